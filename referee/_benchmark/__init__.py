@@ -1,0 +1,1 @@
+"""Measuring accuracy, delay and cost on labelled recordings and photos."""

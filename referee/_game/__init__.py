@@ -1,0 +1,1 @@
+"""The rules of Walkabout. Nothing here knows of pixels or time."""

@@ -1,0 +1,1 @@
+"""Sightings over time become calls. Nothing here knows of pixels."""

@@ -1,0 +1,146 @@
+"""What vision tells the judge. Costs are in nats: 0 fits the picture best, and 7 is a thousand times less likely."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field, replace
+from itertools import product
+
+from referee._game.position import SQUARES, TALLEST, TILES_EACH, UNKNOWN, Player, Position, Square
+
+_UNMOVED_WORTH = 8.0  # how much it counts that a stack's pixels have not changed
+_CLEAR_COLOUR = 2.0  # the odds, in nats, at which a tile's colour counts as seen
+_EXTRA_TILE = 4.0  # a sixth tile of one colour, or in one stack, is rare
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What a picture says of one square."""
+
+    heights: tuple[float, ...]  # the cost of each height; the last stands for all taller ones
+    top: float  # log odds that the top tile is A's
+    differs: tuple[tuple[float, ...], ...]  # by height: log odds that each buried tile, top down, is the other colour
+    unmoved: str | None = None  # the stack agreed on earlier, if it hasn't been touched since
+    strange: bool = False  # what stands here has neither player's colour
+    _costs: dict[str, float] = field(default_factory=dict, init=False, compare=False, repr=False)
+
+    def cost(self, stack: str) -> float:
+        if stack not in self._costs:
+            cost = self.cost_by_looks(stack)
+            if self.unmoved is not None:
+                same = len(stack) == len(self.unmoved) and all(
+                    a == b or UNKNOWN in (a, b) for a, b in zip(stack, self.unmoved, strict=True)
+                )
+                cost = 0.0 if same else _UNMOVED_WORTH + max(0.0, cost - self.cost_by_looks(self.unmoved))
+            self._costs[stack] = cost
+        return self._costs[stack]
+
+    def cost_by_looks(self, stack: str) -> float:
+        """The cost going by this picture alone."""
+        height = min(len(stack), len(self.heights) - 1)
+        cost = self.heights[height]
+        if stack and stack[-1] != UNKNOWN:
+            cost += max(0.0, -self.top if stack[-1] == Player.A else self.top)
+            for tile, odds in zip(stack[-2::-1], self.differs[height], strict=False):
+                if tile != UNKNOWN:
+                    cost += max(0.0, odds if tile == stack[-1] else -odds)
+        return cost
+
+    def stack(self, height: int, top: Player, *, guess: bool) -> str:
+        """The likeliest stack of this height and top. Unless guessing, doubtful buried colours are unknown."""
+        if not height:
+            return ""
+        odds = (*self.differs[height], *(0.0,) * height)[: height - 1]
+        buried = (
+            UNKNOWN if abs(odd) < _CLEAR_COLOUR and not guess else top.opponent if odd > 0 else top for odd in odds
+        )
+        return "".join(buried)[::-1] + top
+
+    def options(self, *, guess: bool) -> list[tuple[float, str]]:
+        """The likeliest stack for each height and top, with its cost, best first."""
+        stacks = {self.stack(height, top, guess=guess) for height, top in product(range(len(self.heights)), Player)}
+        if self.unmoved is not None:
+            stacks = {
+                stack for stack in stacks if (len(stack), stack[-1:]) != (len(self.unmoved), self.unmoved[-1:])
+            } | {self.unmoved}
+        return sorted((self.cost(stack), stack) for stack in stacks)
+
+    def joined(self, other: Evidence) -> Evidence:
+        """With a second camera's evidence."""
+        heights = [a + b for a, b in zip(self.heights, other.heights, strict=True)]
+        differs = tuple(
+            tuple(map(sum, zip(*pair, strict=True))) for pair in zip(self.differs, other.differs, strict=True)
+        )
+        unmoved = self.unmoved if self.unmoved == other.unmoved else None
+        return Evidence(
+            tuple(cost - min(heights) for cost in heights),
+            self.top + other.top,
+            differs,
+            unmoved,
+            self.strange and other.strange,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    """One settled look at the mat, with no hand on it."""
+
+    squares: tuple[Evidence, ...]
+    hand_near: bool = False  # it hides nothing, but may be in the middle of a move
+    strays: tuple[Square, ...] = ()  # squares next to a tile that is off the X's
+    advice: str = ""  # what would make the view better
+
+    def misfit(self, position: Position) -> float:
+        return sum(map(Evidence.cost, self.squares, position.stacks))
+
+    def reading(self, *, guess: bool = False) -> tuple[Position, float]:
+        """The likeliest position, whatever the rules say, and the chance that its heights and tops are all right."""
+        beam: list[tuple[float, tuple[str, ...]]] = [(0.0, ())]
+        for evidence in self.squares:
+            options = evidence.options(guess=guess)[:5]
+            grown = [(cost + more, (*stacks, stack)) for cost, stacks in beam for more, stack in options]
+            beam = sorted(grown, key=lambda entry: entry[0] + _rarity(entry[1]))[:40]
+        totals = [cost + _rarity(stacks) for cost, stacks in beam]
+        return Position(beam[0][1]), 1 / sum(math.exp(totals[0] - total) for total in totals)
+
+    def completed(self, position: Position) -> Position:
+        """The position with any unknown top tile filled in from the picture."""
+        return Position(
+            tuple(
+                stack[:-1] + (Player.A if seen.top > 0 else Player.B)
+                if stack.endswith(UNKNOWN) and abs(seen.top) > _CLEAR_COLOUR
+                else stack
+                for seen, stack in zip(self.squares, position.stacks, strict=True)
+            )
+        )
+
+    def turned(self, quarters: int) -> Sighting:
+        squares = tuple(self.squares[square.turned(-quarters)] for square in SQUARES)
+        return replace(self, squares=squares, strays=tuple(square.turned(quarters) for square in self.strays))
+
+    def joined(self, other: Sighting) -> Sighting:
+        squares = tuple(map(Evidence.joined, self.squares, other.squares))
+        return Sighting(squares, self.hand_near and other.hand_near, self.strays, other.advice)
+
+
+@dataclass(frozen=True)
+class Busy:
+    """A hand is over the mat, or the picture hasn't settled."""
+
+
+@dataclass(frozen=True)
+class Blind:
+    """The mat can't be seen."""
+
+    advice: str
+
+
+Observation = Sighting | Busy | Blind
+
+
+def _rarity(stacks: tuple[str, ...]) -> float:
+    """A set has ten tiles, so a square is more often empty than not."""
+    tiles = "".join(stacks)
+    extra = sum(max(0, tiles.count(player) - TILES_EACH) for player in "AB")
+    tall = sum(max(0, len(stack) - TALLEST) for stack in stacks)
+    return _EXTRA_TILE * max(extra, len(tiles) - 2 * TILES_EACH) + tall + 0.4 * len(tiles)

@@ -1,0 +1,1 @@
+"""Pixels in, evidence out. Nothing here knows of turns or legality."""

@@ -1,0 +1,152 @@
+"""One camera's frames in, observations out. Most frames cost only a thumbnail."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from referee._arrays import Array, Picture
+from referee._game.position import Position
+from referee._sighting import Blind, Busy, Observation, Sighting
+from referee._vision.evidence import Anchor, sighting
+from referee._vision.follow import Follower
+from referee._vision.marks import find_marks
+from referee._vision.motion import Motion, Reaches
+from referee._vision.pose import Pose
+from referee._vision.scene import Scene
+from referee._vision.stacks import Look, look
+from referee._vision.tile_set import TileSet
+from referee._vision.view import View, size_of
+
+_SETTLE_S = 0.15
+_LOOK_AGAIN_S = 0.4  # after a look that showed a hand, or no mat
+_IDLE_LOOK_S = 1.5  # a change may come between two frames, with no movement seen
+_RESTLESS_S = 2.5  # something may keep moving just behind the mat
+_SEARCH_S, _SLOW_SEARCH_S = 0.4, 1.5
+_BLURRED = 0.45
+
+NO_MAT = "I can't find the mat. Point the camera at all nine X's, with nothing on them."
+LOST = "I've lost sight of the mat. Move anything that is in the way, or point the camera back at it."
+DARK = "The picture is black. Uncover the camera or add some light."
+BLURRED = "The picture is blurred. Steady the camera and let it focus."
+
+
+class Eye:
+    """Squares are named as if A sat at the edge nearest this camera."""
+
+    def __init__(self, remembered: Scene | None = None) -> None:
+        self.tiles = TileSet()
+        self.reaches = Reaches()
+        self.scene: Scene | None = None
+        self.pose: Pose | None = None
+        self.look: Look | None = None
+        self.glimpsed: Array = np.zeros((0, 2))
+        self._remembered = remembered
+        self._follower: Follower | None = None
+        self._motion: Motion | None = None
+        self._anchor: Anchor | None = None
+        self._size = (0, 0)
+        self._observation: Observation = Blind(NO_MAT)
+        self._moved_at = self._looked_at = self._searched_at = -math.inf
+        self._failed_searches = 0
+        self._restless: Look | None = None
+
+    def see(self, t: float, picture: Picture) -> Observation:
+        if picture[::16, ::16].max() < 24:
+            self._moved_at, self._observation = t, Blind(DARK)
+            return self._observation
+        if self.scene and size_of(picture) != self._size:
+            self.lose_mat()
+        if self._motion is None:
+            self._observation = (
+                Busy() if self._search(t, picture) else Blind(LOST if self._remembered and self.look else NO_MAT)
+            )
+            return self._observation
+        if self._motion.see(t, picture):
+            self._moved_at = t
+            self.reaches.see(t, self._motion.arm())
+            if isinstance(self._observation, Sighting) and self._restless is None:
+                self._looked_at, self._observation = t - _LOOK_AGAIN_S, Busy()
+        still = t - self._moved_at >= _SETTLE_S
+        if t - self._looked_at >= self._wait(still):
+            self._looked_at = t
+            self._observation = self._observe(t, picture, still)
+        return self._observation
+
+    def begin(self, picture: Picture, marks: Array) -> None:
+        """Takes this picture as the empty mat."""
+        pose = Pose.from_marks(marks, size_of(picture))
+        self._settle_on(Scene.of(picture, pose), pose, picture)
+
+    def lose_mat(self) -> None:
+        """The camera has changed: look for the same mat afresh."""
+        self._remembered = self.scene or self._remembered
+        self.scene = self.pose = self._motion = self._follower = self._anchor = None
+        self._searched_at = -math.inf
+
+    def vouch(self, position: Position) -> None:
+        """The last look showed this position."""
+        if self.look:
+            self._anchor = Anchor(self.look, position)
+
+    def learn(self, tiles: TileSet) -> None:
+        self.tiles = tiles
+        self._looked_at = min(self._looked_at, self._moved_at - _IDLE_LOOK_S)
+
+    def _wait(self, still: bool) -> float:
+        if not still:
+            return _RESTLESS_S if self._restless is None else _LOOK_AGAIN_S
+        settled = isinstance(self._observation, Sighting) and self._moved_at < self._looked_at
+        return _IDLE_LOOK_S if settled else _LOOK_AGAIN_S
+
+    def _search(self, t: float, picture: Picture) -> bool:
+        if t - self._searched_at < (_SEARCH_S if self._failed_searches < 8 else _SLOW_SEARCH_S):
+            return False
+        self._searched_at = t
+        self._failed_searches += 1
+        if self._remembered and (pose := self._remembered.locate(picture)):
+            self._settle_on(self._remembered, pose, picture)
+            return True
+        found = find_marks(picture)
+        self.glimpsed = found.glimpsed
+        if found.marks is not None:
+            self.begin(picture, found.marks)
+        return found.marks is not None
+
+    def _settle_on(self, scene: Scene, pose: Pose, picture: Picture) -> None:
+        self.scene, self.pose, self._size = scene, pose, size_of(picture)
+        self._follower, self._motion = Follower(scene.empty), Motion(pose, self._size)
+        self._follower.remember(View.of(picture, pose))
+        self.look = self._anchor = None
+        self._failed_searches, self._looked_at = 0, -math.inf
+
+    def _observe(self, t: float, picture: Picture, still: bool) -> Observation:
+        assert self.scene and self.pose and self._follower and self._motion
+        fix = self._follower.find(picture, self.pose)
+        if fix is None:
+            self._restless = None
+            return Busy() if not still or self._search(t, picture) else Blind(LOST)
+        if fix.sharpness < _BLURRED:
+            return Blind(BLURRED)
+        self.look = look(
+            View.of(picture, fix.pose), self.scene.empty, self.tiles.thickness, self.tiles.palette, self.look
+        )
+        earlier, self._restless = self._restless, None
+        if self.look.covered.any():
+            return Busy()
+        if not still:
+            # Believe a restless picture only once two looks agree.
+            self._restless = self.look
+            if earlier is None or (earlier.heights.argmax(1) != self.look.heights.argmax(1)).any():
+                return Busy()
+        if fix.pose is not self.pose:
+            self.pose, self._motion = fix.pose, Motion(fix.pose, self._size)
+            self._motion.see(t, picture)
+        self._follower.remember(self.look.view)
+        seen = sighting(self.look, self.tiles, self._anchor)
+        if not seen.hand_near or still:
+            self._motion.calm()
+            self.reaches.end()
+        return seen if still else replace(seen, hand_near=True)

@@ -1,0 +1,165 @@
+"""What has been learned of a set's tiles, from looks at positions that are known to be right."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from referee._arrays import Array
+from referee._game.position import UNKNOWN, Position
+from referee._vision import outputs
+from referee._vision.portraits import DARK_OFFSET, Thickness
+from referee._vision.stacks import Look
+
+_RECENT = 14  # samples of each colour that count, so that learning follows the light
+_OTHER_COLOUR = 0.36  # the least that two players' colours differ by, in logarithms
+_STRANGE = 0.75  # a colour this far from both is something else
+# Shadows and gloss change a tile's brightness more than its hue.
+_USUAL_SCATTER = 0.05**2 * np.eye(6) + 0.08**2 * np.ones((6, 6)) + 0.04**2 * np.tile(np.eye(3), (2, 2))
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One stack, as the network measured it and as it really was."""
+
+    stack: str
+    colours: tuple[float, ...]  # see outputs.COLOURS
+    colour_doubt: float
+    thickness: float  # logarithm, in spacings
+    thickness_doubt: float
+    width: float  # spacings
+    roundness: float  # log odds
+    sides: float  # log odds given, on average, to the true colours of the buried tiles
+
+
+def samples(look: Look, position: Position) -> list[Sample]:
+    found = []
+    for answers, stack in zip(look.answers.astype(float), position.stacks, strict=True):
+        if not stack or stack.endswith(UNKNOWN):
+            continue
+        height = min(len(stack), outputs.TALLEST)
+        _, tall, wide = answers[outputs.SIZES]
+        doubts = np.exp(answers[outputs.DOUBTS])
+        differs = answers[outputs.DIFFERS].reshape(-1, outputs.BURIED)[height]
+        right = [
+            odds if tile != stack[-1] else -odds
+            for tile, odds in zip(stack[-2::-1], differs, strict=False)
+            if tile != UNKNOWN
+        ]
+        thickness = math.log(look.thickness.spacings / len(stack)) + tall
+        # The network leans towards the hint that it was given, the more so when it sees a single edge.
+        doubt = math.hypot(doubts[3], 0.15 / len(stack), 0.5 * (thickness - math.log(look.thickness.spacings)))
+        colours = tuple(answers[outputs.COLOURS].tolist())
+        width, sides = outputs.USUAL_WIDTH * math.exp(wide), float(np.mean(right)) if right else 0.0
+        found.append(
+            Sample(
+                stack,
+                colours,
+                float(doubts[:2].mean()),
+                float(thickness),
+                doubt,
+                width,
+                float(answers[outputs.ROUND]),
+                sides,
+            )
+        )
+    return found
+
+
+class TileSet:
+    """A pure function of its samples: to unlearn something, leave its samples out."""
+
+    def __init__(self, samples: Sequence[Sample] = ()) -> None:
+        self.samples = tuple(samples)
+        self.thickness = _thickness(self.samples)
+        self._colours: dict[str, Array] = {}
+        residuals: list[Array] = []
+        for player in "AB":
+            if own := _seen_well(self.samples, player)[-_RECENT:]:
+                colours = np.array([sample.colours for sample in own])
+                self._colours[player] = np.average(colours, axis=0, weights=[sample.colour_doubt**-2 for sample in own])
+                residuals += list(colours - self._colours[player])
+        self._scatter = _USUAL_SCATTER
+        if self.knows_both:
+            from sklearn.covariance import OAS  # noqa: PLC0415 - it takes a second to import
+
+            self._scatter = (
+                _USUAL_SCATTER + OAS(assume_centered=True, store_precision=False).fit(np.array(residuals)).covariance_
+            )
+
+    @property
+    def sides_show_colour(self) -> bool:
+        sides = [sample.sides for sample in self.samples if len(sample.stack) > 1]
+        return not sides or float(np.median(sides)) > 2.0
+
+    @property
+    def width(self) -> float:
+        return float(np.median([sample.width for sample in self.samples] or [outputs.USUAL_WIDTH]))
+
+    @property
+    def is_round(self) -> bool:
+        return sum(sample.roundness for sample in self.samples) > 0
+
+    @property
+    def palette(self) -> Array:
+        return np.array([self._colours[player][:3] for player in "AB"]) if self.knows_both else np.zeros((2, 3))
+
+    @property
+    def knows_both(self) -> bool:
+        return len(self._colours) == 2
+
+    @property
+    def tells_players_apart(self) -> bool:
+        return self.knows_both and _apart(self._colours["A"], self._colours["B"]) > _OTHER_COLOUR / 2
+
+    def whose(self, look: Look) -> tuple[Array, Array]:
+        """For each square, the log odds that the top tile is A's, and whether its colour is neither player's."""
+        colours, doubts = look.answers[:, outputs.COLOURS], np.exp(look.answers[:, outputs.DOUBTS][:, :2]).mean(1)
+        # The first colour played is A's.
+        known = self._colours or {"A": colours[np.argmin(look.heights[:, 0].clip(-5) + 10 * doubts)]}
+        apart = {player: np.array([_apart(colour, mean) for colour in colours]) for player, mean in known.items()}
+        if len(known) == 1:
+            ((player, distance),) = apart.items()
+            return (_OTHER_COLOUR - distance) / np.hypot(0.025, doubts / 3) * (1 if player == "A" else -1), np.zeros(
+                9, bool
+            )
+        odds = np.zeros(9)
+        for square in range(9):
+            precision = np.linalg.inv(
+                self._scatter + doubts[square] ** 2 * (np.eye(6) + 2 * np.tile(np.eye(3), (2, 2)))
+            )
+            to_a, to_b = (
+                (colours[square] - known[player]) @ precision @ (colours[square] - known[player]) for player in "AB"
+            )
+            odds[square] = 7 * math.log((8 + to_b) / (8 + to_a))  # Student's t, as a glint can be far out
+        return odds, (np.minimum(apart["A"], apart["B"]) > _STRANGE + 2 * doubts) & (look.heights[:, 0] < -3)
+
+
+def first_colour(samples: Sequence[Sample], player: str) -> Array | None:
+    """A player's blue, green and red as first seen, so that the colour's name doesn't change during a game."""
+    own = _seen_well(samples, player)
+    return np.clip(np.exp(own[0].colours[:3]) - DARK_OFFSET, 0, 255) if own else None
+
+
+def _seen_well(samples: Sequence[Sample], player: str) -> list[Sample]:
+    own = [sample for sample in samples if sample.stack.endswith(player)]
+    return [sample for sample in own if sample.colour_doubt < 0.15] or own
+
+
+def _apart(one: Array, other: Array) -> float:
+    """The distance between two colours, in which brightness counts for half."""
+    difference = (one - other).reshape(2, 3)
+    return float(np.linalg.norm(difference - difference.mean(1, keepdims=True) / 2, axis=1).mean())
+
+
+def _thickness(samples: Sequence[Sample]) -> Thickness:
+    if not samples:
+        return Thickness()
+    weights = np.array([sample.thickness_doubt**-2 for sample in samples])
+    spacings = math.exp(np.average([sample.thickness for sample in samples], weights=weights))
+    # Rounded to steps of 4%, as every change means reading all nine squares again.
+    spacings = 1.04 ** round(math.log(min(max(spacings, 0.035), 0.36), 1.04))
+    return Thickness(spacings, 0.08 if weights.max() > 0.11**-2 else 0.2)

@@ -23,6 +23,7 @@ from referee._sources import photos
 from referee._vision import colour_names
 from referee._vision.pose import Pose
 from referee._vision.scene import Scene
+from referee._vision.stacks import THICKNESSES
 from referee._vision.tile_set import Sample, TileSet, first_colour
 from referee._vision.view import View
 
@@ -120,11 +121,9 @@ def _names(names: Any) -> tuple[Square, ...]:
 
 
 def _sample(row: Any) -> Sample:
-    stack, colours, *numbers = (row[field.name] for field in fields(Sample))
-    sample = Sample(stack, tuple(_numbers(colours, (6,), 0, 10).tolist()), *_numbers(numbers, (6,), -100, 100).tolist())
-    if (
-        not re.fullmatch(r"[AB?]{0,20}[AB]", stack)
-        or min(sample.colour_doubt, sample.thickness_doubt, sample.width) < 1e-4
-    ):
+    stack, colours, *numbers, fit = (row[field.name] for field in fields(Sample))
+    doubt, width, roundness, sides = _numbers(numbers, (4,), -100, 100).tolist()
+    if not re.fullmatch(r"[AB?]{0,20}[AB]", stack) or min(doubt, width) < 1e-4:
         raise ValueError
-    return sample
+    fit = _numbers(fit, THICKNESSES.shape, -100, 0).tolist() if fit else ()
+    return Sample(stack, tuple(_numbers(colours, (6,), 0, 10).tolist()), doubt, width, roundness, sides, tuple(fit))

@@ -6,11 +6,12 @@ import math
 from dataclasses import dataclass, field, replace
 from itertools import product
 
-from referee._game.position import SQUARES, TALLEST, TILES_EACH, UNKNOWN, Player, Position, Square
+from referee._game.position import SQUARES, TALLEST, TILES_EACH, UNKNOWN, Player, Position, Square, same_stack
 
 _UNMOVED_WORTH = 8.0  # how much it counts that a stack's pixels have not changed
 _CLEAR_COLOUR = 2.0  # the odds, in nats, at which a tile's colour counts as seen
-_EXTRA_TILE = 4.0  # a sixth tile of one colour, or in one stack, is rare
+_EXTRA_TILE = 4.0  # a sixth tile of one colour is rare
+_WORTH_TRYING = 7.0
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Evidence:
     top: float  # log odds that the top tile is A's
     differs: tuple[tuple[float, ...], ...]  # by height: log odds that each buried tile, top down, is the other colour
     unmoved: str | None = None  # the stack agreed on earlier, if it hasn't been touched since
+    disturbed: str | None = None  # that stack, if its top has plainly been moved or covered
     strange: bool = False  # what stands here has neither player's colour
     _costs: dict[str, float] = field(default_factory=dict, init=False, compare=False, repr=False)
 
@@ -28,9 +30,7 @@ class Evidence:
         if stack not in self._costs:
             cost = self.cost_by_looks(stack)
             if self.unmoved is not None:
-                same = len(stack) == len(self.unmoved) and all(
-                    a == b or UNKNOWN in (a, b) for a, b in zip(stack, self.unmoved, strict=True)
-                )
+                same = same_stack(stack, self.unmoved)
                 cost = 0.0 if same else _UNMOVED_WORTH + max(0.0, cost - self.cost_by_looks(self.unmoved))
             self._costs[stack] = cost
         return self._costs[stack]
@@ -77,6 +77,7 @@ class Evidence:
             self.top + other.top,
             differs,
             unmoved,
+            self.disturbed or other.disturbed,
             self.strange and other.strange,
         )
 
@@ -95,13 +96,14 @@ class Sighting:
 
     def reading(self, *, guess: bool = False) -> tuple[Position, float]:
         """The likeliest position, whatever the rules say, and the chance that its heights and tops are all right."""
-        beam: list[tuple[float, tuple[str, ...]]] = [(0.0, ())]
+        beam: list[tuple[float, float, tuple[str, ...]]] = [(0.0, 0.0, ())]  # with rarity, and without
         for evidence in self.squares:
-            options = evidence.options(guess=guess)[:5]
-            grown = [(cost + more, (*stacks, stack)) for cost, stacks in beam for more, stack in options]
-            beam = sorted(grown, key=lambda entry: entry[0] + _rarity(entry[1]))[:40]
-        totals = [cost + _rarity(stacks) for cost, stacks in beam]
-        return Position(beam[0][1]), 1 / sum(math.exp(totals[0] - total) for total in totals)
+            options = evidence.options(guess=guess)
+            options = [(cost, stack) for cost, stack in options[:5] if cost < options[0][0] + _WORTH_TRYING]
+            grown = ((cost + more, (*stacks, stack)) for _, cost, stacks in beam for more, stack in options)
+            beam = sorted((cost + _rarity(stacks), cost, stacks) for cost, stacks in grown)[:30]
+            beam = [entry for entry in beam if entry[0] < beam[0][0] + _WORTH_TRYING]
+        return Position(beam[0][2]), 1 / sum(math.exp(beam[0][0] - total) for total, _, _ in beam)
 
     def completed(self, position: Position) -> Position:
         """The position with any unknown top tile filled in from the picture."""
@@ -141,6 +143,5 @@ Observation = Sighting | Busy | Blind
 def _rarity(stacks: tuple[str, ...]) -> float:
     """A set has ten tiles, so a square is more often empty than not."""
     tiles = "".join(stacks)
-    extra = sum(max(0, tiles.count(player) - TILES_EACH) for player in "AB")
-    tall = sum(max(0, len(stack) - TALLEST) for stack in stacks)
-    return _EXTRA_TILE * max(extra, len(tiles) - 2 * TILES_EACH) + tall + 0.4 * len(tiles)
+    extra = max(0, tiles.count("A") - TILES_EACH, tiles.count("B") - TILES_EACH, len(tiles) - 2 * TILES_EACH)
+    return _EXTRA_TILE * extra + max(0, max(map(len, stacks)) - TALLEST) + 0.4 * len(tiles)

@@ -24,14 +24,14 @@ from referee._vision.evidence import sighting
 from referee._vision.marks import as_seen_from_near, find_marks, marks_between
 from referee._vision.pose import Pose
 from referee._vision.scene import Scene
-from referee._vision.stacks import look
+from referee._vision.stacks import look, second_thoughts
 from referee._vision.tile_set import TileSet, samples
 from referee._vision.view import View, size_of
 
 HOME = Position.parse(".,BBBBB,./.,.,./.,AAAAA,.")
 _SURE = 0.93
 _SURE_COLOUR = 1.5  # nats
-_FITTING_ROUNDS = 4
+_FITTING_ROUNDS = 3
 
 Photo = str | PathLike[str] | Picture
 
@@ -79,9 +79,9 @@ def calibrate(
     occupied = seen.heights.argmax(1) > 0
     names = max(namings, key=lambda names: sum(bool(position[name]) == occupied[n] for n, name in enumerate(names)))
     expected = Position(tuple(position[name] for name in names))
-    for _ in range(_FITTING_ROUNDS):
-        tiles = TileSet(samples(seen, expected))
-        seen = look(view, scene.empty, tiles.thickness, tiles.palette, seen)
+    for _ in range(_FITTING_ROUNDS):  # knowing the colours helps with the thickness, and the other way round
+        tiles = TileSet(samples(seen, expected, SQUARES))
+        seen = look(view, scene.empty, tiles.thickness, tiles.palette)
     pictures.look(seen)
     for name, stack, heights in zip(names, expected.stacks, seen.heights, strict=True):
         if (heights[1:].max() if stack else heights[0]) < -5:
@@ -97,10 +97,12 @@ def calibrate(
 def read(photo: Photo, calibration: Calibration, *, debug: str | PathLike[str] | None = None) -> Reading:
     """Reads one photo of the calibrated scene, whatever the rules would say of it."""
     tiles, scene = calibration._tiles, calibration._scene
-    seen = look(_view(scene, _picture(photo), photo), scene.empty, tiles.thickness, tiles.palette)
+    seen = second_thoughts(look(_view(scene, _picture(photo), photo), scene.empty, tiles.thickness, tiles.palette))
     Debug(debug).look(seen, "" if isinstance(photo, np.ndarray) else Path(photo).stem)
     evidence = sighting(seen, tiles)
     position, chance = evidence.reading(guess=tiles.sides_show_colour)
+    if sum(square.strange for square in evidence.squares) > sum(map(bool, position.stacks)) / 2:
+        raise NotSeenError(f"The tiles in {_called(photo)} are not the ones that I was calibrated on.")
     hidden = seen.covered | [square.strange for square in evidence.squares]
     stacks = [
         UNSEEN if hidden[n] or _is_hidden(evidence.squares[n]) else stack for n, stack in enumerate(position.stacks)

@@ -9,7 +9,7 @@ from itertools import takewhile
 from referee._calibration import Calibration, words_for
 from referee._events import Event
 from referee._game.game import Turn
-from referee._game.position import EMPTY, SQUARES, Player, Position, turned
+from referee._game.position import EMPTY, SQUARES, Player, Position, differences, turned
 from referee._game.rules import Rules
 from referee._game.words import Words
 from referee._judge.judge import Judge
@@ -18,7 +18,7 @@ from referee._sighting import Blind, Busy, Observation, Sighting
 from referee._sources.frames import Frame
 from referee._vision.debug import Debug
 from referee._vision.eye import Eye
-from referee._vision.tile_set import Sample, TileSet, samples
+from referee._vision.tile_set import Sample, TileSet, samples, warm_up
 
 _MOST_LOOKS_PER_S = 16
 _KEPT_SAMPLES = 60  # from earlier games
@@ -98,8 +98,8 @@ class Table:
         observation = self._merge()
         self._notice_new_set(observation)
         calls = self.judge.see(t, observation, reaches.count)
-        if not self.seating.sure and (moves := [call for call in calls if call.event == "move"]):
-            calls = self._infer_seats(calls, moves[-1], complex(*reaches.bearing))
+        if not self.seating.told and (moves := [call for call in calls if call.event == "move"]):
+            calls = self._infer_seats(calls, moves[-1], reaches.bearing)
         return events + self._learn(calls, self.judge.vouched)
 
     def overrule(self, events: list[Event], *, as_on_mat: bool) -> list[Event]:
@@ -142,6 +142,7 @@ class Table:
         if self.ready or self.eye.pose is None or frame.picture is None:
             return []
         self.ready = True
+        warm_up()
         if self._calibration and self.eye.scene is not self._calibration._scene and not self._seat_told:
             self.seating = Seating(None)  # the calibration's seats were those of another table
         self._debug.marks(frame.picture, self.eye.pose.marks, f"{self.t:08.2f}")
@@ -199,7 +200,7 @@ class Table:
 
     def _infer_seats(self, calls: list[Event], move: Event, bearing: complex) -> list[Event]:
         assert move.player
-        was, first = self.seating.seat, not self.seating.has_guessed
+        was, knew = self.seating.seat, (self.seating.sure, self.seating.has_guessed)
         self.seating.reached(move.player, bearing)
         turns = self._turn_from(was)
         # The calls were worded before this reach was counted.
@@ -207,7 +208,7 @@ class Table:
             self.judge.sheet.reworded(call, turns) for call in calls if call.event not in ("unclear", "win", "draw")
         ]
         self.judge.sheet.outcome = None
-        said = [self._seats_event()] if turns or self.seating.sure or (first and self.seating.has_guessed) else []
+        said = [self._seats_event()] if turns or knew != (self.seating.sure, self.seating.has_guessed) else []
         return [*said, *moves, *self.judge.sheet.conclude(self.t)]
 
     def _turn_from(self, was: Seat) -> int:
@@ -219,7 +220,7 @@ class Table:
 
     def _seats_event(self) -> Event:
         seat, name = self.seating.seat, self.judge.sheet.words.name(Player.A)
-        lead = "" if self._seat_told else "Going by your hands, " if self.seating.sure else "For now I assume that "
+        lead = "" if self.seating.told else "Going by your hands, " if self.seating.sure else "For now I assume that "
         return Event(
             event="seats",
             t=self.t,
@@ -249,6 +250,7 @@ class Table:
             sound = shared - ("resync" in kinds and len(turns) > 3)
             camera.lessons = {number: lesson for number, lesson in camera.lessons.items() if number < sound}
             if sees and position is not None and eye.look:
-                camera.lessons[len(turns) - 1] = samples(eye.look, position)
+                new = differences(turned(before[-1].position, -self._turns(camera)), position)
+                camera.lessons[len(turns) - 1] = samples(eye.look, position, eye.tiles.worth_measuring(position, new))
             camera.relearn()
         return events

@@ -3,6 +3,7 @@
 import math
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -93,7 +94,7 @@ def _squares(
         differs = [float(tile != stack[-1]) for tile in stack[-2::-1]] + [0.0] * 5
         round_ = not tile_set.sides and tile_set.corner == tile_set.half_wh[0]
         shape = [math.log(tile_set.thickness / guess), math.log(sum(tile_set.half_wh) / 0.56), round_]
-        pictures = np.dstack([framing.cut(picture), Framing(drift @ framing.to_picture, framing.hints).cut(empty)])
+        pictures = np.dstack([framing.cut(picture), replace(framing, to_picture=drift @ framing.to_picture).cut(empty)])
         yield (
             pictures,
             parts[:, 2::4] if rng.random() < 0.5 else parts[:, 1::4],

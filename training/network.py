@@ -37,15 +37,15 @@ class StackNetwork(nn.Module):
         self.gather = nn.Linear(96 * ROWS // 8, 256)
         self.view_at_end = nn.Linear(64, 256)
         self.think = nn.Sequential(nn.ReLU(), nn.Linear(256, 256), nn.ReLU(), nn.Linear(256, 256))
-        self.answer = nn.Linear(256, outputs.COUNT)
+        self.answer = nn.Linear(256, outputs.LEARNED)
         # Labelling every pixel teaches far faster than one height can.
         self.context = nn.Conv2d(96, 64, 1)
         self.pixels = nn.Conv2d(64, (PARTS + 1) * 8, 1)
-        to_colours = torch.zeros(3, outputs.COUNT)
+        to_colours = torch.zeros(3, outputs.LEARNED)
         to_colours[:, outputs.COLOURS] = torch.eye(3).repeat(1, 2)
         self.to_colours = nn.Buffer(to_colours)
         self.opponents = nn.Buffer(torch.tensor([[0.25, 0.25, 0.25], [1, -1, 0], [0, -1, 1]]).reshape(3, 3, 1, 1))
-        to_differs = torch.zeros(PARTS, outputs.COUNT)
+        to_differs = torch.zeros(PARTS, outputs.LEARNED)
         to_differs[FACE + 2 :, outputs.DIFFERS] = torch.eye(outputs.BURIED).repeat(1, outputs.TALLEST + 1)
         self.to_differs = nn.Buffer(to_differs)
         self.strictness = nn.Buffer(torch.full((1, 3, 1, 1), 2.5))
@@ -53,7 +53,10 @@ class StackNetwork(nn.Module):
             nn.init.zeros_(layer.weight)
 
     def forward(self, pictures: Tensor, hints: Tensor, palette: Tensor) -> Tensor:
-        return self.study(pictures, hints, palette)[0]
+        answers, _, pixels = self.study(pictures, hints, palette)
+        on_face = pixels[:, :PARTS].softmax(1)[:, FACE] ** 2
+        rows = in_cell_order(torch.arange(float(ROWS)).repeat_interleave(COLUMNS // 4))
+        return torch.cat([answers, (on_face * rows).sum(1, keepdim=True) / (on_face.sum(1, keepdim=True) + 1e-6)], 1)
 
     def study(self, pictures: Tensor, hints: Tensor, palette: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The answers; where it looked for the top face; and for each pixel, logits of its part and of its differing.

@@ -66,7 +66,8 @@ def calibrate(
         options.print_json({"marks": made.marks, "seat": made.seat, "colours": made.colours})
     else:
         click.echo(
-            f"A is {made.colours['A']}, at the picture's {made.seat} edge, and B is {made.colours['B']}. Saved to {click.format_filename(output)}."
+            f"A is {made.colours['A']}, at the picture's {made.seat} edge, and B is {made.colours['B']}. "
+            f"Saved to {click.format_filename(output)}."
         )
 
 

@@ -42,7 +42,7 @@ def show_position(position: Position, words: Words) -> None:
         board.add_column(min_width=5, justify="center")
     for first in (6, 3, 0):
         board.add_row(*(stack or "." for stack in position.stacks[first : first + 3]))
-    key = f"\n B: {words.b}, sitting at the top\n\n Stacks read from the bottom up.\n\n A: {words.a}, sitting at the bottom"
+    key = f"\n {words.b} (B) sits here\n\n Stacks read from the bottom up\n\n {words.a} (A) sits here"
     side_by_side = Table.grid()
     side_by_side.add_row(board, key)
     console.print(side_by_side)

@@ -113,7 +113,7 @@ def turned(position: Position, quarters: int) -> Position:
 
 
 def differences(one: Position, other: Position) -> tuple[Square, ...]:
-    return tuple(square for square in SQUARES if one[square] != other[square])
+    return tuple(square for square in SQUARES if not same_stack(one[square], other[square]))
 
 
 def tiles_in_common(one: str, other: str) -> int:
@@ -129,12 +129,7 @@ def same_stack(one: str, other: str) -> bool:
 
 def could_be(one: Position, other: Position) -> bool:
     """Whether two positions agree wherever both can be seen."""
-    return all(
-        a == b
-        or UNSEEN in (a, b)
-        or (len(a) == len(b) and all(x == y or UNKNOWN in (x, y) for x, y in zip(a, b, strict=True)))
-        for a, b in zip(one.stacks, other.stacks, strict=True)
-    )
+    return all(map(same_stack, one.stacks, other.stacks))
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,9 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
 
-from referee._game.position import TALLEST, UNKNOWN, UNSEEN, Move, Player, Position, Square, differences
+from referee._game.position import (
+    TALLEST,
+    Move,
+    Player,
+    Position,
+    Square,
+    differences,
+    tiles_in_common,
+)
 from referee._game.rules import Outcome
 from referee._game.slips import Reason, Slip
 
@@ -42,7 +49,8 @@ class Words:
         if not move.is_walk:
             return f"{self.name(player)} placed a tile on {self.place(move.path[0])}."
         steps = f" in {len(move.path) - 1} steps" if len(move.path) > 2 else ""
-        return f"{self.name(player)} walked from {self.place(move.path[0])} to {self.place(move.path[-1])}{steps}."
+        end = "and back" if move.path[0] is move.path[-1] else f"to {self.place(move.path[-1])}"
+        return f"{self.name(player)} walked from {self.place(move.path[0])} {end}{steps}."
 
     def outcome(self, outcome: Outcome) -> str:
         if outcome.winner is None:
@@ -75,10 +83,7 @@ class Words:
         put: dict[Square, str] = {}
         for square in differences(seen, legal):
             there, wanted = seen[square], legal[square]
-            if UNSEEN in (there, wanted):
-                continue
-            there = "".join(wanted[n] if tile == UNKNOWN and n < len(wanted) else tile for n, tile in enumerate(there))
-            kept = len(commonprefix([there, wanted]))
+            kept = tiles_in_common(there, wanted)
             take[square], put[square] = there[kept:], wanted[kept:]
         take, put = ({square: tiles for square, tiles in pile.items() if tiles} for pile in (take, put))
         if len(take) == len(put) == 1 and [*take.values()] == [*put.values()]:

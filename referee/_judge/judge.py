@@ -42,6 +42,7 @@ class Judge:
         self._leading: Position | None = None
         self._weighed: tuple[Sighting, Past, Weighing] | None = None
         self._last_move_seen: Sighting | None = None
+        self._doubted: dict[int, Sighting] = {}  # by the number of reaches before it
         self._ignored: Position | None = None
 
     @property
@@ -77,6 +78,7 @@ class Judge:
         self._last_move_seen = self._last_move_seen and self._last_move_seen.turned(quarters)
         self._ignored, self.vouched = (each and turned(each, quarters) for each in (self._ignored, self.vouched))
         self._weighed = self._leading = None
+        self._doubted.clear()
 
     # The players have the last word.
 
@@ -137,16 +139,20 @@ class Judge:
                 return []
         if story.kind is Kind.FOUL:
             return self._foul(sighting, weighing, held)
-        if weighing.margin < _ENOUGH or weighing.misfit > _POOR_FIT:
+        # A repair is expected, so it takes less to believe in one.
+        enough = _ENOUGH / 3 if trouble and story.kind is Kind.SAME else _ENOUGH
+        if weighing.margin < enough or weighing.misfit > _POOR_FIT:
             untouched = story.kind in (Kind.SAME, Kind.STANDS) and self._reaches == self._reaches_understood
             return [] if untouched and weighing.misfit <= _POOR_FIT else self._doubt(sighting.advice)
         self._doubt_since = None
         if held < self._wait(weighing):
             return []
+        if story.kind is Kind.SAME and weighing.margin < _PLAIN and not trouble:
+            # Too weak to rule out that the last reach was a move.
+            self._reaches_understood, self.unclear = max(self._reaches_understood, self._reaches - 1), ""
+            return []
         events = self._accept(story, sighting, elapsed)
         self._understood()
-        if story.kind is Kind.SAME and weighing.margin < _PLAIN:
-            self.vouched = None
         return events
 
     def _wait(self, weighing: Weighing) -> float:
@@ -165,9 +171,12 @@ class Judge:
             trouble.seen if trouble else None,
             bool(trouble and not trouble.called),
         )
-        past = Past(self.sheet.rules, self.sheet.turns, over, reaches, astray, prompted, self._last_move_seen)
+        between = self._doubted.get(self._reaches - 1) if not missed else None
+        past = Past(self.sheet.rules, self.sheet.turns, over, reaches, astray, prompted, self._last_move_seen, between)
         if not self._weighed or self._weighed[:2] != (sighting, past):
             self._weighed = (sighting, past, weigh(past, sighting))
+        self._doubted[self._reaches] = sighting
+        self._doubted.pop(self._reaches - 2, None)
         return self._weighed[2]
 
     def _accept(self, story: Story, sighting: Sighting, elapsed: float) -> list[Event]:
@@ -238,4 +247,5 @@ class Judge:
         return [] if said else [Event(event="unclear", t=self._t, message=message)]
 
     def _understood(self) -> None:
+        self._doubted.clear()
         self._reaches_understood, self._unseen_s, self._doubt_since, self.unclear = self._reaches, 0.0, None, ""

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from os.path import commonprefix
 
 from referee._events import Event
 from referee._game.game import Turn
-from referee._game.position import Player, Position, Square, differences, tile_count
+from referee._game.position import Player, Position, Square, differences, tile_count, tiles_in_common
 from referee._game.slips import PATIENT, Reason, Slip
 from referee._game.verdict import why_impossible
 from referee._judge.scoresheet import Scoresheet
@@ -164,4 +163,4 @@ class Steward:
 
 
 def _tiles_to_move(one: Position, other: Position) -> int:
-    return sum(len(a) + len(b) - 2 * len(commonprefix([a, b])) for a, b in zip(one.stacks, other.stacks, strict=True))
+    return sum(len(a) + len(b) - 2 * tiles_in_common(a, b) for a, b in zip(one.stacks, other.stacks, strict=True))

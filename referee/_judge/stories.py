@@ -27,7 +27,8 @@ class Kind(Enum):
 
 
 # How surprising each story is before looking, in nats.
-_MOVE, _SECOND_MOVE, _CLEARED, _TAKEBACK, _MISREAD, _SLIP, _ANYTHING = 1.0, 3.5, 2.0, 3.5, 4.0, 5.0, 9.0
+_MOVE, _SECOND_MOVE, _CLEARED, _TAKEBACK, _MISREAD, _SLIP, _ANYTHING = 1.0, 2.0, 2.0, 3.5, 4.0, 5.0, 9.0
+_STRAIGHTENED = 2.5
 _GOOD_FIT = 1.5
 _PLAUSIBLE_THEN = 7.0  # the worst misfit at which another reading of the last move is worth a second thought
 
@@ -52,6 +53,7 @@ class Past:
     astray: Turn | None = None  # what was last on the mat, if not the legal position
     prompted: bool = False  # that was no foul as yet, so it may be a move that is still going on
     last_move_seen: Sighting | None = None
+    between: Sighting | None = None  # the last one before the latest reach, if it was not understood
 
 
 @dataclass(frozen=True)
@@ -67,9 +69,17 @@ def weigh(past: Past, sighting: Sighting) -> Weighing:
     reading = sighting.reading()[0]
     scored: dict[Position, tuple[float, Story]] = {}
 
+    # A stack that has been disturbed has more often been played on than straightened.
+    disturbed = (
+        [] if past.astray else [(n, seen.disturbed) for n, seen in enumerate(sighting.squares) if seen.disturbed]
+    )
+
+    def misfit(position: Position) -> float:
+        return sighting.misfit(position) + _STRAIGHTENED * sum(position.stacks[n] == stack for n, stack in disturbed)
+
     def consider(stories: Iterator[Story]) -> float:
         for story in stories:
-            total = story.surprise + sighting.misfit(story.position)
+            total = story.surprise + misfit(story.position)
             if story.position not in scored or total < scored[story.position][0]:
                 scored[story.position] = (total, story)
         return min(total - story.surprise for total, story in scored.values())
@@ -82,17 +92,14 @@ def weigh(past: Past, sighting: Sighting) -> Weighing:
     fit = consider(iter(())) - floor
     if fit > _GOOD_FIT:
         consider(story for story in _fouls(past, sighting) if story.position not in scored)
-    if not any(
-        could_be(reading, position) and total - story.surprise - floor <= _GOOD_FIT
-        for position, (total, story) in scored.items()
-    ):
+    if not any(could_be(reading, position) and sighting.misfit(position) - floor <= _GOOD_FIT for position in scored):
         consider(iter([Story(Kind.FOUL, reading, _ANYTHING)]))
     ranked = sorted(scored.values(), key=lambda entry: entry[0])
     total, best = ranked[0]
     runner_up = next(
         (other for other, story in ranked if not could_be(story.position, best.position)), total + _ANYTHING
     )
-    return Weighing(best, total - best.surprise - floor, runner_up - total, innocent - total, reading)
+    return Weighing(best, sighting.misfit(best.position) - floor, runner_up - total, innocent - total, reading)
 
 
 def _next_turns(rules: Rules, turn: Turn) -> Iterator[Turn]:
@@ -109,6 +116,13 @@ def _lines_of_play(rules: Rules, turn: Turn, two: bool) -> Iterator[tuple[float,
         elif first.mover and not rules.outcome(first.position, first.mover):
             for second in _next_turns(rules, first):
                 yield _MOVE + _SECOND_MOVE, (first, second)
+
+
+def _hindsight(past: Past, first: Turn) -> float:
+    """The first of two moves should have shown between the reaches. A misread tends to repeat, so it counts for half."""
+    if past.between is None:
+        return 0.0
+    return max(-1.0, (past.between.misfit(first.position) - past.between.misfit(past.turns[-1].position)) / 2)
 
 
 def _common(past: Past) -> Iterator[Story]:
@@ -129,7 +143,7 @@ def _rare(past: Past, sighting: Sighting, tiles_seen: int) -> Iterator[Story]:
     rules, now = past.rules, past.turns[-1]
     counts = (False, True) if past.reaches >= 2 else (False,)
     for surprise, moves in _lines_of_play(rules, now, two=True) if past.reaches >= 2 and not past.over else ():
-        yield Story(Kind.PLAY, moves[-1].position, surprise, moves)
+        yield Story(Kind.PLAY, moves[-1].position, surprise + _hindsight(past, moves[0]), moves)
     if past.last_move_seen and now.move:
         for other in _next_turns(rules, past.turns[-2]):
             then = past.last_move_seen.misfit(other.position) - past.last_move_seen.misfit(now.position)
@@ -170,4 +184,4 @@ def _fouls(past: Past, sighting: Sighting) -> Iterator[Story]:
         likeliest = sorted(_next_turns(past.rules, now), key=lambda turn: sighting.misfit(turn.position))[:3]
         for turn in likeliest:
             for position in slips(past.rules, turn.position, turn.movers):
-                yield Story(Kind.FOUL, position, _SLIP + _SECOND_MOVE, (turn,))
+                yield Story(Kind.FOUL, position, _SLIP + _SECOND_MOVE + _hindsight(past, turn), (turn,))

@@ -44,7 +44,7 @@ def load(folder: Path) -> tuple[Record, Calibration | None]:
 
 
 class Archive:
-    """Files are replaced whole, so a crash or a full disk leaves the last good record. With no folder, it keeps one in memory."""
+    """Files are replaced whole, so a crash or a full disk leaves the last good record."""
 
     def __init__(self, games: Path | None) -> None:
         self.record = Record()
@@ -97,7 +97,7 @@ class Archive:
         return (
             ""
             if room
-            else f"The pictures in {self._games} have reached {PICTURES_MEGABYTES} MB, so I'm saving games without them."
+            else f"The pictures in {self._games} have reached {PICTURES_MEGABYTES} MB, so I'll save no more pictures."
         )
 
 

@@ -55,7 +55,7 @@ class Recording(Source):
             stamp = (self._capture.get(cv2.CAP_PROP_POS_MSEC) - first) / 1000
             t = stamp if stamp > t else t + self._step
         if self.seconds and t < 0.97 * self.seconds - 1:
-            self.warning = f"{self.name} is cut short: it ends after {t:.0f} of its {self.seconds:.0f} seconds. I refereed what is there."
+            self.warning = f"{self.name} is cut short: I refereed the {t:.0f} of {self.seconds:.0f} seconds there are."
 
     def close(self) -> None:
         self._capture.release()

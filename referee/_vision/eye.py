@@ -10,11 +10,13 @@ import numpy as np
 from referee._arrays import Array, Picture
 from referee._game.position import Position
 from referee._sighting import Blind, Busy, Observation, Sighting
-from referee._vision.evidence import Anchor, sighting
+from referee._vision.anchor import Anchor
+from referee._vision.evidence import sighting
 from referee._vision.follow import Follower
 from referee._vision.marks import find_marks
-from referee._vision.motion import Motion, Reaches
+from referee._vision.motion import Motion
 from referee._vision.pose import Pose
+from referee._vision.reaches import Reaches
 from referee._vision.scene import Scene
 from referee._vision.stacks import Look, look
 from referee._vision.tile_set import TileSet
@@ -25,10 +27,12 @@ _LOOK_AGAIN_S = 0.4  # after a look that showed a hand, or no mat
 _IDLE_LOOK_S = 1.5  # a change may come between two frames, with no movement seen
 _RESTLESS_S = 2.5  # something may keep moving just behind the mat
 _SEARCH_S, _SLOW_SEARCH_S = 0.4, 1.5
+_PATIENT_S = 6.0  # with the mat out of sight, before searching the whole picture
 _BLURRED = 0.45
 
 NO_MAT = "I can't find the mat. Point the camera at all nine X's, with nothing on them."
 LOST = "I've lost sight of the mat. Move anything that is in the way, or point the camera back at it."
+CUT_OFF = "Part of the mat is out of the picture. Point the camera at all nine X's."
 DARK = "The picture is black. Uncover the camera or add some light."
 BLURRED = "The picture is blurred. Steady the camera and let it focus."
 
@@ -49,7 +53,7 @@ class Eye:
         self._anchor: Anchor | None = None
         self._size = (0, 0)
         self._observation: Observation = Blind(NO_MAT)
-        self._moved_at = self._looked_at = self._searched_at = -math.inf
+        self._moved_at = self._looked_at = self._searched_at = self._found_at = -math.inf
         self._failed_searches = 0
         self._restless: Look | None = None
 
@@ -106,8 +110,9 @@ class Eye:
             return False
         self._searched_at = t
         self._failed_searches += 1
-        if self._remembered and (pose := self._remembered.locate(picture)):
-            self._settle_on(self._remembered, pose, picture)
+        known = self.scene or self._remembered
+        if known and (pose := known.locate(picture)):
+            self._settle_on(known, pose, picture)
             return True
         found = find_marks(picture)
         self.glimpsed = found.glimpsed
@@ -120,19 +125,26 @@ class Eye:
         self._follower, self._motion = Follower(scene.empty), Motion(pose, self._size)
         self._follower.remember(View.of(picture, pose))
         self.look = self._anchor = None
-        self._failed_searches, self._looked_at = 0, -math.inf
+        self._looked_at = -math.inf
 
     def _observe(self, t: float, picture: Picture, still: bool) -> Observation:
         assert self.scene and self.pose and self._follower and self._motion
-        fix = self._follower.find(picture, self.pose)
-        if fix is None:
+        fix = self._follower.nearby(picture, self.pose)
+        if fix is None or not fix.is_convincing(self.pose):
+            # Most often a hand is in the way, and a wider search would be wasted.
             self._restless = None
-            return Busy() if not still or self._search(t, picture) else Blind(LOST)
+            if not still or (t - self._found_at < _PATIENT_S and self._look(picture, self.pose).covered.sum() > 1):
+                return Busy()
+            fixes = [each for each in (fix, *self._follower.further(picture, self.pose)) if each]
+            fix = max(fixes, key=lambda each: each.landmarks, default=None)
+        if fix is None:
+            return Busy() if t - self._found_at > _PATIENT_S and self._search(t, picture) else Blind(LOST)
+        self._found_at, self._failed_searches = t, 0
+        if not fix.pose.is_inside(self._size):
+            return Blind(CUT_OFF)
         if fix.sharpness < _BLURRED:
             return Blind(BLURRED)
-        self.look = look(
-            View.of(picture, fix.pose), self.scene.empty, self.tiles.thickness, self.tiles.palette, self.look
-        )
+        self.look = self._look(picture, fix.pose)
         earlier, self._restless = self._restless, None
         if self.look.covered.any():
             return Busy()
@@ -146,7 +158,10 @@ class Eye:
             self._motion.see(t, picture)
         self._follower.remember(self.look.view)
         seen = sighting(self.look, self.tiles, self._anchor)
-        if not seen.hand_near or still:
-            self._motion.calm()
-            self.reaches.end()
+        if still:
+            self.reaches.end(self._motion.calm())
         return seen if still else replace(seen, hand_near=True)
+
+    def _look(self, picture: Picture, pose: Pose) -> Look:
+        assert self.scene
+        return look(View.of(picture, pose), self.scene.empty, self.tiles.thickness, self.tiles.palette, self.look)

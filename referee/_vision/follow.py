@@ -34,8 +34,11 @@ class Fix:
 
     pose: Pose
     landmarks: int
-    crosses: int
     sharpness: float = 1.0  # of the X's, against the empty mat's
+
+    def is_convincing(self, was: Pose) -> bool:
+        """X's all look alike, so a few that match after a move may be their neighbours."""
+        return self.pose is was or self.landmarks >= 7
 
 
 class Follower:
@@ -47,23 +50,21 @@ class Follower:
         """Takes this view's stacks as landmarks."""
         self._last, self._last_detail = view, _detail(view)
 
-    def find(self, picture: Picture, pose: Pose) -> Fix | None:
-        """The mat, somewhere near where it was. If it hasn't moved, the fix holds the very same pose."""
-        fix = self._nearby(picture, pose)
-        # X's all look alike, so a few that match after a move may be their neighbours.
-        if fix and (fix.pose is pose or fix.landmarks >= 7):
-            return fix
-        if not fix and self._rim_unmoved(View.of(picture, pose)):
-            return Fix(pose, 0, 0)
-        further = [self._nearby(picture, guess) for guess in self._guesses(picture, pose)]
-        fixes = [found for found in (fix, *further) if found]
-        if not fixes:
-            return None
-        best = max(fixes, key=lambda found: found.landmarks)
-        return self._nearby(picture, best.pose) or best
-
-    def _nearby(self, picture: Picture, pose: Pose) -> Fix | None:
+    def nearby(self, picture: Picture, pose: Pose) -> Fix | None:
+        """The mat, within a nudge of where it was. If it hasn't moved, the fix holds the very same pose."""
         detail = _detail(View.of(picture, pose))
+        fix = self._by_landmarks(picture, pose, detail)
+        return fix or (Fix(pose, 0) if self._rim_unmoved(detail) else None)
+
+    def further(self, picture: Picture, pose: Pose) -> list[Fix]:
+        """Where the mat may be after a bigger bump, best first. This costs twenty times as much."""
+        fixes = []
+        for guess in self._guesses(picture, pose):
+            if (rough := self.nearby(picture, guess)) and rough.landmarks:
+                fixes.append(self.nearby(picture, rough.pose) or rough)
+        return sorted(fixes, key=lambda fix: -fix.landmarks)
+
+    def _by_landmarks(self, picture: Picture, pose: Pose, detail: Array) -> Fix | None:
         rows = []
         for square in range(9):
             was = self._empty.pose.spots[square, :2]
@@ -83,14 +84,17 @@ class Follower:
         sharpness = float(np.median(crosses[:, 5])) if len(crosses) else 1.0
         if np.median(np.linalg.norm(table[:, 2:4] - table[:, :2], axis=1)) > _STILL:
             pose = _reposed(pose, _bump(table[:, :2], table[:, 2:4], table[:, 4]), picture) or pose
-        return Fix(pose, len(table), len(crosses), sharpness)
+        return Fix(pose, len(table), sharpness)
 
-    def _rim_unmoved(self, view: View) -> bool:
+    def _rim_unmoved(self, detail: Array) -> bool:
         """A long walk changes most squares at once, but leaves the mat's edges where they were."""
-        detail = _detail(view)
-        matches = [(_match(self._last_detail, spot, detail, spot, _STACK_HALF), spot) for spot in _RIM]
+        pairs = ([_patch(each, spot, _STACK_HALF) for each in (detail, self._last_detail)] for spot in _RIM)
         return (
-            sum(score > 0.8 and bool(np.linalg.norm(at - spot) < 2 * _STILL) for (score, at, _), spot in matches) >= 5
+            sum(
+                then.std() > 0.002 and cv2.matchTemplate(now, then, cv2.TM_CCOEFF_NORMED)[0, 0] > 0.8
+                for now, then in pairs
+            )
+            >= 5
         )
 
     def _guesses(self, picture: Picture, pose: Pose) -> list[Pose]:
@@ -126,10 +130,13 @@ def _sketch(view: View, half: int) -> Array:
     return np.asarray(np.tanh((flat - cv2.blur(flat, (7, 7))) / 0.05))
 
 
+def _patch(detail: Array, spot: Array, half: int) -> Array:
+    return cv2.getRectSubPix(detail, (2 * half + 1,) * 2, tuple(spot * _FINE + _FINE_HALF))
+
+
 def _match(known: Array, was: Array, detail: Array, expected: Array, half: int) -> tuple[float, Array, float]:
     """How well a landmark is found again, at which point of the mat, and with what share of its contrast."""
-    template = cv2.getRectSubPix(known, (2 * half + 1,) * 2, tuple(was * _FINE + _FINE_HALF))
-    area = cv2.getRectSubPix(detail, (2 * (half + _NUDGE) + 1,) * 2, tuple(expected * _FINE + _FINE_HALF))
+    template, area = _patch(known, was, half), _patch(detail, expected, half + _NUDGE)
     scores = cv2.matchTemplate(area, template, cv2.TM_CCOEFF_NORMED)
     _, score, _, (x, y) = cv2.minMaxLoc(scores)
     if not (0 < x < 2 * _NUDGE and 0 < y < 2 * _NUDGE) or template.std() < 0.002:
@@ -170,5 +177,7 @@ def _bump(was: Array, now: Array, errors: Array) -> Array:
 
 
 def _reposed(pose: Pose, bump: Array, picture: Picture) -> Pose | None:
-    moved = Pose.from_marks(carry(pose.mat_to_picture @ bump, pose.spots[:, :2]), size_of(picture))
-    return moved if moved.is_plausible else None
+    try:
+        return Pose.checked(carry(pose.mat_to_picture @ bump, pose.spots[:, :2]), size_of(picture))
+    except ValueError:
+        return None

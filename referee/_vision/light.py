@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from referee._arrays import Array, Picture
+from referee._vision.portraits import DARK_OFFSET
 from referee._vision.view import View
 
 _PER_SPACING = 8
@@ -25,8 +26,13 @@ def gain(view: View, empty: Picture) -> Array:
     return np.asarray(np.exp(support[best] @ ratios / support[best].sum()))
 
 
-def mat_colour(empty: View) -> Array:
-    return np.asarray(np.exp(np.median(_flat_logs(empty, empty.picture, _MAT), axis=(0, 1))))
+def changed(now: Picture, then: Picture, gain: Array, by: float) -> Array:
+    """1 where the logarithm of a pixel has changed by more than `by`, and more than the `gain` of the light."""
+    logs = []
+    for picture, scale in ((now, np.ones(3)), (then, gain)):
+        table = 70 * np.log1p(np.arange(256)[:, None, None] * scale / DARK_OFFSET)
+        logs.append(cv2.LUT(cv2.blur(picture, (3, 3)), table.round().clip(0, 255).astype(np.uint8)))
+    return np.asarray(cv2.inRange(cv2.absdiff(*logs), np.zeros(3), np.full(3, 70 * by)) == 0).view(np.uint8)
 
 
 def likeness(view: View, empty: Picture) -> float:

@@ -1,4 +1,7 @@
-"""Watching a thumbnail of the table, cheaply, for movement over the mat and for whose arm it is."""
+"""Watching a thumbnail of the table, cheaply, for movement over the mat and for whose arm it is.
+
+A bearing is a complex number on the mat: 1 is towards file c and 1j towards rank 3. Its size, up to 1, is its weight.
+"""
 
 from __future__ import annotations
 
@@ -15,10 +18,10 @@ _PER_SPACING = 14
 _REACH = 5.5  # spacings round the mat in which arms are followed
 _MOVED, _FOREGROUND = 14, 16  # on a logarithmic scale of 0 to 255
 _MOVING_SHARE = 0.006  # of the mat; about a fingertip
-_REACHING_SHARE = 0.07
+_REACHING_SHARE = 0.04
 _COMPARE_BACK_S = 0.12  # the same at any frame rate
-_ARM_HEIGHT = 1.5  # spacings
-_FLIP_S = 0.15
+_SPARES = (1.7, 3.6)  # spacings from the centre between which players keep their tiles
+_TILE_PX = 25  # a tile's area in the thumbnail
 _LOGS = (np.log1p(np.arange(256) / 25) * 105).astype(np.uint8)
 
 
@@ -38,7 +41,7 @@ class Motion:
             np.zeros(self._size[::-1], np.uint8), cv2.convexHull(small.project(box).astype(np.int32)), 255
         )
         self._mat_area = max(1, cv2.countNonZero(self._mat))
-        self._bearings = _bearings(small, self._size)
+        self._arm_bearings, self._spare_bearings = _bearings(small, self._size)
         self._recent: deque[tuple[float, Array]] = deque()
         self._calm: Array | None = None
 
@@ -51,23 +54,24 @@ class Motion:
             self._recent.popleft()
         return self._share(_differs(now, self._recent[0][1], _MOVED)) > _MOVING_SHARE
 
-    def calm(self) -> None:
-        """The last frame shows the table with no hand over the mat."""
-        self._calm = self._recent[-1][1] if self._recent else None
+    def calm(self) -> complex:
+        """The last frame shows no hand over the mat. Returns the bearing of any spare tile taken since the last such."""
+        before, self._calm = self._calm, self._recent[-1][1]
+        if before is None:
+            return 0
+        changed = cv2.morphologyEx(_differs(self._calm, before, _MOVED - 2), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
+        total = complex(self._spare_bearings[changed > 0].sum()) / _TILE_PX
+        return total / max(1, abs(total))
 
-    def arm(self) -> Array | None:
-        """The direction on the mat from which an arm reaches over it, if one does."""
+    def arm(self) -> complex | None:
+        """The bearing of an arm that reaches over the mat; 0 if one does, from who knows where."""
         if self._calm is None:
             return None
         foreground = _differs(self._recent[-1][1], self._calm, _FOREGROUND)
-        if self._share(foreground) < _REACHING_SHARE or cv2.countNonZero(foreground) > 0.7 * foreground.size:
+        if self._share(foreground) < _REACHING_SHARE:
             return None
-        _, labels = cv2.connectedComponents(cv2.morphologyEx(foreground, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)))
-        over_mat = np.bincount(labels[self._mat > 0], minlength=2)[1:]
-        bearings = self._bearings[labels == 1 + over_mat.argmax()]
-        total = bearings.sum(0)
-        length = float(np.linalg.norm(total))
-        return total / length if over_mat.any() and length > _PER_SPACING**2 / 2 else None
+        total = complex(self._arm_bearings[cv2.erode(foreground, np.ones((2, 2), np.uint8)) > 0].sum()) / (3 * _TILE_PX)
+        return total / max(1, abs(total))
 
     def _share(self, mask: Array) -> float:
         return cv2.countNonZero(cv2.bitwise_and(mask, self._mat)) / self._mat_area
@@ -81,40 +85,16 @@ def _differs(one: Array, other: Array, by: int) -> Array:
     return cv2.bitwise_not(cv2.inRange(difference, middle - by, middle + by))
 
 
-def _bearings(pose: Pose, size_wh: tuple[int, int]) -> Array:
-    """For each pixel, the direction from the mat of an arm seen there; nothing for pixels over the mat."""
-    plane = pose.mat_to_picture + np.outer(pose.projection[:, 2], [0, 0, min(_ARM_HEIGHT, pose.eye[2] / 2)])
-    pixels = np.mgrid[: size_wh[1], : size_wh[0]][::-1].reshape(2, -1).T
-    seen = np.c_[pixels, np.ones(len(pixels))] @ np.linalg.inv(plane).T
-    # Above the horizon there is no point on the plane, but the direction still holds.
-    towards = seen[:, :2] / (np.linalg.norm(seen[:, :2], axis=1, keepdims=True) + 1e-12)
-    beyond = np.linalg.norm(seen[:, :2], axis=1) > 2.2 * seen[:, 2]
-    return np.asarray((towards * beyond[:, None]).reshape(size_wh[1], size_wh[0], 2), np.float32)
-
-
-class Reaches:
-    """Counts the times that a hand has come over the mat, and remembers where the last came from."""
-
-    def __init__(self) -> None:
-        self.count = 0
-        self.bearing = np.zeros(2)
-        self._reaching = False
-        self._opposed_since: float | None = None
-
-    def see(self, t: float, arm: Array | None) -> None:
-        if arm is None:
-            return
-        # A quick reply comes from across the table before the first hand has left.
-        if self._reaching and arm @ self.bearing < -0.1 * np.linalg.norm(self.bearing):
-            self._opposed_since = t if self._opposed_since is None else self._opposed_since
-            if t - self._opposed_since < _FLIP_S:
-                return
-            self._reaching = False
-        if not self._reaching:
-            self.count += 1
-            self.bearing = np.zeros(2)
-        self._reaching, self._opposed_since = True, None
-        self.bearing = self.bearing + arm
-
-    def end(self) -> None:
-        self._reaching = False
+def _bearings(pose: Pose, size_wh: tuple[int, int]) -> tuple[Array, Array]:
+    """For each pixel, the bearing of an arm seen there, and that of a spare tile; 0 where there would be none."""
+    y, x = np.mgrid[: size_wh[1], : size_wh[0]]
+    seen = np.stack([x, y, np.ones_like(x)], -1) @ np.linalg.inv(pose.mat_to_picture).T
+    on_table = (seen[..., 0] + 1j * seen[..., 1]) / np.maximum(seen[..., 2], 1e-9)
+    # An arm's height is unknown, so it can't be traced to the table: go by its side of the picture.
+    middle, along = (
+        pose.project(np.array([0, 0, 1.0])),
+        np.c_[pose.marks[5] - pose.marks[3], pose.marks[7] - pose.marks[1]],
+    )
+    in_air = (x - middle[0] - 1j * (y - middle[1])) * np.exp(1j * np.angle(complex(*np.linalg.solve(along, [1, 0]))))
+    beside = (abs(on_table) > _SPARES[0]) & (abs(on_table) < _SPARES[1])
+    return np.exp(1j * np.angle(in_air)) * (abs(in_air) > 2 * _PER_SPACING), np.exp(1j * np.angle(on_table)) * beside

@@ -10,6 +10,8 @@ COLOURS = slice(51, 57)  # the top tile's body and its whole face, as logarithms
 SIZES = slice(57, 60)  # logarithms: a tile's thickness and the stack's, against the hint; width against the usual
 ROUND = 60  # logit
 DOUBTS = slice(61, 66)  # logarithms of the expected error in the two colours and the three sizes
-COUNT = 66
+LEARNED = 66
+TOP = 66  # the row of the top face's middle; in a Look, how far above the X that is, in spacings
+COUNT = 67
 
 USUAL_WIDTH = 0.56  # spacings

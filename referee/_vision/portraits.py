@@ -33,6 +33,7 @@ class Framing:
 
     to_picture: Array  # homography from the portrait's pixels
     hints: Array  # what the network is told of the view
+    rise: Array  # a polynomial from a row to its height over the X
 
     @classmethod
     def of(cls, pose: Pose, square: int, thickness: Thickness) -> Framing:
@@ -51,7 +52,7 @@ class Framing:
         rows_per_tile = thickness.spacings * cosine / down
         hints = [2 * sine - 1, 2 * cosine - 1, math.log(thickness.spacings / 0.11), 3 * thickness.doubt - 0.7]
         hints += [rows_per_tile / 4 - 1.5, 6 * below / (above + below) - 1.6, math.log(above + below), 8 / distance - 1]
-        return cls(pose.projection @ plane, np.array(hints, np.float32))
+        return cls(pose.projection @ plane, np.array(hints, np.float32), np.array([-down, above - down / 2]) / cosine)
 
     def cut(self, picture: Picture) -> Picture:
         # Cut at twice the width and halve, as columns are wider than the picture's pixels.

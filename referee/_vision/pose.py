@@ -100,6 +100,9 @@ class Pose:
             return False
         return self.elevation > 5 and self.spacing_px > 10 and float(abs(self.spots[:, :2] - GRID).max()) < 0.25
 
+    def is_inside(self, size_wh: tuple[int, int]) -> bool:
+        return bool(((self.marks >= 0) & (self.marks < size_wh)).all())
+
     def moved(self, homography: Array) -> Pose:
         """The same camera, for a picture that has been cropped or scaled."""
         return Pose(homography @ self.projection, carry(homography, self.marks))

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
+from itertools import product
 
 import cv2
 import numpy as np
@@ -15,6 +16,7 @@ from referee._vision import light, outputs
 from referee._vision.portraits import DARK_OFFSET, Framing, Thickness
 from referee._vision.view import View
 
+THICKNESSES = np.geomspace(0.04, 0.33, 13)  # spacings
 _CHANGE = 0.09  # in the logarithm of a pixel, above a camera's noise
 _ONE_AT_A_TIME = threading.Lock()
 
@@ -25,28 +27,20 @@ def _network() -> cv2.dnn.Net:
 
 
 def _ask(pairs: Array, hints: Array, palette: Array) -> Array:
-    """The answers for each portrait, averaged with those for its mirror image."""
-    both = np.concatenate([pairs, pairs[:, :, ::-1]]).transpose(0, 3, 1, 2)
     with _ONE_AT_A_TIME:
-        _network().setInput(np.ascontiguousarray(both, np.float32), "pictures")
-        _network().setInput(np.concatenate([hints, hints]), "hints")
-        _network().setInput(np.tile(palette.astype(np.float32).ravel(), (len(both), 1)), "palette")
-        return np.asarray(_network().forward().reshape(2, len(pairs), -1).mean(0))
+        _network().setInput(np.ascontiguousarray(pairs.transpose(0, 3, 1, 2), np.float32), "pictures")
+        _network().setInput(hints, "hints")
+        _network().setInput(np.tile(palette.astype(np.float32).ravel(), (len(pairs), 1)), "palette")
+        return np.array(_network().forward())
+
+
+def _portraits(view: View, backdrop: Array, framings: list[Framing]) -> tuple[Array, Array]:
+    pairs = [np.dstack([framing.cut(view.picture), framing.cut(backdrop)]) for framing in framings]
+    return np.array(pairs), np.array([framing.hints for framing in framings])
 
 
 def _lit(colours: Array, gain: Array) -> Array:
-    return np.asarray(np.log(np.maximum(np.exp(colours) - DARK_OFFSET, 0) * gain + DARK_OFFSET))
-
-
-def smoothed_logs(picture: Array, gain: Array) -> Array:
-    """A picture with its noise and exposure taken out, ready for `changed`."""
-    table = np.log(np.arange(256)[:, None, None] / gain + DARK_OFFSET).astype(np.float32)
-    return cv2.LUT(cv2.blur(picture, (3, 3)), table)
-
-
-def changed(one: Array, other: Array, by: float = _CHANGE) -> Array:
-    blue, green, red = cv2.split(cv2.absdiff(one, other))
-    return np.asarray(cv2.max(cv2.max(blue, green), red) > by)
+    return np.asarray(np.log(np.maximum(np.exp(colours) - DARK_OFFSET, 0) * gain + DARK_OFFSET) * (colours > 0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +48,7 @@ class Look:
     """The network's answers for one picture, a row for each square. They don't depend on whose colour is whose."""
 
     view: View
+    backdrop: Array  # the empty mat, lined up and lit like the view
     gain: Array  # of this picture against the empty mat's
     thickness: Thickness
     palette: Array
@@ -88,7 +83,7 @@ def look(view: View, empty: View, thickness: Thickness, palette: Array, earlier:
     gain = light.gain(view, backdrop)
     backdrop = cv2.transform(backdrop, np.diag(gain))
     framings = [Framing.of(view.pose, square, thickness) for square in range(9)]
-    portraits = np.array([np.dstack([framing.cut(view.picture), framing.cut(backdrop)]) for framing in framings])
+    portraits, hints = _portraits(view, backdrop, framings)
     answers, stale = np.zeros((9, outputs.COUNT), np.float32), np.ones(9, bool)
     if earlier and abs(earlier.palette - palette).max() < 0.1:
         palette = earlier.palette
@@ -98,20 +93,52 @@ def look(view: View, empty: View, thickness: Thickness, palette: Array, earlier:
         and earlier.thickness == thickness
         and abs(np.log(gain / earlier.gain)).max() < 0.1
     ):
-        now, then = (
-            smoothed_logs(np.vstack(list(all_nine[..., :3])), by)
-            for all_nine, by in ((portraits, gain), (earlier.portraits, earlier.gain))
-        )
-        stale = changed(now, then).reshape(9, -1).mean(1) > 0.008
+        now, then = (np.vstack(list(nine[..., :3])) for nine in (portraits, earlier.portraits))
+        stale = light.changed(now, then, gain / earlier.gain, _CHANGE).reshape(9, -1).mean(1) > 0.008
         answers[~stale] = earlier.answers[~stale]
         # Keep the portraits that were really read, so that slow changes add up.
         portraits[~stale] = (earlier.portraits[~stale] * np.tile(gain / earlier.gain, 2)).round().clip(0, 255)
     if stale.any():
-        fresh = _ask(
-            portraits[stale],
-            np.array([framing.hints for framing in framings])[stale],
-            _lit(palette, gain) * palette.any(),
-        )
+        # Each portrait is read with its mirror image, which averages out some of the network's quirks.
+        both = np.concatenate([portraits[stale], portraits[stale][:, :, ::-1]])
+        fresh = _ask(both, np.tile(hints[stale], (2, 1)), _lit(palette, gain)).reshape(2, -1, outputs.COUNT).mean(0)
         fresh[:, outputs.COLOURS] = _lit(fresh[:, outputs.COLOURS], np.tile(1 / gain, 2))
+        fresh[:, outputs.TOP] = np.polyval(
+            np.array([framing.rise for framing in framings])[stale].T, fresh[:, outputs.TOP]
+        )
         answers[stale] = fresh
-    return Look(view, gain, thickness, palette, portraits, answers)
+    return Look(view, backdrop, gain, thickness, palette, portraits, answers)
+
+
+def second_thoughts(first: Look) -> Look:
+    """For a photo, where time is no object: the answers averaged over slightly different framings."""
+    answers = [first.answers]
+    for stretch, shift in product((0.92, 1.08), (-0.8, 0.8)):
+        thickness = replace(first.thickness, spacings=first.thickness.spacings * stretch)
+        framings = [Framing.of(first.view.pose, square, thickness) for square in range(9)]
+        nudge = np.array([[1, 0, shift], [0, 1, shift * (stretch - 1) * 8], [0, 0, 1]])
+        pairs, hints = _portraits(
+            first.view, first.backdrop, [replace(each, to_picture=each.to_picture @ nudge) for each in framings]
+        )
+        answers += [_ask(each, hints, _lit(first.palette, first.gain)) for each in (pairs, pairs[:, :, ::-1])]
+    mean = np.mean([first.answers, *answers], 0)
+    for converted in (outputs.COLOURS, outputs.TOP):
+        mean[:, converted] = first.answers[:, converted]
+    return replace(first, answers=mean)
+
+
+def thickness_fit(seen: Look, square: int, height: int) -> Array:
+    """How well each of THICKNESSES suits a stack of known height, as log likelihoods.
+
+    The network leans towards the thickness that it is told, so asking it for one would only confirm the guess.
+    """
+    framings = [
+        Framing.of(seen.view.pose, square, each)
+        for each in (Thickness(), *(Thickness(each, 0.08) for each in THICKNESSES))
+    ]
+    unprompted, *told = _ask(*_portraits(seen.view, seen.backdrop, framings), _lit(seen.palette, seen.gain))
+    logits = np.array(told)[:, outputs.HEIGHT]
+    counted = logits[:, min(height, outputs.TALLEST)] - np.logaddexp.reduce(logits, axis=1)
+    measured = Thickness().spacings * np.exp(unprompted[outputs.SIZES][1]) / height
+    fit = np.maximum(counted, -6) - np.minimum((np.log(THICKNESSES / measured) / 0.4) ** 2 / 2, 3)
+    return np.asarray(fit - fit.max())

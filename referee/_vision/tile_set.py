@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+import threading
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 
 import numpy as np
 
@@ -12,9 +14,10 @@ from referee._arrays import Array
 from referee._game.position import UNKNOWN, Position
 from referee._vision import outputs
 from referee._vision.portraits import DARK_OFFSET, Thickness
-from referee._vision.stacks import Look
+from referee._vision.stacks import THICKNESSES, Look, thickness_fit
 
 _RECENT = 14  # samples of each colour that count, so that learning follows the light
+_ENOUGH_STACKS = 8
 _OTHER_COLOUR = 0.36  # the least that two players' colours differ by, in logarithms
 _STRANGE = 0.75  # a colour this far from both is something else
 # Shadows and gloss change a tile's brightness more than its hue.
@@ -28,44 +31,36 @@ class Sample:
     stack: str
     colours: tuple[float, ...]  # see outputs.COLOURS
     colour_doubt: float
-    thickness: float  # logarithm, in spacings
-    thickness_doubt: float
     width: float  # spacings
     roundness: float  # log odds
     sides: float  # log odds given, on average, to the true colours of the buried tiles
+    thickness_fit: tuple[float, ...] = ()  # see stacks.thickness_fit; empty if it wasn't measured
 
 
-def samples(look: Look, position: Position) -> list[Sample]:
+def samples(look: Look, position: Position, measure: Collection[int] = ()) -> list[Sample]:
+    """One for each stack. Thickness is measured only on the squares named, as that takes a while."""
     found = []
-    for answers, stack in zip(look.answers.astype(float), position.stacks, strict=True):
+    for square, (answers, stack) in enumerate(zip(look.answers.astype(float), position.stacks, strict=True)):
         if not stack or stack.endswith(UNKNOWN):
             continue
-        height = min(len(stack), outputs.TALLEST)
-        _, tall, wide = answers[outputs.SIZES]
-        doubts = np.exp(answers[outputs.DOUBTS])
-        differs = answers[outputs.DIFFERS].reshape(-1, outputs.BURIED)[height]
+        differs = answers[outputs.DIFFERS].reshape(-1, outputs.BURIED)[min(len(stack), outputs.TALLEST)]
         right = [
             odds if tile != stack[-1] else -odds
             for tile, odds in zip(stack[-2::-1], differs, strict=False)
             if tile != UNKNOWN
         ]
-        thickness = math.log(look.thickness.spacings / len(stack)) + tall
-        # The network leans towards the hint that it was given, the more so when it sees a single edge.
-        doubt = math.hypot(doubts[3], 0.15 / len(stack), 0.5 * (thickness - math.log(look.thickness.spacings)))
-        colours = tuple(answers[outputs.COLOURS].tolist())
-        width, sides = outputs.USUAL_WIDTH * math.exp(wide), float(np.mean(right)) if right else 0.0
-        found.append(
-            Sample(
-                stack,
-                colours,
-                float(doubts[:2].mean()),
-                float(thickness),
-                doubt,
-                width,
-                float(answers[outputs.ROUND]),
-                sides,
-            )
+        sample = Sample(
+            stack,
+            colours=tuple(answers[outputs.COLOURS].round(3).tolist()),
+            colour_doubt=float(np.exp(answers[outputs.DOUBTS][:2]).mean()),
+            width=outputs.USUAL_WIDTH * math.exp(answers[outputs.SIZES][2]),
+            roundness=float(answers[outputs.ROUND]),
+            sides=float(np.mean(right)) if right else 0.0,
+            thickness_fit=tuple(thickness_fit(look, square, len(stack)).astype(float).round(2).tolist())
+            if square in measure
+            else (),
         )
+        found.append(sample)
     return found
 
 
@@ -115,6 +110,14 @@ class TileSet:
     def tells_players_apart(self) -> bool:
         return self.knows_both and _apart(self._colours["A"], self._colours["B"]) > _OTHER_COLOUR / 2
 
+    def worth_measuring(self, position: Position, new: Collection[int]) -> list[int]:
+        """Which of the newly made stacks would tell most about the thickness."""
+        measured = [len(sample.stack) for sample in self.samples if sample.thickness_fit]
+        if sum(height > 1 for height in measured) >= _ENOUGH_STACKS:
+            return []
+        tallest_first = sorted(new, key=lambda square: -len(position.stacks[square]))
+        return [square for square in tallest_first if len(position.stacks[square]) > (len(measured) >= 3)][:2]
+
     def whose(self, look: Look) -> tuple[Array, Array]:
         """For each square, the log odds that the top tile is A's, and whether its colour is neither player's."""
         colours, doubts = look.answers[:, outputs.COLOURS], np.exp(look.answers[:, outputs.DOUBTS][:, :2]).mean(1)
@@ -138,6 +141,11 @@ class TileSet:
         return odds, (np.minimum(apart["A"], apart["B"]) > _STRANGE + 2 * doubts) & (look.heights[:, 0] < -3)
 
 
+def warm_up() -> None:
+    """Loads scikit-learn on another thread, so that a live game isn't held up when the second colour appears."""
+    threading.Thread(target=import_module, args=("sklearn.covariance",)).start()
+
+
 def first_colour(samples: Sequence[Sample], player: str) -> Array | None:
     """A player's blue, green and red as first seen, so that the colour's name doesn't change during a game."""
     own = _seen_well(samples, player)
@@ -156,10 +164,14 @@ def _apart(one: Array, other: Array) -> float:
 
 
 def _thickness(samples: Sequence[Sample]) -> Thickness:
-    if not samples:
+    fits = [sample.thickness_fit for sample in samples if sample.thickness_fit]
+    if not fits:
         return Thickness()
-    weights = np.array([sample.thickness_doubt**-2 for sample in samples])
-    spacings = math.exp(np.average([sample.thickness for sample in samples], weights=weights))
+    # The network errs alike on all stacks of one set, so many of them count for less than their number.
+    logs = np.linspace(*np.log(THICKNESSES[[0, -1]]), 60)
+    total = np.interp(logs, np.log(THICKNESSES), np.sum(fits, 0) / math.sqrt(max(1, len(fits) / 2)))
+    weights = np.exp(total - total.max())
+    mean = float(np.average(logs, weights=weights))
+    doubt = math.sqrt(np.average((logs - mean) ** 2, weights=weights))
     # Rounded to steps of 4%, as every change means reading all nine squares again.
-    spacings = 1.04 ** round(math.log(min(max(spacings, 0.035), 0.36), 1.04))
-    return Thickness(spacings, 0.08 if weights.max() > 0.11**-2 else 0.2)
+    return Thickness(1.04 ** round(mean / math.log(1.04)), 0.08 if doubt < 0.2 else 0.2)

@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 MOST_BYTES = {"/frame": 4_000_000, "/recording": 2_000_000_000}
 _MOST_BYTES_OTHERWISE = 20_000
 _HEADERS = {
-    "content-security-policy": "default-src 'self'; img-src 'self' blob:; frame-ancestors 'none'; form-action 'none'; base-uri 'none'",
+    "content-security-policy": "default-src 'self'; img-src 'self' blob:; frame-ancestors 'none'",
     "cross-origin-resource-policy": "same-origin",
     "referrer-policy": "same-origin",
     "x-content-type-options": "nosniff",

@@ -1,0 +1,128 @@
+"""Records, calibrations and settings on disk."""
+
+import errno
+import json
+import os
+from pathlib import Path
+
+import pytest
+from footage import POSITIONS, ROOT, scene
+from hypothesis import given
+from hypothesis import strategies as st
+
+from referee import Calibration, InputError, Rules
+from referee._keeping import archive
+from referee._keeping.record import Record
+from referee._keeping.settings import Settings
+from referee._sitting import Options, Sitting
+from referee._sources.frames import Frame, Source
+
+FORMATS = Path(__file__).with_name("formats")
+STORED = [(Record.load, FORMATS / "game-1.json"), (Calibration.load, ROOT / "calibration" / "flat-bead.json")]
+
+
+class Scenes(Source):
+    def __init__(self, *numbers):
+        self.numbers = numbers
+
+    def frames(self, wanted):
+        return (Frame(n / 8, scene(self.numbers[n // 20])) for n in range(20 * len(self.numbers)))
+
+    def close(self):
+        pass
+
+
+def play(sitting, *numbers):
+    return [event.event for _, events in sitting.steps(Scenes(*numbers)) for event in events]
+
+
+def test_each_game_has_a_folder_with_a_picture_for_each_call(tmp_path):
+    play(Sitting(Options(seat="left", games=tmp_path)), 0, 1, 2, 0, 1)
+    first, second = (Record.load(path) for path in sorted(tmp_path.glob("*/game.json")))
+    assert ([str(turn.position) for turn in first.turns], first.finished) == (POSITIONS[:3], True)
+    assert all((min(tmp_path.iterdir()) / call["picture"]).exists() for call in first.calls)
+    assert (len(second.turns), archive.last_unfinished(tmp_path)) == (2, max(tmp_path.iterdir()))
+
+
+def test_a_full_disk_loses_nothing_and_stops_nothing(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    sitting = Sitting(Options(seat="left", games=tmp_path))
+    play(sitting, 0, 1)
+    (path,) = tmp_path.glob("*/game.json")
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        assert play(sitting, 2, 3) == ["move", "warning", "move"]
+    assert len(Record.load(path).turns) == 2
+    play(sitting, 4)
+    assert [str(turn.position) for turn in Record.load(path).turns] == POSITIONS[:5]
+
+
+def test_pictures_stop_at_their_limit_and_records_do_not(tmp_path, monkeypatch):
+    monkeypatch.setattr(archive, "PICTURES_MEGABYTES", 0.001)
+    assert play(Sitting(Options(seat="left", games=tmp_path)), 0, 1, 2, 3).count("warning") == 1
+    assert (len(list(tmp_path.glob("*/*.jpg"))), len(Record.load(next(tmp_path.glob("*/game.json"))).turns)) == (1, 4)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_the_released_record_opens_whole_however_it_was_saved(tmp_path, encoding):
+    original = (FORMATS / "game-1.json").read_text("utf-8")
+    (tmp_path / "game.json").write_text(original, encoding, newline="\r\n")
+    record = Record.load(tmp_path / "game.json")
+    assert (record.names, str(record.turns[-1].position)) == (("Zoë", ""), POSITIONS[2])
+    assert json.loads(record.to_bytes()) == json.loads(original)
+
+
+def test_the_released_settings_open(home):
+    home.mkdir()
+    (home / "settings.json").write_bytes((FORMATS / "settings-1.json").read_bytes())
+    assert Settings.load() == Settings("FaceTime HD Camera", ("Zoë", ""), Rules(line="bent"), move_sound=True)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"version": 1', '"version": 2', "update the referee"),
+        (".,.,AB/", ".,.,AC/", "turn 2"),
+        ('"seat":', "“seat”:", "line 6, column 2"),
+    ],
+)
+def test_a_damaged_record_names_the_cause_and_the_place(tmp_path, old, new, cause):
+    (tmp_path / "game.json").write_text((FORMATS / "game-1.json").read_text("utf-8").replace(old, new), "utf-8")
+    with pytest.raises(InputError, match=cause):
+        Record.load(tmp_path / "game.json")
+
+
+def test_an_oversized_file_is_refused_unread(tmp_path):
+    with (tmp_path / "set.json").open("wb") as file:
+        file.truncate(21_000_000)
+    with pytest.raises(InputError, match="limit of 20 MB"):
+        Calibration.load(tmp_path / "set.json")
+
+
+junk = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=2), inner, max_size=2),
+    max_leaves=4,
+)
+
+
+@pytest.mark.parametrize(("load", "sample"), STORED, ids=["record", "calibration"])
+@given(random=st.randoms(use_true_random=True), value=junk)
+def test_fuzzed_files_are_read_or_refused_by_name(tmp_path, load, sample, random, value):
+    holder = document = json.loads(sample.read_bytes())
+    while True:
+        key = random.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+        if not (isinstance(holder[key], dict | list) and holder[key] and random.random() < 0.7):
+            break
+        holder = holder[key]
+    holder[key] = value
+    data = bytearray(json.dumps(document).encode())
+    if random.random() < 0.2:
+        data[random.randrange(len(data))] = random.randrange(256)
+    (path := tmp_path / "fuzzed.json").write_bytes(data)
+    try:
+        assert type(load(path)) is load.__self__
+    except InputError as error:
+        assert "fuzzed.json" in str(error)

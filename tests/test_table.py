@@ -1,0 +1,134 @@
+"""Pictures to calls, on scenes cut from a recording."""
+
+import cmath
+
+import cv2
+import numpy as np
+import pytest
+from footage import POSITIONS, TRUTH, Showing, frame_at, nudged, scene
+
+from referee import Player, Position
+from referee._seats import Seating
+from referee._vision.pose import GRID, carry
+
+MARKS = np.array([TRUTH["marks"][file + rank] for rank in "123" for file in "abc"])
+
+
+def in_shadow(picture):
+    return (picture * np.interp(np.arange(picture.shape[1]), [330, 380], [1, 0.55])[:, None]).astype(np.uint8)
+
+
+@pytest.mark.parametrize("rate", [5, 60])
+def test_moves_at_any_frame_rate(rate):
+    showing = Showing(0, 1, 2, rate=rate)
+    assert [event.event for event in showing.events] == ["ready", "move", "move"]
+    assert showing.position == POSITIONS[2]
+
+
+@pytest.mark.parametrize(
+    "disturbed",
+    [
+        lambda picture: nudged(picture, right=5, down=3),
+        lambda picture: nudged(picture, degrees=5, right=-45, down=20),
+        lambda picture: cv2.transform(picture, np.diag([0.5, 0.6, 0.7])),
+        lambda picture: cv2.resize(picture, (960, 720)),
+        in_shadow,
+    ],
+    ids=["nudge", "bump", "lamp", "resolution", "shadow"],
+)
+def test_a_disturbance_is_no_move_and_the_game_goes_on(disturbed):
+    showing = Showing(0, 1, 2, 3, 4, 7, 8)
+    assert showing.show(disturbed(scene(8)), seconds=4) == []
+    assert showing.show(disturbed(scene(9))) == ["move"]
+    assert showing.position == POSITIONS[9]
+
+
+def test_the_mat_slides_on_the_table():
+    showing = Showing(0, 1, 2, 3)
+    outline = carry(cv2.findHomography(GRID, MARKS)[0], 1.6 * GRID).astype(np.int32)
+    mat = nudged(cv2.fillConvexPoly(np.zeros((480, 640, 3), np.uint8), cv2.convexHull(outline), (1, 1, 1)), right=-22)
+    assert showing.show(np.where(mat, nudged(scene(4), right=-22), scene(4)), seconds=4) == ["move"]
+    assert showing.position == POSITIONS[4]
+
+
+def test_flicker_and_drifting_exposure():
+    showing = Showing(0, 1)
+    for n in range(40):
+        showing.show(cv2.convertScaleAbs(scene(2), alpha=1 - n / 150 + 0.05 * (-1) ** n), seconds=1 / 8)
+    assert [event.event for event in showing.events] == ["ready", "move", "move"]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "word"), [(np.zeros_like, "black"), (lambda picture: cv2.blur(picture, (17, 17)), "")]
+)
+def test_black_or_blurred_frames_are_said_and_survived(spoil, word):
+    showing = Showing(0, 1, 2)
+    assert showing.show(spoil(scene(3)), seconds=5) == ["unclear"]
+    assert word in showing.events[-1].message
+    assert showing.show(scene(4)) == ["move", "move"]
+
+
+def test_a_still_hand_is_not_an_absent_hand():
+    showing = Showing(0, 1, 2, 3)
+    assert showing.show(frame_at(TRUTH["events"][3]["released"] - 0.15), seconds=12) == []
+
+
+def test_a_takeback_is_unlearned():
+    showing = Showing(0, 1)
+    learned = showing.table.eye.tiles.samples
+    assert showing.show(scene(2)) + showing.show(scene(1)) == ["move", "takeback"]
+    assert {sample.stack for sample in showing.table.eye.tiles.samples} == {sample.stack for sample in learned} == {"A"}
+
+
+def test_a_stays_a_in_the_next_game():
+    showing = Showing(0, 1, 2, 3)
+    assert showing.show(scene(0)) + showing.show(scene(1)) == ["new-game", "move"]
+    assert showing.events[-1].player == "A"
+
+
+def test_other_tiles_are_learned_afresh_on_an_empty_mat():
+    showing = Showing(0, 1, 2, 0)
+    red = scene(1)[..., 2] > 3 * scene(1)[..., 1].astype(int) + 30
+    assert "move" in showing.show(np.where(red[..., None], scene(1)[..., ::-1], scene(1)), seconds=6)
+
+
+def test_a_game_under_way_with_a_calibration():
+    showing = Showing(seat=None, calibration=Showing(0, 1, 2, 3, 4).table.calibration())
+    assert showing.show(nudged(scene(8), right=12), seconds=4) == ["ready", "resync"]
+    assert showing.show(nudged(scene(9), right=12)) == ["move"]
+    assert showing.position == POSITIONS[9]
+
+
+def test_two_cameras_from_different_sides_and_one_failing():
+    showing = Showing(two_cameras=True)
+    for number in range(3):
+        showing.show(scene(number), nudged(scene(number), degrees=3, zoom=0.9))
+    assert showing.show(scene(3), np.zeros_like(scene(3))) == ["move"]
+    assert showing.position == POSITIONS[3]
+
+
+def test_a_correction_sticks_while_the_stack_is_untouched():
+    showing = Showing(0, 1, 2, 3, 4)
+    table = showing.table
+    table.overrule(table.judge.correct(Position.parse(".,.,./.,.,AAB/.,.,A"), Player.A), as_on_mat=True)
+    assert showing.show(scene(4), seconds=5) + showing.show(scene(7)) == ["move"]
+    assert showing.position == ".,.,A/.,.,AAB/.,.,A"
+
+
+def test_ten_minutes_of_an_untouched_mat():
+    showing, noise = Showing(0, 1, 2, 3, rate=5), np.random.default_rng(0)
+    pictures = [cv2.add(scene(3), noise.normal(0, 3, (480, 640, 3)), dtype=cv2.CV_8U) for _ in range(7)]
+    assert [event for n in range(3000) for event in showing.show(pictures[n % 7], seconds=0.2)] == []
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "seat", "sure"),
+    [(165, 20, "left", True), (-80, 100, "near", True), (45, -135, None, False), (0, 10, None, False)],
+)
+def test_seats_from_where_hands_come_in(a, b, seat, sure):
+    seating = Seating(None)
+    for player, degrees in ((Player.A, a), (Player.B, b)):
+        assert not seating.sure
+        seating.reached(player, cmath.rect(1, np.radians(degrees)))
+    assert seating.sure == sure
+    assert seat in (seating.seat, None)

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 import re
 import subprocess
 import threading
@@ -14,6 +15,7 @@ from urllib.request import ProxyHandler, build_opener
 import cv2
 from footage import COMMAND
 
+WATCHDOG_S = int(os.environ.get("WATCHDOG_S", 200))  # ends a referee that a failing test would wait on for ever
 fetch = build_opener(ProxyHandler({})).open
 
 
@@ -72,7 +74,7 @@ def started(*arguments, terminal=None):
         stderr=subprocess.PIPE,
         encoding="utf-8",
     ) as process:
-        watchdog = threading.Timer(240, process.kill)
+        watchdog = threading.Timer(WATCHDOG_S, process.kill)
         watchdog.start()
         try:
             yield process

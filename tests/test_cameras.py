@@ -29,13 +29,12 @@ def test_a_stream_that_fails_keeps_the_game_and_catches_up(trouble):
         assert "black" in next_event(process, "unclear")["message"]
         stream.picture = scene(0)
         next_event(process, "ready")
-        for number in (1, 2):
-            stream.picture = scene(number)
-            next_event(process, "move")
+        stream.picture = scene(1)
+        next_event(process, "move")
         stream.trouble = trouble
         assert "reconnect" in next_event(process, "unclear")["message"]
-        stream.picture, stream.trouble = cv2.resize(scene(4), (800, 600)), None
-        assert [next_event(process, "move")["position"] for _ in range(2)] == POSITIONS[3:5]
+        stream.picture, stream.trouble = cv2.resize(scene(3), (800, 600)), None
+        assert [next_event(process, "move")["position"] for _ in range(2)] == POSITIONS[2:4]
 
 
 def test_a_frozen_stream_is_noticed_and_opened_again(monkeypatch):

@@ -81,7 +81,7 @@ def test_the_printed_mat_is_true_to_scale_and_found(tmp_path, tile_mm, paper):
         pypdfium2.PdfDocument(tmp_path / "mat.pdf")[0].render(scale=3 * 25.4 / 72).to_numpy()[..., :3]
     )
     marks_mm = find_marks(page).marks / 3
-    assert np.diff(marks_mm[:3, 0]) == pytest.approx(np.array([45, 44]) * tile_mm / 25, abs=0.4)
+    assert np.diff(marks_mm[:3, 0]) == pytest.approx(np.array([45, 44]) * tile_mm / 25, rel=0.01)
     assert find_marks(photographed(page[100 : 100 + page.shape[1]])[0]).marks is not None
 
 

@@ -11,7 +11,7 @@ from footage import TRUTH, lines, referee, scene, write_video
 from playwright.sync_api import expect, sync_playwright
 from serving import Stream, page_server, state_of
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=45_000)
 QUIET = [
     "--disable-gpu",
     "--disable-quic",

@@ -119,7 +119,7 @@ def _lines_of_play(rules: Rules, turn: Turn, two: bool) -> Iterator[tuple[float,
 
 
 def _hindsight(past: Past, first: Turn) -> float:
-    """The first of two moves should have shown between the reaches. A misread tends to repeat, so it counts for half."""
+    """The first of two moves should have shown between the reaches. Misreads repeat, so that counts for half."""
     if past.between is None:
         return 0.0
     return max(-1.0, (past.between.misfit(first.position) - past.between.misfit(past.turns[-1].position)) / 2)

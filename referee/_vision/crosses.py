@@ -10,7 +10,7 @@ import numpy as np
 
 from referee._arrays import Array
 
-_INK_LEVELS = (0.07, 0.12, 0.2, 0.33, 0.55)  # contrast; the higher ones part an X from ruled lines
+_INK_LEVELS = (0.04, 0.07, 0.12, 0.2, 0.33, 0.55, 0.9)  # contrast; the higher ones part an X from ruled lines
 _WIDEST_STROKE_PX = 11
 _MOST_CROSSES = 40
 
@@ -88,8 +88,18 @@ def _arms() -> Array:
     return np.asarray(arms / arms.sum((1, 2), keepdims=True), np.float32)
 
 
-def cross_near(shade: Array, mat_to_picture: Array, spot: Array, dark: bool) -> tuple[float, float, Array]:
-    """The contrast of the best X near a point of the mat, that of the grain around it, and its mat coordinates."""
+@dataclass(frozen=True)
+class Trace:
+    """The best X near a point of the mat. All but `spot` are contrasts."""
+
+    spot: Array  # in mat coordinates
+    arms: float  # of its faintest arm
+    clean: float  # less any ink between the arms
+    grain: float  # of the mat around it
+    patchiness: float  # of that mat with its ink taken off
+
+
+def cross_near(shade: Array, mat_to_picture: Array, spot: Array, dark: bool) -> Trace:
     half = _SEARCH + _ARM[1] + 5
     to_mat = np.array(
         [[1, 0, spot[0] * _PER_SPACING - half], [0, 1, spot[1] * _PER_SPACING - half], [0, 0, _PER_SPACING]]
@@ -103,19 +113,22 @@ def cross_near(shade: Array, mat_to_picture: Array, spot: Array, dark: bool) -> 
     arms = np.array([cv2.filter2D(strokes, -1, arm)[middle, middle] for arm in _arms()])
     straight = _DIRECTIONS // 2
     lines = np.minimum(arms[:straight], arms[straight:])
-    best = np.zeros(lines.shape[1:], np.float32)
+    gaps = np.maximum(arms[:straight], arms[straight:])
+    crossed, clean = np.zeros((2, *lines.shape[1:]), np.float32)
     for apart in (4, 5, 6):  # 60 to 90 degrees between the strokes
         both = np.minimum(lines, np.roll(lines, -apart, 0))
-        gaps = np.maximum(arms[:straight], arms[straight:])
         between = (np.roll(gaps, -(apart // 2), 0) + np.roll(gaps, (straight - apart) // 2, 0)) / 2
-        best = np.maximum(best, (both - 0.8 * between).max(0))
-    peak = float(best.max())
-    weight = np.maximum(best - 0.7 * peak, 0) + 1e-12
+        crossed, clean = np.maximum(crossed, both.max(0)), np.maximum(clean, (both - 0.8 * between).max(0))
     y, x = np.mgrid[-_SEARCH : _SEARCH + 1, -_SEARCH : _SEARCH + 1]
-    top = np.unravel_index(best.argmax(), best.shape)
-    weight *= np.hypot(y - y[top], x - x[top]) < 3
-    return (
-        peak,
+    merit = (clean + crossed / 3) * (1 - (x * x + y * y) / (6 * _SEARCH**2))
+    top = np.unravel_index(merit.argmax(), merit.shape)
+    weight = (np.maximum(merit - 0.7 * merit[top], 0) + 1e-12) * (np.hypot(y - y[top], x - x[top]) < 3)
+    offset = np.array([(weight * x).sum(), (weight * y).sum()]) / weight.sum() / _PER_SPACING
+    patchiness = float(np.ptp(np.percentile(flat + strokes if dark else flat - strokes, [20, 80])))
+    return Trace(
+        spot + offset,
+        float(crossed[top]),
+        float(clean[top]),
         float(np.ptp(np.percentile(strokes, [20, 70]))),
-        spot + np.array([(weight * x).sum(), (weight * y).sum()]) / weight.sum() / _PER_SPACING,
+        patchiness,
     )

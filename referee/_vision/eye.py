@@ -114,7 +114,7 @@ class Eye:
         if known and (pose := known.locate(picture)):
             self._settle_on(known, pose, picture)
             return True
-        found = find_marks(picture)
+        found = find_marks(picture, self._failed_searches - 1)
         self.glimpsed = found.glimpsed
         if found.marks is not None:
             self.begin(picture, found.marks)

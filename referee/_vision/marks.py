@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 
 import cv2
 import numpy as np
@@ -14,11 +14,17 @@ from referee._errors import InputError
 from referee._vision.crosses import Crosses, cross_near, find_crosses
 from referee._vision.pose import GRID, Pose, carry
 
-_SEARCH_SIDES_PX = (1280, 560, 2400)  # the usual mat; one that fills the picture; a small one in a big photo
+_GREY = (1 / 3, 1 / 3, 1 / 3)
+# Ways of looking, as a longest side in pixels and a mix of blue, green and red: for the usual mat, one that fills
+# the picture, a small one in a big photo, and two for ink that differs from its mat only in hue.
+_WAYS = ((1280, _GREY), (560, _GREY), (2400, _GREY), (1280, (1.0, 0.0, 0.0)), (1280, (0.0, 0.0, 1.0)))
 _CELL = np.array([(0, 0), (1, 0), (0, 1), (1, 1)], np.float32)
+# Four X's may be one cell, the mat's corners, or the middles of its sides; each has its places for the centre.
+_FOURS = ((_CELL, _CELL), (2 * _CELL - 1, np.zeros((1, 2))), (GRID[[1, 5, 3, 7]].astype(np.float32), np.zeros((1, 2))))
 _FEWEST_CLEAN = 5  # X's that must stand alone; doodles or lines may touch the rest
 _FAINTEST = 0.012  # contrast of an X
 _LEAST_STANDING_OUT = 1.7  # an X's contrast against the grain around it
+_PATCHIEST = 0.25
 _WEAKEST_SHARE = 0.25  # of the middling X's contrast
 
 
@@ -30,40 +36,50 @@ class Search:
     glimpsed: Array  # X's that looked like part of a grid, to help with aiming
 
 
-def shade_of(picture: Picture) -> Array:
+def shade_of(picture: Picture, mix: tuple[float, float, float] = _GREY) -> Array:
     """The logarithm of brightness, in which contrast doesn't depend on the light."""
-    grey = cv2.transform(picture, np.full((1, 3), 1 / 3))
-    return cv2.LUT(grey, np.log(np.arange(256, dtype=np.float32) + 25))
+    return cv2.LUT(cv2.transform(picture, np.array([mix])), np.log(np.arange(256, dtype=np.float32) + 25))
 
 
-def find_marks(picture: Picture) -> Search:
+def find_marks(picture: Picture, attempt: int = 0) -> Search:
+    """The first attempt tries every way of looking. Later ones take the rarer ways in turn, to keep a camera live."""
+    usual, *rarer = dict.fromkeys((min(1.0, side / max(picture.shape)), mix) for side, mix in _WAYS)
     glimpsed = np.zeros((0, 2))
-    for scale in dict.fromkeys(min(1.0, side / max(picture.shape)) for side in _SEARCH_SIDES_PX):
+    for scale, mix in [usual, rarer[attempt % len(rarer)]] if attempt else [usual, *rarer]:
         if min(picture.shape[:2]) * scale < 32:
             continue
         small = picture if scale == 1 else cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-        shade = cv2.GaussianBlur(shade_of(small), (0, 0), 0.7)
+        shade = cv2.GaussianBlur(shade_of(small, mix), (0, 0), 0.7)
         for dark in (True, False):
-            for grid in _grids(find_crosses(shade, dark)):
+            crosses = find_crosses(shade, dark)
+            for grid in _grids(crosses):
                 marks, plain = _checked(shade, grid, dark)
                 marks = (marks + 0.5) / scale - 0.5
+                if plain.sum() <= len(glimpsed) or _is_pattern(crosses, grid):
+                    continue
                 if plain.all():
                     return Search(as_seen_from_near(marks), marks)
-                if plain.sum() > max(len(glimpsed), _FEWEST_CLEAN - 1):
-                    glimpsed = marks[plain]
+                glimpsed = marks[plain]
     return Search(None, glimpsed)
+
+
+def _is_pattern(crosses: Crosses, grid: Array) -> bool:
+    """A patterned cloth has many more X's, as good as the nine, between and around them."""
+    spots = carry(np.linalg.inv(grid), crosses.xy)
+    nine = abs(spots[:, None] - GRID).max(2).min(1) < 0.2
+    as_good = crosses.merit > 0.8 * np.median(crosses.merit[nine])
+    return bool((~nine & as_good & (abs(spots).max(1) < 2.3)).sum() > 5)
 
 
 def _grids(crosses: Crosses) -> list[Array]:
     """Homographies from the mat that put X's on most of its marks, best first."""
     found: dict[frozenset[int], tuple[float, Array]] = {}
-    for corners in _cells(crosses):
-        grid = cv2.getPerspectiveTransform(crosses.xy[corners].astype(np.float32), _CELL)
-        steps = carry(grid, crosses.xy)
+    for corners, (places, centres) in product(_cells(crosses), _FOURS):
+        steps = carry(cv2.getPerspectiveTransform(crosses.xy[corners].astype(np.float32), places), crosses.xy)
         cells = steps.round()
         miss = abs(steps - cells).max(1)
         on_grid = (miss < 0.2) & (abs(np.log(crosses.reach / crosses.reach[corners].mean())) < 0.8)
-        for centre in _CELL if on_grid.sum() >= _FEWEST_CLEAN else ():
+        for centre in centres if on_grid.sum() >= _FEWEST_CLEAN else ():
             inside = np.flatnonzero(on_grid & (abs(cells - centre).max(1) <= 1))
             members = list({tuple(cells[n]): int(n) for n in inside[np.argsort(-miss[inside])]}.values())
             named = cells[members] - centre
@@ -80,7 +96,7 @@ def _cells(crosses: Crosses) -> list[list[int]]:
     for origin in range(len(xy)):
         apart = np.linalg.norm(xy - xy[origin], axis=1)
         alike = (
-            (abs(np.log(reach / reach[origin])) < 0.7) & (apart > 1.2 * reach[origin]) & (apart < 16 * reach[origin])
+            (abs(np.log(reach / reach[origin])) < 0.7) & (apart > 1.2 * reach[origin]) & (apart < 24 * reach[origin])
         )
         near = [n for n in np.argsort(apart) if alike[n]][:7]
         pairs = np.array(list(combinations(near, 2)), int).reshape(-1, 2)
@@ -103,20 +119,23 @@ def _fitted(cells: Array, xy: Array) -> tuple[float, Array] | None:
 
 def _checked(shade: Array, grid: Array, dark: bool) -> tuple[Array, Array]:
     """The nine marks' pixels, and which of them really show an X."""
-    strengths, clutter, spots = zip(*(cross_near(shade, grid, spot, dark) for spot in GRID), strict=True)
-    marks = carry(grid, np.array(spots))
-    usual = float(np.median(strengths))
-    plain = np.array(strengths) > max(_FAINTEST, _WEAKEST_SHARE * usual)
-    plain &= (np.array(strengths) > _LEAST_STANDING_OUT / 3 * np.array(clutter)) & (
-        usual > _LEAST_STANDING_OUT * np.median(clutter)
-    )
-    plain &= ((marks >= 0) & (marks < shade.shape[::-1])).all(1)
-    if plain.all():
-        # A patterned cloth carries on past the nine, and no camera makes a square grid look just any shape.
-        beyond = [cross_near(shade, grid, 2 * spot, dark)[0] for spot in GRID[1::2]]
-        pose = Pose.from_marks(as_seen_from_near(marks), (shade.shape[1], shade.shape[0]))
-        if np.median(beyond) > 0.7 * usual or not pose.is_plausible:
-            plain[:] = False
+    traces = [cross_near(shade, grid, spot, dark) for spot in GRID]
+    marks, size = carry(grid, np.array([trace.spot for trace in traces])), (shade.shape[1], shade.shape[0])
+    arms, clean, grain = np.array([(trace.arms, trace.clean, trace.grain) for trace in traces]).T
+    usual = float(np.median(clean))
+    plain = (clean > _WEAKEST_SHARE * usual) & (clean > _LEAST_STANDING_OUT / 3 * grain)
+    if plain.sum() >= 7:  # a doodle may run through the others
+        plain |= (arms > 0.6 * np.median(arms)) & (clean > 0)
+    plain &= ((marks >= 0) & (marks < size)).all(1)
+    if usual < max(_FAINTEST, _LEAST_STANDING_OUT * float(np.median(grain))) or plain.sum() < _FEWEST_CLEAN:
+        return marks, np.zeros(9, bool)
+    # Where the squares of a chequerboard meet, they make a kind of X too.
+    if np.median([trace.patchiness for trace in traces]) > max(_PATCHIEST, float(np.median(arms))):
+        return marks, np.zeros(9, bool)
+    try:
+        Pose.checked(as_seen_from_near(marks), size)
+    except ValueError:  # no camera makes a square grid look like that
+        return marks, np.zeros(9, bool)
     return marks, plain
 
 

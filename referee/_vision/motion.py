@@ -55,7 +55,7 @@ class Motion:
         return self._share(_differs(now, self._recent[0][1], _MOVED)) > _MOVING_SHARE
 
     def calm(self) -> complex:
-        """The last frame shows no hand over the mat. Returns the bearing of any spare tile taken since the last such."""
+        """Notes that no hand is over the mat. Returns the bearing of any spare tile taken since the last time."""
         before, self._calm = self._calm, self._recent[-1][1]
         if before is None:
             return 0

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import threading
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 
@@ -143,7 +144,12 @@ class TileSet:
 
 def warm_up() -> None:
     """Loads scikit-learn on another thread, so that a live game isn't held up when the second colour appears."""
-    threading.Thread(target=import_module, args=("sklearn.covariance",)).start()
+
+    def load() -> None:
+        with suppress(RuntimeError):  # raised if the program ends first
+            import_module("sklearn.covariance")
+
+    threading.Thread(target=load).start()
 
 
 def first_colour(samples: Sequence[Sample], player: str) -> Array | None:

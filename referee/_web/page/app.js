@@ -100,7 +100,7 @@ listen((next, calls) => {
   whenChanged("notice", state.notice, () => tell(state.notice));
   $("resume-offer").hidden = !state.resumable;
   $("view").hidden = !state.picture;
-  if (state.picture) showAim(state.picture);
+  if (state.picture) showAim(state);
   showSetup(state);
   showGame();
   showEvidence();

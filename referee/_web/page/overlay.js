@@ -21,7 +21,7 @@ export function drawOverlay(state, taps = [], cursor = null) {
   const label = ([x, y], size, text) => shape("text", { x, y, "font-size": size }, text);
   const shapes = (picture.glimpsed ?? []).map((point) => ring(at(point), small, 1, ""));
 
-  if (picture.marks && !cursor) {
+  if (picture.marks && !cursor && state.status !== "blind") {
     const { spacing, squash } = picture;
     const line = state.line.map((name) => at(picture.tops[squares.findIndex((square) => square.name === name)]));
     if (state.status === "won") shapes.push(shape("polyline", { points: line.join(" "), class: "line" }));

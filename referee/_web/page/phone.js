@@ -53,7 +53,7 @@ function show(state, calls) {
   if (!state) return;
   if (state.picture) {
     drawOverlay(state);
-    showAim(state.picture);
+    showAim(state);
   }
   announce(state, calls);
 }

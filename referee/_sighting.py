@@ -12,6 +12,7 @@ _UNMOVED_WORTH = 8.0  # how much it counts that a stack's pixels have not change
 _CLEAR_COLOUR = 2.0  # the odds, in nats, at which a tile's colour counts as seen
 _EXTRA_TILE = 4.0  # a sixth tile of one colour is rare
 _WORTH_TRYING = 7.0
+_CONTRADICTION = 8.0
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,10 @@ class Sighting:
         squares = tuple(self.squares[square.turned(-quarters)] for square in SQUARES)
         return replace(self, squares=squares, strays=tuple(square.turned(quarters) for square in self.strays))
 
-    def joined(self, other: Sighting) -> Sighting:
+    def joined(self, other: Sighting) -> Sighting | Blind:
+        for one, two in zip(self.squares, other.squares, strict=True):
+            if min(map(sum, zip(one.heights, two.heights, strict=True))) > _CONTRADICTION:
+                return Blind("The two cameras disagree. Check that --side-seat says where A sits in the side view.")
         squares = tuple(map(Evidence.joined, self.squares, other.squares))
         return Sighting(squares, self.hand_near and other.hand_near, self.strays, other.advice)
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Sequence
+from dataclasses import dataclass, field
 from itertools import takewhile
+from operator import eq
 
 from referee._calibration import Calibration, words_for
 from referee._events import Event
@@ -18,29 +18,17 @@ from referee._sighting import Blind, Busy, Observation, Sighting
 from referee._sources.frames import Frame
 from referee._vision.debug import Debug
 from referee._vision.eye import Eye
-from referee._vision.tile_set import Sample, TileSet, samples, warm_up
+from referee._vision.lessons import Lessons
+from referee._vision.tile_set import samples, warm_up
 
 _MOST_LOOKS_PER_S = 16
-_KEPT_SAMPLES = 60  # from earlier games
 _NEW_SET_S = 1.5
 
 
+@dataclass
 class _Camera:
-    """An eye, and what it has learned at each turn of the game."""
-
-    def __init__(self, eye: Eye, kept: Sequence[Sample] = ()) -> None:
-        self.eye = eye
-        self.observation: Observation = Busy()
-        self.kept = list(kept)
-        self.lessons: dict[int, list[Sample]] = {}
-        self.relearn()
-
-    def relearn(self) -> None:
-        self.eye.learn(
-            TileSet(
-                [*self.kept, *(sample for lesson in self.lessons.values() for sample in lesson)][-2 * _KEPT_SAMPLES :]
-            )
-        )
+    eye: Eye
+    observation: Observation = field(default_factory=Busy)
 
 
 class Table:
@@ -61,11 +49,11 @@ class Table:
         self.names = ("", "")
         self._seat_told = seat is not None
         self._calibration = calibration
-        main = _Camera(Eye(calibration._scene), calibration._tiles.samples) if calibration else _Camera(Eye())
+        main = _Camera(Eye(calibration._scene, calibration._tiles.samples) if calibration else Eye())
         self._cameras = [main, _Camera(Eye())] if two_cameras else [main]
         self._side_seat = side_seat and SEATS[quarters(side_seat)]
         self._debug = debug or Debug(None)
-        self.t = self._due = -math.inf
+        self.t = self._due = 0.0
         self.ready = False
         self._strange_since: float | None = None
         self._merged: tuple[list[Observation], Seat, Observation] | None = None
@@ -183,8 +171,7 @@ class Table:
             self._strange_since = self.t
         elif self.t - self._strange_since > _NEW_SET_S:
             for camera in self._cameras:
-                camera.kept = []
-                camera.relearn()
+                camera.eye.lessons = Lessons()
 
     def _put_words(self, observation: Observation | None = None) -> None:
         sheet, tiles = self.judge.sheet, self.eye.tiles
@@ -230,27 +217,20 @@ class Table:
 
     def _learn(self, events: list[Event], vouched: Position | None) -> list[Event]:
         turns, before = self.judge.sheet.turns, self._learned_from
-        self._learned_from = turns
-        shared = (
-            sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(turns, before, strict=False)))
-            if turns is not before
-            else len(turns)
-        )
-        kinds = {event.event for event in events}
+        self._learned_from, kinds = turns, {event.event for event in events}
+        sound = sum(1 for _ in takewhile(bool, map(eq, turns, before))) if events else len(turns)
+        if "resync" in kinds and sound > 2:
+            sound -= 1  # the position before a correction may have been misread
         for camera in self._cameras:
-            eye, position = camera.eye, vouched and turned(vouched, -self._turns(camera))
-            sees = position is not None and isinstance(camera.observation, Sighting)
-            if sees and position is not None:
-                eye.vouch(position)
-            if turns == before:
-                continue
+            eye, back = camera.eye, -self._turns(camera)
             if "new-game" in kinds:
-                camera.kept = list(eye.tiles.samples[-_KEPT_SAMPLES:])
-            # A correction says that the position before it may have been misread.
-            sound = shared - ("resync" in kinds and len(turns) > 3)
-            camera.lessons = {number: lesson for number, lesson in camera.lessons.items() if number < sound}
-            if sees and position is not None and eye.look:
-                new = differences(turned(before[-1].position, -self._turns(camera)), position)
-                camera.lessons[len(turns) - 1] = samples(eye.look, position, eye.tiles.worth_measuring(position, new))
-            camera.relearn()
+                eye.lessons.end_game()
+            eye.lessons.unlearn_from(sound)
+            if vouched is None or eye.look is None or not isinstance(camera.observation, Sighting):
+                continue
+            position = turned(vouched, back)
+            eye.vouch(position)
+            if turns != before:
+                changed = differences(turned(before[-1].position, back), position)
+                eye.lessons.learn(len(turns) - 1, eye.look, position, changed)
         return events

@@ -98,7 +98,7 @@ def test_keys_and_the_bell_in_a_real_terminal():
         expect(b"placed")
         os.write(terminal, b"u")
         expect(b"taken back")
-        stream.picture = scene(4)
+        stream.picture = scene(7)
         expect(b"FOUL")
         expect(b"\a")
         os.write(terminal, b"a")

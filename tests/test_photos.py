@@ -12,6 +12,7 @@ from PIL import Image
 
 from referee import Calibration, InputError, NotSeenError, Position, calibrate, check, read
 from referee._benchmark.offline import photos
+from referee._vision import colour_names
 
 PHOTO = BEADS / "p7.jpg"
 ANSWER = Position.parse(truth_of(BEADS)["positions"]["p7.jpg"])
@@ -132,3 +133,11 @@ def test_a_calibration_saved_again_on_windows(tmp_path, encoding):
     calibration_of(BEADS).save(path := tmp_path / "set.json")
     path.write_text(json.dumps(json.loads(path.read_text()), indent=4), encoding, newline="\r\n")
     assert read(PHOTO, Calibration.load(path)).position == ANSWER
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "names"),
+    [((68, 52, 45), (30, 30, 200), ("Black", "Red")), ((240, 190, 120), (140, 40, 20), ("Light blue", "Dark blue"))],
+)
+def test_two_colours_always_get_two_names(a, b, names):
+    assert colour_names.names(np.array(a), np.array(b)) == names

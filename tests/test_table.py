@@ -99,7 +99,20 @@ def test_a_game_under_way_with_a_calibration():
     assert showing.position == POSITIONS[9]
 
 
-def test_two_cameras_from_different_sides_and_one_failing():
+def test_two_cameras_that_disagree_accuse_nobody():
+    showing = Showing(two_cameras=True, side_seat="right")
+    assert showing.show(scene(0), scene(0)) + showing.show(scene(1), scene(1), seconds=5) == ["ready", "unclear"]
+
+
+def test_a_camera_that_starts_out_of_focus():
+    showing = Showing()
+    showing.show(cv2.GaussianBlur(scene(0), (0, 0), 1.5), seconds=1)
+    showing.show(scene(0), seconds=3)
+    assert cv2.Laplacian(showing.table.eye.scene.empty.picture, cv2.CV_32F).max() > 30
+    assert showing.show(scene(1)) == ["move"]
+
+
+def test_two_cameras_and_one_failing():
     showing = Showing(two_cameras=True)
     for number in range(3):
         showing.show(scene(number), nudged(scene(number), degrees=3, zoom=0.9))

@@ -27,7 +27,7 @@ class Kind(Enum):
 
 
 # How surprising each story is before looking, in nats.
-_MOVE, _SECOND_MOVE, _CLEARED, _TAKEBACK, _MISREAD, _SLIP, _ANYTHING = 1.0, 2.0, 2.0, 3.5, 4.0, 5.0, 9.0
+_MOVE, _SECOND_MOVE, _CLEARED, _TAKEBACK, _MISREAD, _SLIP, _ANYTHING = 1.0, 2.0, 2.0, 3.5, 4.0, 5.0, 8.0
 _STRAIGHTENED = 2.5
 _GOOD_FIT = 1.5
 _PLAUSIBLE_THEN = 7.0  # the worst misfit at which another reading of the last move is worth a second thought

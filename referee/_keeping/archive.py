@@ -61,7 +61,7 @@ class Archive:
         """Adds calls to the record. Returns a warning, once, if they can't be saved."""
         trouble = ""
         for event in events:
-            if event.event in _NOT_CALLS and not self.record.calls:
+            if event.event in (*_NOT_CALLS, "new-game") and not self.record.calls:
                 continue
             self.record.calls.append(event.to_json())
             if event.event == "new-game":

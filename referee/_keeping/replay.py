@@ -6,6 +6,7 @@ import json
 from collections import deque
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import dropwhile, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +38,7 @@ class Moment:
     turns: tuple[Turn, ...]
     calm: bool  # no hand, and the mat is in order
     hand: bool
+    troubled: bool
 
 
 class Replay:
@@ -59,6 +61,7 @@ class Replay:
                 table.judge.sheet.turns,
                 seen and table.judge.in_order,
                 not seen,
+                table.judge.steward.trouble is not None,
             )
         )
         self.last_calm = self._moments[-1] if self._moments[-1].calm else self.last_calm
@@ -70,7 +73,9 @@ class Replay:
         sheet, learned = table.judge.sheet, table.calibration()
         missed = any(right in results(sheet.rules, sheet.now.position, mover) for mover in sheet.now.movers)
         turns = sheet.turns if missed or table.judge.steward.trouble or len(sheet.turns) < 2 else sheet.turns[:-1]
-        start = next((moment.t for moment in self._moments if moment.calm and moment.turns == turns), None)
+        back = dropwhile(lambda moment: not (moment.calm and moment.turns == turns), reversed(self._moments))
+        spell = takewhile(lambda moment: moment.turns == turns and not moment.troubled, back)
+        start = min((moment.t for moment in spell if moment.calm), default=None)
         if start is None or learned is None:
             raise InputError(f"That move began more than {SECONDS} seconds ago, so I no longer have its pictures.")
         moments = [moment for moment in self._moments if moment.t >= start]

@@ -62,7 +62,7 @@ def changes_since(anchor: Anchor | None, look: Look, tiles: TileSet) -> Changes:
     for square in sorted(range(9), key=lambda square: math.dist(view.pose.eye, view.pose.spots[square])):
         stack = anchor.position.stacks[square]
         top, share = in_sight(square, max(0, len(stack) - 1), len(stack) + 1)
-        if share > _LEAST_IN_SIGHT and cv2.countNonZero(top & change) < _TOUCHED * cv2.countNonZero(top):
+        if share > _LEAST_IN_SIGHT and np.count_nonzero(top & change) < _TOUCHED * cv2.countNonZero(top):
             found.unmoved[square] = stack
         elif share > _LEAST_IN_SIGHT and stack:
             if _edges_alike(view.picture, then, top) < _SAME_EDGES:

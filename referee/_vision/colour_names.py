@@ -19,7 +19,8 @@ _HUES = (
 def name(bgr: Array) -> str:
     hue, saturation, value = colorsys.rgb_to_hsv(*(bgr[::-1] / 255))
     degrees = hue * 360
-    if saturation * value < 0.09 or saturation < 0.24:
+    # Black is never quite neutral under a lamp.
+    if saturation < 0.24 or (saturation < 0.45 and value < 0.34) or saturation * value < 0.08:
         return "Black" if value < 0.34 else "Grey" if value < 0.52 else "White"
     if 10 < degrees < 48 and value < 0.45:
         return "Brown"

@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from referee._arrays import Array, Picture
-from referee._game.position import Position
+from referee._game.position import EMPTY, Position
 from referee._sighting import Blind, Busy, Observation, Sighting
 from referee._vision.anchor import Anchor
 from referee._vision.evidence import sighting
 from referee._vision.follow import Follower
+from referee._vision.lessons import Lessons
 from referee._vision.marks import find_marks
 from referee._vision.motion import Motion
 from referee._vision.pose import Pose
 from referee._vision.reaches import Reaches
 from referee._vision.scene import Scene
 from referee._vision.stacks import Look, look
-from referee._vision.tile_set import TileSet
+from referee._vision.tile_set import Sample, TileSet
 from referee._vision.view import View, size_of
 
 _SETTLE_S = 0.15
@@ -28,7 +30,7 @@ _IDLE_LOOK_S = 1.5  # a change may come between two frames, with no movement see
 _RESTLESS_S = 2.5  # something may keep moving just behind the mat
 _SEARCH_S, _SLOW_SEARCH_S = 0.4, 1.5
 _PATIENT_S = 6.0  # with the mat out of sight, before searching the whole picture
-_BLURRED = 0.45
+_BLURRED = 0.33  # of the X's contrast on the empty mat
 
 NO_MAT = "I can't find the mat. Point the camera at all nine X's, with nothing on them."
 LOST = "I've lost sight of the mat. Move anything that is in the way, or point the camera back at it."
@@ -40,8 +42,8 @@ BLURRED = "The picture is blurred. Steady the camera and let it focus."
 class Eye:
     """Squares are named as if A sat at the edge nearest this camera."""
 
-    def __init__(self, remembered: Scene | None = None) -> None:
-        self.tiles = TileSet()
+    def __init__(self, remembered: Scene | None = None, learned: Sequence[Sample] = ()) -> None:
+        self.lessons = Lessons(learned)
         self.reaches = Reaches()
         self.scene: Scene | None = None
         self.pose: Pose | None = None
@@ -53,9 +55,14 @@ class Eye:
         self._anchor: Anchor | None = None
         self._size = (0, 0)
         self._observation: Observation = Blind(NO_MAT)
-        self._moved_at = self._looked_at = self._searched_at = self._found_at = -math.inf
+        self._moved_at = self._looked_at = self._widened_at = self._searched_at = self._found_at = -math.inf
+        self._looked_with = self.tiles
         self._failed_searches = 0
         self._restless: Look | None = None
+
+    @property
+    def tiles(self) -> TileSet:
+        return self.lessons.tiles
 
     def see(self, t: float, picture: Picture) -> Observation:
         if picture[::16, ::16].max() < 24:
@@ -74,8 +81,8 @@ class Eye:
             if isinstance(self._observation, Sighting) and self._restless is None:
                 self._looked_at, self._observation = t - _LOOK_AGAIN_S, Busy()
         still = t - self._moved_at >= _SETTLE_S
-        if t - self._looked_at >= self._wait(still):
-            self._looked_at = t
+        if t - self._looked_at >= self._wait(still) or (still and self.tiles is not self._looked_with):
+            self._looked_at, self._looked_with = t, self.tiles
             self._observation = self._observe(t, picture, still)
         return self._observation
 
@@ -92,12 +99,14 @@ class Eye:
 
     def vouch(self, position: Position) -> None:
         """The last look showed this position."""
-        if self.look:
-            self._anchor = Anchor(self.look, position)
-
-    def learn(self, tiles: TileSet) -> None:
-        self.tiles = tiles
-        self._looked_at = min(self._looked_at, self._moved_at - _IDLE_LOOK_S)
+        if not (self.look and self.scene and self.pose):
+            return
+        # A camera's first frames are often dark or out of focus, so keep the latest until play begins.
+        plainly_bare = position == EMPTY and not self.look.hand_in_sight.any() and self.look.heights[:, 1:].max() < -6
+        if plainly_bare and not self.tiles.samples and self.look.view is not self.scene.empty:
+            self.scene, self._follower = Scene(self.look.view, self.pose.marks, self._size), Follower(self.look.view)
+            self.look = replace(self.look, gain=np.ones(3))
+        self._anchor = Anchor(self.look, position)
 
     def _wait(self, still: bool) -> float:
         if not still:
@@ -131,14 +140,17 @@ class Eye:
         assert self.scene and self.pose and self._follower and self._motion
         fix = self._follower.nearby(picture, self.pose)
         if fix is None or not fix.is_convincing(self.pose):
-            # Most often a hand is in the way, and a wider search would be wasted.
             self._restless = None
-            if not still or (t - self._found_at < _PATIENT_S and self._look(picture, self.pose).covered.sum() > 1):
+            if not still:
                 return Busy()
-            fixes = [each for each in (fix, *self._follower.further(picture, self.pose)) if each]
-            fix = max(fixes, key=lambda each: each.landmarks, default=None)
+            if self._moved_at > self._widened_at or t - self._widened_at > _SLOW_SEARCH_S:
+                self._widened_at = t
+                fixes = [each for each in (fix, *self._follower.further(picture, self.pose)) if each]
+                fix = max(fixes, key=lambda each: each.landmarks, default=None)
+        if fix is None and t - self._found_at > _PATIENT_S:
+            return Busy() if self._search(t, picture) else Blind(LOST)
         if fix is None:
-            return Busy() if t - self._found_at > _PATIENT_S and self._search(t, picture) else Blind(LOST)
+            return Busy() if self._look(picture, self.pose).covered.sum() > 1 else Blind(LOST)
         self._found_at, self._failed_searches = t, 0
         if not fix.pose.is_inside(self._size):
             return Blind(CUT_OFF)

@@ -6,6 +6,7 @@ Every square has a landmark: its X, as on the empty mat, or the stack that stood
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, product
 
@@ -20,6 +21,7 @@ _FINE, _FINE_HALF = 48, 106  # pixels per spacing, and from the centre, for matc
 _X_HALF, _STACK_HALF, _NUDGE = 12, 17, 11  # pixels: two sizes of landmark, and how far one is looked for
 _COARSE, _COARSE_HALF = 16, 72  # the same, for finding a mat that has gone further
 _KNOWN_HALF = 44  # room to turn the mat and its surroundings
+_ZOOMS = (0.88, 1.0, 1.14)
 _MATCH = 0.62  # correlation
 _AGREE = 0.06  # spacings within which landmarks tell of the same movement
 _STILL = 0.012  # spacings of movement that aren't worth following
@@ -57,11 +59,13 @@ class Follower:
         return fix or (Fix(pose, 0) if self._rim_unmoved(detail) else None)
 
     def further(self, picture: Picture, pose: Pose) -> list[Fix]:
-        """Where the mat may be after a bigger bump, best first. This costs twenty times as much."""
+        """Where the mat may be after a bigger bump, best first. This costs ten times as much."""
         fixes = []
         for guess in self._guesses(picture, pose):
             if (rough := self.nearby(picture, guess)) and rough.landmarks:
                 fixes.append(self.nearby(picture, rough.pose) or rough)
+                if fixes[-1].is_convincing(pose):
+                    break
         return sorted(fixes, key=lambda fix: -fix.landmarks)
 
     def _by_landmarks(self, picture: Picture, pose: Pose, detail: Array) -> Fix | None:
@@ -97,17 +101,17 @@ class Follower:
             >= 5
         )
 
-    def _guesses(self, picture: Picture, pose: Pose) -> list[Pose]:
+    def _guesses(self, picture: Picture, pose: Pose) -> Iterator[Pose]:
         """Where the whole mat fits best: as it last stood, empty, and empty with the table round it."""
         scene = _sketch(View.of(picture, pose, 4.5, 2 * _COARSE), _COARSE_HALF)
-        guesses: list[Pose] = []
-        for known, reach in dict.fromkeys([(self._last, 1.45), (self._empty, 1.45), (self._empty, 1.9)]):
+        tries = [(self._last, 1.45, (1.0,)), (self._empty, 1.45, (1.0,))]
+        for known, reach, scales in dict.fromkeys([*tries, (self._last, 1.45, _ZOOMS), (self._empty, 1.9, _ZOOMS)]):
             sketch, half = (
                 _sketch(View.of(known.picture, known.pose, sharpest_px=2 * _COARSE), _KNOWN_HALF),
                 round(reach * _COARSE),
             )
             best: tuple[float, Array | None] = (0.2, None)
-            for degrees, scale in product(range(-40, 41, 5), (0.88, 1.0, 1.14)):
+            for degrees, scale in product(range(-40, 41, 5), scales):
                 turn = cv2.getRotationMatrix2D((_KNOWN_HALF, _KNOWN_HALF), degrees, scale)
                 template = cv2.warpAffine(sketch, np.add(turn, (0, 0, half - _KNOWN_HALF)), (2 * half + 1,) * 2)
                 _, score, _, corner = cv2.minMaxLoc(cv2.matchTemplate(scene, template, cv2.TM_CCOEFF_NORMED))
@@ -115,8 +119,7 @@ class Follower:
                     shift = (np.add(corner, half) - _COARSE_HALF) / _COARSE
                     best = (score, np.vstack([np.c_[turn[:, :2], shift], [0, 0, 1]]))
             if best[1] is not None and (guess := _reposed(pose, best[1], picture)):
-                guesses.append(guess)
-        return guesses
+                yield guess
 
 
 def _detail(view: View) -> Array:

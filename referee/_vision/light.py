@@ -11,14 +11,16 @@ _PER_SPACING = 8
 _MAT, _SURROUNDS = 11, 18  # pixels of the flattened picture
 
 
-def _flat_logs(view: View, picture: Picture, half: int) -> Array:
+def _flat_logs(view: View, picture: Picture, half: int, offset: float) -> Array:
     fine = view.flat(picture, 3 * _PER_SPACING, 3 * half + 1)
-    return np.log(cv2.resize(fine, (2 * half + 1,) * 2, interpolation=cv2.INTER_AREA).astype(np.float32) + 4)
+    return np.asarray(
+        np.log(cv2.resize(fine, (2 * half + 1,) * 2, interpolation=cv2.INTER_AREA).astype(np.float32) + offset)
+    )
 
 
 def gain(view: View, empty: Picture) -> Array:
     """What to multiply each channel of the empty mat by. Tiles and shadows may cover most of it, so take the mode."""
-    ratios = (_flat_logs(view, view.picture, _MAT) - _flat_logs(view, empty, _MAT)).reshape(-1, 3)
+    ratios = (_flat_logs(view, view.picture, _MAT, 4) - _flat_logs(view, empty, _MAT, 4)).reshape(-1, 3)
     tried = ratios[::7]
     support = np.exp(-((tried[:, None] - ratios) ** 2).sum(2) / 0.01)
     # Shadows only darken, so of two modes the brighter is the mat in the light.
@@ -37,11 +39,14 @@ def changed(now: Picture, then: Picture, gain: Array, by: float) -> Array:
 
 def likeness(view: View, empty: Picture) -> float:
     """The share of the mat, or of the table round it if that is less, that has kept its colour."""
-    ratios = _flat_logs(view, view.picture, _SURROUNDS) - _flat_logs(view, empty, _SURROUNDS)
-    change = np.log(gain(view, empty))
-    if np.ptp(change) > 0.5:  # more than any lamp would do
+    change = gain(view, empty)
+    if np.ptp(np.log(change)) > 0.7:  # more than any lamp would do
         return 0.0
-    ratios -= change
+    now, then = (
+        _flat_logs(view, each, _SURROUNDS, DARK_OFFSET)
+        for each in (view.picture, cv2.transform(empty, np.diag(change)))
+    )
+    ratios = now - then
     alike = (np.ptp(ratios, axis=2) < 0.13) & (abs(ratios.mean(2)) < 0.3)
     out = abs(np.mgrid[-_SURROUNDS : _SURROUNDS + 1, -_SURROUNDS : _SURROUNDS + 1]).max(0)
     return float(min(1.6 * alike[out <= _MAT].mean(), alike[out >= _SURROUNDS - 4].mean()))

@@ -20,7 +20,11 @@ _GREY = (1 / 3, 1 / 3, 1 / 3)
 _WAYS = ((1280, _GREY), (560, _GREY), (2400, _GREY), (1280, (1.0, 0.0, 0.0)), (1280, (0.0, 0.0, 1.0)))
 _CELL = np.array([(0, 0), (1, 0), (0, 1), (1, 1)], np.float32)
 # Four X's may be one cell, the mat's corners, or the middles of its sides; each has its places for the centre.
-_FOURS = ((_CELL, _CELL), (2 * _CELL - 1, np.zeros((1, 2))), (GRID[[1, 5, 3, 7]].astype(np.float32), np.zeros((1, 2))))
+_FOURS: tuple[tuple[Array, Array], ...] = (
+    (_CELL, _CELL),
+    (2 * _CELL - 1, np.zeros((1, 2))),
+    (GRID[[1, 5, 3, 7]].astype(np.float32), np.zeros((1, 2))),
+)
 _FEWEST_CLEAN = 5  # X's that must stand alone; doodles or lines may touch the rest
 _FAINTEST = 0.012  # contrast of an X
 _LEAST_STANDING_OUT = 1.7  # an X's contrast against the grain around it

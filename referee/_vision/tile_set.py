@@ -152,10 +152,14 @@ def warm_up() -> None:
     threading.Thread(target=load).start()
 
 
+def first_seen(samples: Sequence[Sample], player: str) -> Sample | None:
+    return next(iter(_seen_well(samples, player)), None)
+
+
 def first_colour(samples: Sequence[Sample], player: str) -> Array | None:
-    """A player's blue, green and red as first seen, so that the colour's name doesn't change during a game."""
-    own = _seen_well(samples, player)
-    return np.clip(np.exp(own[0].colours[:3]) - DARK_OFFSET, 0, 255) if own else None
+    """A player's blue, green and red as first seen, so that the colour's name doesn't change."""
+    first = first_seen(samples, player)
+    return np.clip(np.exp(first.colours[:3]) - DARK_OFFSET, 0, 255) if first else None
 
 
 def _seen_well(samples: Sequence[Sample], player: str) -> list[Sample]:
@@ -174,7 +178,7 @@ def _thickness(samples: Sequence[Sample]) -> Thickness:
     if not fits:
         return Thickness()
     # The network errs alike on all stacks of one set, so many of them count for less than their number.
-    logs = np.linspace(*np.log(THICKNESSES[[0, -1]]), 60)
+    logs = np.log(np.geomspace(THICKNESSES[0], THICKNESSES[-1], 60))
     total = np.interp(logs, np.log(THICKNESSES), np.sum(fits, 0) / math.sqrt(max(1, len(fits) / 2)))
     weights = np.exp(total - total.max())
     mean = float(np.average(logs, weights=weights))

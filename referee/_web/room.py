@@ -126,7 +126,7 @@ class Room:
         }
         try:
             return orders[order]() or {}
-        except (KeyError, TypeError, ValueError, AttributeError):
+        except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
             raise InputError(f"I didn't understand the request {order!r}.") from None
 
     def play_upload(self, path: Path, name: str) -> None:

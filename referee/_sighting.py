@@ -11,6 +11,7 @@ from referee._game.position import SQUARES, TALLEST, TILES_EACH, UNKNOWN, Player
 _UNMOVED_WORTH = 8.0  # how much it counts that a stack's pixels have not changed
 _CLEAR_COLOUR = 2.0  # the odds, in nats, at which a tile's colour counts as seen
 _EXTRA_TILE = 4.0  # a sixth tile of one colour is rare
+_EACH_TILE = 0.4
 _WORTH_TRYING = 7.0
 _CONTRADICTION = 8.0
 
@@ -148,4 +149,4 @@ def _rarity(stacks: tuple[str, ...]) -> float:
     """A set has ten tiles, so a square is more often empty than not."""
     tiles = "".join(stacks)
     extra = max(0, tiles.count("A") - TILES_EACH, tiles.count("B") - TILES_EACH, len(tiles) - 2 * TILES_EACH)
-    return _EXTRA_TILE * extra + max(0, max(map(len, stacks)) - TALLEST) + 0.4 * len(tiles)
+    return _EXTRA_TILE * extra + max(0, max(map(len, stacks)) - TALLEST) + _EACH_TILE * len(tiles)

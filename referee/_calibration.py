@@ -121,9 +121,10 @@ def _names(names: Any) -> tuple[Square, ...]:
 
 
 def _sample(row: Any) -> Sample:
-    stack, colours, *numbers, fit = (row[field.name] for field in fields(Sample))
-    doubt, width, roundness, sides = _numbers(numbers, (4,), -100, 100).tolist()
+    stack, colours, *numbers, side, fit = (row[field.name] for field in fields(Sample))
+    doubt, width, roundness = _numbers(numbers, (3,), -100, 100).tolist()
     if not re.fullmatch(r"[AB?]{0,20}[AB]", stack) or min(doubt, width) < 1e-4:
         raise ValueError
     fit = _numbers(fit, THICKNESSES.shape, -100, 0).tolist() if fit else ()
-    return Sample(stack, tuple(_numbers(colours, (6,), 0, 10).tolist()), doubt, width, roundness, sides, tuple(fit))
+    colours, side = (tuple(_numbers(each, (count,), 0, 10).tolist()) for each, count in ((colours, 6), (side, 3)))
+    return Sample(stack, colours, doubt, width, roundness, side, tuple(fit))

@@ -6,12 +6,12 @@ import math
 from dataclasses import dataclass, field, replace
 from itertools import product
 
-from referee._game.position import SQUARES, TALLEST, TILES_EACH, UNKNOWN, Player, Position, Square, same_stack
+from referee._game.position import SQUARES, TILES_EACH, UNKNOWN, Player, Position, Square, same_stack
 
 _UNMOVED_WORTH = 8.0  # how much it counts that a stack's pixels have not changed
 _CLEAR_COLOUR = 2.0  # the odds, in nats, at which a tile's colour counts as seen
 _EXTRA_TILE = 4.0  # a sixth tile of one colour is rare
-_EACH_TILE = 0.4
+_EACH_STACK = 0.4
 _WORTH_TRYING = 7.0
 _CONTRADICTION = 8.0
 
@@ -57,6 +57,10 @@ class Evidence:
             UNKNOWN if abs(odd) < _CLEAR_COLOUR and not guess else top.opponent if odd > 0 else top for odd in odds
         )
         return "".join(buried)[::-1] + top
+
+    def chance_of_colours(self, height: int) -> float:
+        """That the likeliest buried colours for this height are all right."""
+        return math.prod(1 / (1 + math.exp(-1.4 * abs(odds))) for odds in self.differs[height][: max(0, height - 1)])
 
     def options(self, *, guess: bool) -> list[tuple[float, str]]:
         """The likeliest stack for each height and top, with its cost, best first."""
@@ -149,4 +153,4 @@ def _rarity(stacks: tuple[str, ...]) -> float:
     """A set has ten tiles, so a square is more often empty than not."""
     tiles = "".join(stacks)
     extra = max(0, tiles.count("A") - TILES_EACH, tiles.count("B") - TILES_EACH, len(tiles) - 2 * TILES_EACH)
-    return _EXTRA_TILE * extra + max(0, max(map(len, stacks)) - TALLEST) + _EACH_TILE * len(tiles)
+    return _EXTRA_TILE * extra + _EACH_STACK * sum(map(bool, stacks))

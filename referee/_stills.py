@@ -29,8 +29,8 @@ from referee._vision.tile_set import TileSet, samples
 from referee._vision.view import View, size_of
 
 HOME = Position.parse(".,BBBBB,./.,.,./.,AAAAA,.")
-_SURE = 0.93
-_SURE_COLOUR = 1.5  # nats
+_SURE = 0.9
+_BOLDNESS = 1.6  # the network's lessons were harder than most photos, and its average is surer than one answer
 _FITTING_ROUNDS = 3
 
 Photo = str | PathLike[str] | Picture
@@ -99,7 +99,7 @@ def read(photo: Photo, calibration: Calibration, *, debug: str | PathLike[str] |
     tiles, scene = calibration._tiles, calibration._scene
     seen = second_thoughts(look(_view(scene, _picture(photo), photo), scene.empty, tiles.thickness, tiles.palette))
     Debug(debug).look(seen, "" if isinstance(photo, np.ndarray) else Path(photo).stem)
-    evidence = sighting(seen, tiles)
+    evidence = sighting(seen, tiles, boldness=_BOLDNESS)
     position, chance = evidence.reading(guess=tiles.sides_show_colour)
     if sum(square.strange for square in evidence.squares) > sum(map(bool, position.stacks)) / 2:
         raise NotSeenError(f"The tiles in {_called(photo)} are not the ones that I was calibrated on.")
@@ -107,13 +107,9 @@ def read(photo: Photo, calibration: Calibration, *, debug: str | PathLike[str] |
     stacks = [
         UNSEEN if hidden[n] or _is_hidden(evidence.squares[n]) else stack for n, stack in enumerate(position.stacks)
     ]
-    buried = [
-        abs(odds)
-        for square, stack in zip(evidence.squares, position.stacks, strict=True)
-        for odds in square.differs[len(stack)][: max(0, len(stack) - 1)]
-    ]
-    colours_clear = not tiles.sides_show_colour or min(buried, default=_SURE_COLOUR) >= _SURE_COLOUR
-    sure = chance > _SURE and colours_clear and UNSEEN not in stacks and not evidence.strays
+    for square, stack in zip(evidence.squares, position.stacks, strict=True) if tiles.sides_show_colour else ():
+        chance *= square.chance_of_colours(len(stack))
+    sure = chance > _SURE and UNSEEN not in stacks and not evidence.strays
     return Reading(Position(tuple(stacks[calibration._names.index(square)] for square in SQUARES)), sure)
 
 
@@ -143,7 +139,7 @@ def check(
 
 def _is_hidden(evidence: Evidence) -> bool:
     """Behind a nearer stack, an empty X looks the same as a tile."""
-    return max(evidence.heights[:2]) < 0.3
+    return max(evidence.heights[:2]) < 0.4
 
 
 def _picture(photo: Photo) -> Picture:

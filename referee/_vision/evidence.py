@@ -23,12 +23,12 @@ def _tempered(nats: Array) -> Array:
     return np.asarray(np.sign(nats) * np.minimum(np.minimum(size, 3 + 0.7 * size), 14))
 
 
-def sighting(look: Look, tiles: TileSet, anchor: Anchor | None = None) -> Sighting:
+def sighting(look: Look, tiles: TileSet, anchor: Anchor | None = None, *, boldness: float = 1.0) -> Sighting:
     changes = changes_since(anchor, look, tiles)
     tops, strange = tiles.whose(look)
     costs = changes.heights - look.heights
-    heights = _tempered(costs - costs.min(1, keepdims=True))
-    differs = _tempered(look.answers[:, outputs.DIFFERS].reshape(9, -1, outputs.BURIED))
+    heights = boldness * _tempered(costs - costs.min(1, keepdims=True))
+    differs = boldness * _tempered(look.answers[:, outputs.DIFFERS].reshape(9, -1, outputs.BURIED))
     differs *= _BURIED_SHOWN if tiles.sides_show_colour else _BURIED_HIDDEN
     squares = tuple(
         Evidence(

@@ -142,3 +142,11 @@ def thickness_fit(seen: Look, square: int, height: int) -> Array:
     measured = Thickness().spacings * np.exp(unprompted[outputs.SIZES][1]) / height
     fit = np.maximum(counted, -6) - np.minimum((np.log(THICKNESSES / measured) / 0.4) ** 2 / 2, 3)
     return np.asarray(fit - fit.max())
+
+
+def side_colour(seen: Look, square: int, height: int) -> Array:
+    """The mean colour of the side that a stack turns to the camera, as a logarithm under the empty mat's light."""
+    view, tall = seen.view, height * seen.thickness.spacings
+    side = cv2.fillConvexPoly(np.zeros(view.picture.shape[:2], np.uint8), view.outline(square, 0, tall, 0.2), 1)
+    cv2.fillConvexPoly(side, view.outline(square, tall, tall, 0.3), 0)
+    return np.asarray(np.log(np.array(cv2.mean(view.picture, side)[:3]) / seen.gain + DARK_OFFSET))

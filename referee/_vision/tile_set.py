@@ -15,9 +15,11 @@ from referee._arrays import Array
 from referee._game.position import UNKNOWN, Position
 from referee._vision import outputs
 from referee._vision.portraits import DARK_OFFSET, Thickness
-from referee._vision.stacks import THICKNESSES, Look, thickness_fit
+from referee._vision.stacks import THICKNESSES, Look, side_colour, thickness_fit
 
 _RECENT = 14  # samples of each colour that count, so that learning follows the light
+# Of the difference between the tops. Slivers of painted tops make up less; thin sides are blurred, so half will do.
+_SIDES_SHOW = 0.42
 _ENOUGH_STACKS = 8
 _OTHER_COLOUR = 0.36  # the least that two players' colours differ by, in logarithms
 _STRANGE = 0.75  # a colour this far from both is something else
@@ -34,7 +36,7 @@ class Sample:
     colour_doubt: float
     width: float  # spacings
     roundness: float  # log odds
-    sides: float  # log odds given, on average, to the true colours of the buried tiles
+    side: tuple[float, ...]  # the colour of its side
     thickness_fit: tuple[float, ...] = ()  # see stacks.thickness_fit; empty if it wasn't measured
 
 
@@ -44,19 +46,13 @@ def samples(look: Look, position: Position, measure: Collection[int] = ()) -> li
     for square, (answers, stack) in enumerate(zip(look.answers.astype(float), position.stacks, strict=True)):
         if not stack or stack.endswith(UNKNOWN):
             continue
-        differs = answers[outputs.DIFFERS].reshape(-1, outputs.BURIED)[min(len(stack), outputs.TALLEST)]
-        right = [
-            odds if tile != stack[-1] else -odds
-            for tile, odds in zip(stack[-2::-1], differs, strict=False)
-            if tile != UNKNOWN
-        ]
         sample = Sample(
             stack,
             colours=tuple(answers[outputs.COLOURS].round(3).tolist()),
             colour_doubt=float(np.exp(answers[outputs.DOUBTS][:2]).mean()),
             width=outputs.USUAL_WIDTH * math.exp(answers[outputs.SIZES][2]),
             roundness=float(answers[outputs.ROUND]),
-            sides=float(np.mean(right)) if right else 0.0,
+            side=tuple(side_colour(look, square, len(stack)).round(3).tolist()),
             thickness_fit=tuple(thickness_fit(look, square, len(stack)).astype(float).round(2).tolist())
             if square in measure
             else (),
@@ -88,8 +84,16 @@ class TileSet:
 
     @property
     def sides_show_colour(self) -> bool:
-        sides = [sample.sides for sample in self.samples if len(sample.stack) > 1]
-        return not sides or float(np.median(sides)) > 2.0
+        """Whether a stack's side leans towards A's colour as more of its tiles are A's. It does until proved not to."""
+        stacks = [sample for sample in self.samples if len(sample.stack) > 1 and UNKNOWN not in sample.stack]
+        shares = [sample.stack.count("A") / len(sample.stack) for sample in stacks]
+        if not self.knows_both or not stacks or np.ptp(shares) < 0.6:
+            return True
+        towards_a = self.palette[0] - self.palette[1]
+        leanings = [sample.side @ towards_a / (towards_a @ towards_a + 1e-6) for sample in stacks]
+        return bool(
+            np.polyfit(shares, leanings, 1)[0] > (_SIDES_SHOW if self.thickness.spacings > 0.1 else _SIDES_SHOW / 2)
+        )
 
     @property
     def width(self) -> float:

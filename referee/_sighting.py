@@ -11,7 +11,7 @@ from referee._game.position import SQUARES, TILES_EACH, UNKNOWN, Player, Positio
 _UNMOVED_WORTH = 8.0  # how much it counts that a stack's pixels have not changed
 _CLEAR_COLOUR = 2.0  # the odds, in nats, at which a tile's colour counts as seen
 _EXTRA_TILE = 4.0  # a sixth tile of one colour is rare
-_EACH_STACK = 0.4
+_EACH_STACK = 1.2  # so a square that can't be seen is taken for empty
 _WORTH_TRYING = 7.0
 _CONTRADICTION = 8.0
 

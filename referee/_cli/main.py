@@ -39,7 +39,8 @@ def main() -> None:
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
         arguments.insert(0, "serve")
     cv2.setNumThreads(1)  # the pictures are small, and a second thread costs more than it saves
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stop in (signal.SIGINT, signal.SIGTERM):  # also when started in the background, so the camera is released
+        signal.signal(stop, signal.default_int_handler)
     try:
         with referee.make_context("referee", arguments) as context:
             status = referee.invoke(context) or 0

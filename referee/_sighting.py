@@ -26,11 +26,14 @@ class Evidence:
     unmoved: str | None = None  # the stack agreed on earlier, if it hasn't been touched since
     disturbed: str | None = None  # that stack, if its top has plainly been moved or covered
     strange: bool = False  # what stands here has neither player's colour
+    forgiven: tuple[str, float] | None = None  # the agreed stack, and by how much it was misread even then
     _costs: dict[str, float] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     def cost(self, stack: str) -> float:
         if stack not in self._costs:
             cost = self.cost_by_looks(stack)
+            if self.forgiven and same_stack(stack, self.forgiven[0]):
+                cost = max(0.0, cost - self.forgiven[1])
             if self.unmoved is not None:
                 same = same_stack(stack, self.unmoved)
                 cost = 0.0 if same else _UNMOVED_WORTH + max(0.0, cost - self.cost_by_looks(self.unmoved))
@@ -85,6 +88,7 @@ class Evidence:
             unmoved,
             self.disturbed or other.disturbed,
             self.strange and other.strange,
+            self.forgiven or other.forgiven,
         )
 
 

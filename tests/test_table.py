@@ -59,7 +59,7 @@ def test_flicker_and_drifting_exposure():
 
 
 @pytest.mark.parametrize(
-    ("spoil", "word"), [(np.zeros_like, "black"), (lambda picture: cv2.blur(picture, (17, 17)), "")]
+    ("spoil", "word"), [(np.zeros_like, "black"), (lambda picture: cv2.blur(picture, (17, 17)), "blurred")]
 )
 def test_black_or_blurred_frames_are_said_and_survived(spoil, word):
     showing = Showing(0, 1, 2)

@@ -15,12 +15,19 @@ from referee._vision.tile_set import TileSet
 
 # Buried colours count for less than heights and tops, and for little in a set that hides them.
 _BURIED_SHOWN, _BURIED_HIDDEN = 0.7, 0.3
+_MISREAD = 2.0  # nats
 
 
 def _tempered(nats: Array) -> Array:
     """The network is trained on renderings, so its most extreme odds are not to be believed of real sets."""
     size = abs(nats)
     return np.asarray(np.sign(nats) * np.minimum(np.minimum(size, 3 + 0.7 * size), 14))
+
+
+def _misread(anchor: Anchor, tiles: TileSet) -> dict[int, tuple[str, float]]:
+    """Stacks known to be other than they look, say after a correction. They will look no better under a shadow."""
+    pairs = zip(sighting(anchor.look, tiles).squares, anchor.position.stacks, strict=True)
+    return {n: (stack, cost) for n, (seen, stack) in enumerate(pairs) if (cost := seen.cost(stack)) > _MISREAD}
 
 
 def sighting(look: Look, tiles: TileSet, anchor: Anchor | None = None, *, boldness: float = 1.0) -> Sighting:
@@ -30,6 +37,7 @@ def sighting(look: Look, tiles: TileSet, anchor: Anchor | None = None, *, boldne
     heights = boldness * _tempered(costs - costs.min(1, keepdims=True))
     differs = boldness * _tempered(look.answers[:, outputs.DIFFERS].reshape(9, -1, outputs.BURIED))
     differs *= _BURIED_SHOWN if tiles.sides_show_colour else _BURIED_HIDDEN
+    forgiven = _misread(anchor, tiles) if anchor else {}
     squares = tuple(
         Evidence(
             tuple(heights[n].tolist()),
@@ -38,6 +46,7 @@ def sighting(look: Look, tiles: TileSet, anchor: Anchor | None = None, *, boldne
             changes.unmoved.get(n),
             changes.disturbed.get(n),
             strange=bool(strange[n]) and n not in changes.unmoved,
+            forgiven=None if n in changes.disturbed else forgiven.get(n),
         )
         for n in range(9)
     )

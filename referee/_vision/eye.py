@@ -15,6 +15,7 @@ from referee._vision.anchor import Anchor
 from referee._vision.evidence import sighting
 from referee._vision.follow import Follower
 from referee._vision.lessons import Lessons
+from referee._vision.light import crispness
 from referee._vision.marks import find_marks
 from referee._vision.motion import Motion
 from referee._vision.pose import Pose
@@ -30,7 +31,7 @@ _IDLE_LOOK_S = 1.5  # a change may come between two frames, with no movement see
 _RESTLESS_S = 2.5  # something may keep moving just behind the mat
 _SEARCH_S, _SLOW_SEARCH_S = 0.4, 1.5
 _PATIENT_S = 6.0  # with the mat out of sight, before searching the whole picture
-_BLURRED = 0.33  # of the X's contrast on the empty mat
+_BLURRED = 0.33  # of the contrast that fine detail had on the empty mat
 
 NO_MAT = "I can't find the mat. Point the camera at all nine X's, with nothing on them."
 LOST = "I've lost sight of the mat. Move anything that is in the way, or point the camera back at it."
@@ -53,7 +54,7 @@ class Eye:
         self._follower: Follower | None = None
         self._motion: Motion | None = None
         self._anchor: Anchor | None = None
-        self._size = (0, 0)
+        self._size, self._crispness = (0, 0), 0.0
         self._observation: Observation = Blind(NO_MAT)
         self._moved_at = self._looked_at = self._widened_at = self._searched_at = self._found_at = -math.inf
         self._looked_with = self.tiles
@@ -134,11 +135,14 @@ class Eye:
         self._follower, self._motion = Follower(scene.empty), Motion(pose, self._size)
         self._follower.remember(View.of(picture, pose))
         self.look = self._anchor = None
+        self._crispness = crispness(picture)
         self._looked_at = -math.inf
 
     def _observe(self, t: float, picture: Picture, still: bool) -> Observation:
         assert self.scene and self.pose and self._follower and self._motion
         fix = self._follower.nearby(picture, self.pose)
+        if still and (fix is None or not fix.landmarks) and crispness(picture) < _BLURRED * self._crispness:
+            return Blind(BLURRED)
         if fix is None or not fix.is_convincing(self.pose):
             self._restless = None
             if not still:

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from referee._arrays import Array, Picture
+from referee._vision.marks import shade_of
 from referee._vision.portraits import DARK_OFFSET
 from referee._vision.view import View
 
@@ -50,3 +51,10 @@ def likeness(view: View, empty: Picture) -> float:
     alike = (np.ptp(ratios, axis=2) < 0.13) & (abs(ratios.mean(2)) < 0.3)
     out = abs(np.mgrid[-_SURROUNDS : _SURROUNDS + 1, -_SURROUNDS : _SURROUNDS + 1]).max(0)
     return float(min(1.6 * alike[out <= _MAT].mean(), alike[out >= _SURROUNDS - 4].mean()))
+
+
+def crispness(picture: Picture) -> float:
+    """The contrast of the finest detail anywhere in the picture. A hand hides some of it; lost focus, all."""
+    scale = min(1.0, 640 / max(picture.shape))
+    shade = shade_of(cv2.resize(picture, None, fx=scale, fy=scale))
+    return float(np.percentile(abs(cv2.blur(shade, (3, 3)) - cv2.blur(shade, (5, 5)))[::2, ::2], 99.5))

@@ -2,9 +2,9 @@ import cv2
 import numpy as np
 import pypdfium2
 import pytest
-from footage import BEADS, ROOT, SAMPLES, TRUTH, scene, truth_of
+from footage import BEADS, ROOT, SAMPLES, TRUTH, nudged, scene, truth_of
 
-from referee import InputError
+from referee import InputError, _demo
 from referee._printable import write_mat
 from referee._vision.marks import find_marks
 from referee._vision.pose import GRID, Pose, carry
@@ -94,3 +94,13 @@ def test_the_standard_mat_is_the_one_that_the_command_writes():
 def test_an_impossible_tile_size(tmp_path, tile_mm):
     with pytest.raises(InputError, match="from 8 to 140 mm"):
         write_mat(tmp_path / "mat.pdf", tile_mm)
+
+
+@pytest.mark.parametrize("quality", [88, 90, 92])
+def test_the_tables_grain_does_not_stand_in_for_a_row_that_is_out_of_the_picture(quality):
+    capture = cv2.VideoCapture(str(_demo.RECORDING))
+    capture.set(cv2.CAP_PROP_POS_MSEC, 1000)
+    cut_off = cv2.imencode(".jpg", nudged(capture.read()[1], down=230), [cv2.IMWRITE_JPEG_QUALITY, quality])[1]
+    found = find_marks(cv2.imdecode(cut_off, cv2.IMREAD_COLOR))
+    assert found.marks is None
+    assert len(found.glimpsed) < 8

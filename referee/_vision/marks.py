@@ -28,6 +28,7 @@ _FOURS: tuple[tuple[Array, Array], ...] = (
 _FEWEST_CLEAN = 5  # X's that must stand alone; doodles or lines may touch the rest
 _FAINTEST = 0.012  # contrast of an X
 _LEAST_STANDING_OUT = 1.7  # an X's contrast against the grain around it
+_ABOVE_GRAIN = 2.2
 _PATCHIEST = 0.25
 _WEAKEST_SHARE = 0.25  # of the middling X's contrast
 
@@ -130,6 +131,8 @@ def _checked(shade: Array, grid: Array, dark: bool) -> tuple[Array, Array]:
     plain = (clean > _WEAKEST_SHARE * usual) & (clean > _LEAST_STANDING_OUT / 3 * grain)
     if plain.sum() >= 7:  # a doodle may run through the others
         plain |= (arms > 0.6 * np.median(arms)) & (clean > 0)
+    if (grainy := arms < _ABOVE_GRAIN * grain).sum() > 2:  # a grid one row off the mat finds its X's in the table
+        plain &= ~grainy
     plain &= ((marks >= 0) & (marks < size)).all(1)
     if usual < max(_FAINTEST, _LEAST_STANDING_OUT * float(np.median(grain))) or plain.sum() < _FEWEST_CLEAN:
         return marks, np.zeros(9, bool)

@@ -3,16 +3,16 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from referee._errors import InputError, NotSeenError, RefereeError
-from referee._events import Event
-from referee._game.position import Move, Player, Position, Square
-from referee._game.rules import Outcome, Rules
-from referee._game.verdict import Verdict
+from referee.errors import InputError, NotSeenError, RefereeError
+from referee.events import Event
+from referee.rules.position import Move, Player, Position, Square
+from referee.rules.rules import Outcome, Rules
+from referee.rules.verdict import Verdict
 
 if TYPE_CHECKING:
-    from referee._calibration import Calibration
-    from referee._stills import Reading, calibrate, check, read
-    from referee._watching import watch
+    from referee.calibration import Calibration
+    from referee.stills import Reading, calibrate, check, read
+    from referee.watching import watch
 
 __all__ = [
     "Calibration",
@@ -39,5 +39,5 @@ def __getattr__(name: str) -> Any:
     """Loads what needs OpenCV on first use, so that the rules can be had without it."""
     if name not in __all__:
         raise AttributeError(f"module 'referee' has no attribute {name!r}")
-    module = {"Calibration": "_calibration", "watch": "_watching"}.get(name, "_stills")
+    module = {"Calibration": "calibration", "watch": "watching"}.get(name, "stills")
     return getattr(import_module(f"referee.{module}"), name)

@@ -6,7 +6,7 @@ import os
 def _main() -> None:
     # The matrices are tiny, and idle BLAS threads spin. This must be set before numpy is loaded.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from referee._cli.main import main  # noqa: PLC0415
+    from referee.cli.main import main  # noqa: PLC0415
 
     main()
 

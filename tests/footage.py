@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 
 from referee import Rules, calibrate
-from referee._sources.frames import Frame
-from referee._table import Table
+from referee.sources.frames import Frame
+from referee.table import Table
 
 ROOT = Path(__file__).parent.parent
 RECORDING = ROOT / "tests" / "recording" / "game.mp4"  # a dim game, to keep the tests honest

@@ -3,9 +3,9 @@
 from hypothesis import strategies as st
 
 from referee import Player, Position, Rules, Square
-from referee._game.rules import CHOICES
-from referee._judge.judge import Judge
-from referee._sighting import Blind, Busy, Evidence, Sighting
+from referee.judge.judge import Judge
+from referee.rules.rules import CHOICES
+from referee.sighting import Blind, Busy, Evidence, Sighting
 
 any_rules = st.builds(Rules, **{name: st.sampled_from(values) for name, values in CHOICES.items()})
 

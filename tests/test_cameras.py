@@ -13,8 +13,8 @@ from footage import POSITIONS, referee, scene
 from serving import Stream, next_event, started
 
 from referee import InputError
-from referee._sources import cameras, live
-from referee._sources.opening import open_source
+from referee.sources import cameras, live
+from referee.sources.opening import open_source
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs signals and terminals")
 

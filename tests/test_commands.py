@@ -7,8 +7,8 @@ import shutil
 import pytest
 from footage import BEADS, RECORDING, ROOT, TRUTH, lines, referee, scene, truth_of, write_video
 
-from referee import _demo
-from referee._benchmark.marking import mark_game
+from referee import demo
+from referee.benchmark.marking import mark_game
 
 EMPTY = ".,.,./.,.,./.,.,."
 CALIBRATION = ROOT / "calibration" / "flat-bead.json"
@@ -17,7 +17,7 @@ CALIBRATION = ROOT / "calibration" / "flat-bead.json"
 def test_the_demo_is_a_whole_game_called_rightly_with_no_flags():
     done = referee("demo", "--json")
     events = lines(done)
-    marks = mark_game(events, truth_of(_demo.RECORDING.parent))
+    marks = mark_game(events, truth_of(demo.RECORDING.parent))
     assert (done.returncode, done.stderr, marks.mistakes) == (0, "", [])
     assert (marks.counts["moves_right"], marks.counts["fouls_named"], marks.counts["wins_called"]) == (11, 3, 1)
     assert all(event["message"] and event["t"] >= 0 for event in events)

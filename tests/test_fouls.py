@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 from playing import any_rules, games
 
 from referee import InputError, Player, Position, Rules, Square, check
-from referee._game.position import NEIGHBOURS, with_stack
-from referee._game.slips import Reason
-from referee._game.words import Words
+from referee.rules.position import NEIGHBOURS, with_stack
+from referee.rules.slips import Reason
+from referee.rules.words import Words
 
 FOULS = [
     ("out-of-turn", ".,.,./.,B,./.,.,.", "B,.,./.,B,./.,.,."),

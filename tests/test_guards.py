@@ -13,7 +13,7 @@ import pytest
 from footage import referee, scene
 from serving import Stream, next_event, page_server, state_of
 
-from referee._web import phone
+from referee.web import phone
 
 
 def status(url, path="", method="GET", body=None, context=None, **headers):

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from playing import Players, any_rules, sighting
 
 from referee import InputError, Player, Position, Rules, Square
-from referee._game.position import with_stack
-from referee._game.slips import slips
-from referee._sighting import Busy
+from referee.rules.position import with_stack
+from referee.rules.slips import slips
+from referee.sighting import Busy
 
 EMPTY = ".,.,./.,.,./.,.,."
 OPENING = (".,.,./.,.,./A,.,.", ".,.,B/.,.,./A,.,.")

@@ -11,11 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from referee import Calibration, InputError, Rules
-from referee._keeping import archive
-from referee._keeping.record import Record
-from referee._keeping.settings import Settings
-from referee._sitting import Options, Sitting
-from referee._sources.frames import Frame, Source
+from referee.sitting import Options, Sitting
+from referee.sources.frames import Frame, Source
+from referee.storage import archive
+from referee.storage.record import Record
+from referee.storage.settings import Settings
 
 FORMATS = Path(__file__).with_name("formats")
 STORED = [(Record.load, FORMATS / "game-1.json"), (Calibration.load, ROOT / "calibration" / "flat-bead.json")]

@@ -4,10 +4,10 @@ import pypdfium2
 import pytest
 from footage import BEADS, ROOT, SAMPLES, TRUTH, nudged, scene, truth_of
 
-from referee import InputError, _demo
-from referee._printable import write_mat
-from referee._vision.marks import find_marks
-from referee._vision.pose import GRID, Pose, carry
+from referee import InputError, demo
+from referee.printable import write_mat
+from referee.vision.marks import find_marks
+from referee.vision.pose import GRID, Pose, carry
 
 
 def worst_miss(found, true):
@@ -98,7 +98,7 @@ def test_an_impossible_tile_size(tmp_path, tile_mm):
 
 @pytest.mark.parametrize("quality", [88, 90, 92])
 def test_the_tables_grain_does_not_stand_in_for_a_row_that_is_out_of_the_picture(quality):
-    capture = cv2.VideoCapture(str(_demo.RECORDING))
+    capture = cv2.VideoCapture(str(demo.RECORDING))
     capture.set(cv2.CAP_PROP_POS_MSEC, 1000)
     cut_off = cv2.imencode(".jpg", nudged(capture.read()[1], down=230), [cv2.IMWRITE_JPEG_QUALITY, quality])[1]
     found = find_marks(cv2.imdecode(cut_off, cv2.IMREAD_COLOR))

@@ -11,8 +11,8 @@ from footage import BEADS, ROOT, SAMPLES, calibration_of, nudged, scene, truth_o
 from PIL import Image
 
 from referee import Calibration, InputError, NotSeenError, Position, calibrate, check, read
-from referee._benchmark.offline import photos
-from referee._vision import colour_names
+from referee.benchmark.offline import photos
+from referee.vision import colour_names
 
 PHOTO = BEADS / "p7.jpg"
 ANSWER = Position.parse(truth_of(BEADS)["positions"]["p7.jpg"])

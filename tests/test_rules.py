@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from playing import any_rules, games
 
 from referee import InputError, Move, Player, Position, Rules, Square
-from referee._game.position import turned
+from referee.rules.position import turned
 
 
 def count_games(rules, depth):

@@ -8,8 +8,8 @@ import pytest
 from footage import POSITIONS, TRUTH, Showing, frame_at, nudged, scene
 
 from referee import Player, Position
-from referee._seats import Seating
-from referee._vision.pose import GRID, carry
+from referee.seats import Seating
+from referee.vision.pose import GRID, carry
 
 MARKS = np.array([TRUTH["marks"][file + rank] for rank in "123" for file in "abc"])
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.random import Generator
 
-from referee._arrays import Array
+from referee.arrays import Array
 from training import paint
 from training.tiles import FACES_EACH, Tiles
 

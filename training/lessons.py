@@ -11,9 +11,9 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from referee._arrays import Array
-from referee._vision.portraits import COLUMNS, DARK_OFFSET, ROWS, Framing, Thickness
-from referee._vision.pose import Pose
+from referee.arrays import Array
+from referee.vision.portraits import COLUMNS, DARK_OFFSET, ROWS, Framing, Thickness
+from referee.vision.pose import Pose
 from training import layout, paint, raster, tiles
 from training.studio import Light, Shot, Studio
 from training.webcam import Webcam

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from referee._arrays import Array
+from referee.arrays import Array
 from training import paint
 
 PER_SPACING, SIZE = 80, 288

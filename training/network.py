@@ -4,8 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from referee._vision import outputs
-from referee._vision.portraits import COLUMNS, DARK_OFFSET, ROWS
+from referee.vision import outputs
+from referee.vision.portraits import COLUMNS, DARK_OFFSET, ROWS
 from training.lessons import FACE, PARTS
 
 

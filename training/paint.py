@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from referee._arrays import Array
+from referee.arrays import Array
 
 GAMMA = 2.2
 

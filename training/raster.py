@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numba import njit
 
-from referee._arrays import Array
+from referee.arrays import Array
 
 # A solid is one row of numbers.
 X, Y, BASE, COS, SIN, HALF_W, HALF_H, CORNER, SIDES, THICK, BEVEL, TAPER, TEXTURE, GROUP, BOUND = range(15)

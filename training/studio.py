@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from referee._arrays import Array
-from referee._vision.pose import GRID, Pose
+from referee.arrays import Array
+from referee.vision.pose import GRID, Pose
 from training import mats, paint, raster
 from training.layout import Layout
 from training.tiles import Tiles

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from referee._arrays import Array
+from referee.arrays import Array
 from training import paint
 
 FACE, AROUND, EDGE = 48, 128, 12  # texture sizes

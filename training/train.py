@@ -15,9 +15,9 @@ from numpy.random import Generator
 from torch import Tensor
 from torch.nn import functional
 
-from referee._arrays import Array
-from referee._vision import outputs
-from referee._vision.portraits import COLUMNS, DARK_OFFSET, ROWS
+from referee.arrays import Array
+from referee.vision import outputs
+from referee.vision.portraits import COLUMNS, DARK_OFFSET, ROWS
 from training.lessons import FACE, PARTS, PER_FILE
 from training.network import StackNetwork, in_cell_order
 

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from referee._arrays import Array, Picture
+from referee.arrays import Array, Picture
 from training import paint
 
 

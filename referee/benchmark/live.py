@@ -1,0 +1,105 @@
+"""Delay and memory through the page's server, on loopback."""
+
+from __future__ import annotations
+
+import json
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from http.client import HTTPConnection
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import psutil
+
+from referee.benchmark.marking import Call, Marks, mark_game
+from referee.sitting import Options
+from referee.sources.frames import Frame, Source, Wanted
+from referee.sources.recording import Recording
+from referee.storage.settings import Settings
+from referee.web.room import Room
+from referee.web.server import serving
+
+
+class _Repeated(Source):
+    """One recording again and again, noting the memory and time at the end of each showing."""
+
+    def __init__(self, path: Path, seconds: float) -> None:
+        self.name, self._path, self._seconds = str(path), path, seconds
+        self.showings: list[tuple[float, float, float]] = []  # its start, CPU seconds, and megabytes after it
+
+    def frames(self, wanted: Wanted = lambda _: True) -> Iterator[Frame]:
+        start = t = 0.0
+        while t < self._seconds:
+            began = time.process_time()
+            with Recording(self._path) as recording:
+                for frame in recording.frames(lambda at, start=start: wanted(start + at)):  # type: ignore[misc]
+                    yield Frame(t := start + frame.t, frame.picture)
+            self.showings.append((start, time.process_time() - began, psutil.Process().memory_info().rss / 1e6))
+            start = t + 0.1
+
+    def close(self) -> None:
+        pass
+
+
+def _through_page(source: Source, side: Source | None, options: Options) -> tuple[list[Call], list[float], list[float]]:
+    """The calls, when each was made, and when each reached a listener on the page's event stream."""
+    calls: list[Call] = []
+    made: list[float] = []
+    heard: list[float] = []
+
+    def note(events: Any, _: object) -> None:
+        calls.extend(event.to_json() for event in events)
+        made.extend([room.sitting.called_at] * len(events))
+
+    def listen(url: str) -> None:
+        with closing(HTTPConnection(urlsplit(url).netloc)) as connection:
+            connection.request("GET", "/events")
+            for line in connection.getresponse():
+                state = json.loads(line[5:]) if line.startswith(b"data:") else {}
+                newest = max((call["id"] for call in state.get("calls", ())), default=0)
+                heard.extend([time.monotonic()] * (newest - len(heard)))
+                if state and state["source"]["ended"]:
+                    break
+        room.stop()
+
+    with closing(Room(options, Settings(), side, None, note)) as room, serving(room, 0) as url:
+        room.use(source)
+        threading.Thread(target=listen, args=(url,), daemon=True).start()
+        room.run()
+    return calls, made, heard
+
+
+def real_time(folder: Path, truth: dict[str, Any], *, untold: bool) -> Marks:
+    """Plays a recording at its real speed. Delays are on the clock, up to the call's arrival at the page."""
+    main = Recording(folder / "game.mp4", paced=True)
+    side = Recording(folder / "side.mp4") if (folder / "side.mp4").exists() else None
+    with tempfile.TemporaryDirectory() as games:
+        calls, made, heard = _through_page(
+            main, side, Options(seat=None if untold else truth["seat"], games=Path(games))
+        )
+    marks = mark_game([call | {"t": round(at - main.began, 3)} for call, at in zip(calls, heard, strict=True)], truth)
+    marks.measures["call_to_page_s"] = [after - before for before, after in zip(made, heard, strict=True)]
+    return marks
+
+
+def evening(folder: Path, truth: dict[str, Any], minutes: float) -> Marks:
+    """Plays a game back to back, as fast as it can be read. The first showing warms up, so the second is compared."""
+    source, marks = _Repeated(folder / "game.mp4", 60 * minutes), Marks()
+    with tempfile.TemporaryDirectory() as games:
+        calls, made, heard = _through_page(source, None, Options(seat=truth["seat"], games=Path(games)))
+    starts = [start for start, _, _ in source.showings]
+    for start, end in zip(starts, [*starts[1:], float("inf")], strict=True):
+        game = mark_game(
+            [call | {"t": round(call["t"] - start, 3)} for call in calls if start <= call["t"] < end], truth
+        )
+        marks.add(game)
+        marks.mistakes += game.mistakes
+    waits = [after - before for before, after in zip(made, heard, strict=True)]
+    for name, (_, cpu_s, megabytes) in (("second", source.showings[:2][-1]), ("last", source.showings[-1])):
+        marks.measures[f"{name}_game_cpu_s"], marks.measures[f"{name}_game_mb"] = [cpu_s], [megabytes]
+    marks.measures["early_call_to_page_s"], marks.measures["late_call_to_page_s"] = waits[:50], waits[-50:]
+    return marks

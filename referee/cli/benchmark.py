@@ -1,0 +1,60 @@
+"""The `benchmark` command."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from referee.cli import options
+from referee.errors import InputError
+
+
+@click.command()
+@click.argument("folder", type=options.PATH)
+@click.option("--only", default="*", metavar="GLOB", help="Which of the folders inside FOLDER to score.")
+@click.option("--untold", is_flag=True, help="Don't tell the referee where A sits.")
+@click.option(
+    "--real-time", is_flag=True, help="Play at real speed through the page's server, and time calls on the clock."
+)
+@click.option(
+    "--evening",
+    type=click.FloatRange(0, min_open=True),
+    metavar="MINUTES",
+    help="Repeat each game for this long, watching memory.",
+)
+@options.as_json
+def benchmark(folder: Path, only: str, untold: bool, real_time: bool, evening: float | None, as_json: bool) -> None:
+    """Measure accuracy, delay and cost on labelled recordings or photos."""
+    # The server's libraries take a while to load, and the other commands don't need them.
+    from referee.benchmark import live, marking, offline  # noqa: PLC0415
+
+    labelled = [path.parent for path in sorted(folder.glob("*/truth.json")) if path.parent.match(only or "*")]
+    labelled += [folder] if (folder / "truth.json").exists() else []
+    if not labelled:
+        raise InputError(f"There is no truth.json in {folder} or the folders in it; see docs/benchmark.md.")
+    total = marking.Marks()
+    for each in labelled:
+        truth = marking.truth_of(each)
+        try:
+            if "positions" in truth:
+                marks = offline.photos(each, truth)
+            else:
+                marks = (
+                    live.evening(each, truth, evening)
+                    if evening
+                    else (live.real_time if real_time else offline.game)(each, truth, untold=untold)
+                )
+        except (KeyError, TypeError) as error:
+            raise InputError(f"{each / 'truth.json'} has a missing or wrong field: {error}.") from None
+        total.add(marks)
+        if as_json:
+            options.print_json({"set": each.name, **marks.figures(), "mistakes": marks.mistakes})
+        else:
+            click.echo("\n    ".join([f"{each.name}: {len(marks.mistakes) or 'no'} mistakes", *marks.mistakes]))
+    if as_json:
+        options.print_json(total.figures())
+    else:
+        click.echo(
+            "\n".join(["", *(f"{name.replace('_', ' '):30}{value:g}" for name, value in total.figures().items())])
+        )

@@ -1,0 +1,130 @@
+"""The commands that work on photos and positions: `calibrate`, `read` and `check`."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from referee import stills
+from referee.calibration import Calibration
+from referee.cli import options, terminal
+from referee.errors import InputError, NotSeenError, RefereeError
+from referee.rules.position import Player, Position
+from referee.rules.words import Words
+from referee.seats import Seat
+
+
+def _corners(text: str) -> list[tuple[float, float]]:
+    try:
+        numbers = [float(number) for number in text.replace(",", " ").split()]
+        return list(zip(numbers[::2], numbers[1::2], strict=True))
+    except ValueError:
+        raise InputError(
+            f'--corners needs four pairs of numbers, as in "210,400 430,400 400,240 240,240", not {text!r}.'
+        ) from None
+
+
+@click.command()
+@click.argument("empty", type=options.PATH)
+@click.argument("known", type=options.PATH)
+@click.option(
+    "-o", "--output", type=options.PATH, required=True, metavar="FILE", help="Where to write the calibration."
+)
+@options.seat
+@click.option("--position", default=str(stills.HOME), show_default=True, metavar="P", help="The position in KNOWN.")
+@click.option(
+    "--corners", metavar='"x,y x,y x,y x,y"', help="The pixels of a1, c1, c3 and a3, in place of finding the X's."
+)
+@options.debug
+@options.as_json
+def calibrate(
+    empty: Path,
+    known: Path,
+    output: Path,
+    seat: Seat | None,
+    position: str,
+    corners: str | None,
+    debug: Path | None,
+    as_json: bool,
+) -> None:
+    """Learn a set from two photos: the EMPTY mat and a KNOWN position."""
+    if output.resolve() in (empty.resolve(), known.resolve()):
+        raise InputError(f"{output} is one of the photos; give the calibration another name.")
+    made = stills.calibrate(
+        empty,
+        known,
+        seat=seat,
+        position=Position.parse(position),
+        corners=None if corners is None else _corners(corners),
+        debug=debug,
+    )
+    made.save(output)
+    if as_json:
+        options.print_json({"marks": made.marks, "seat": made.seat, "colours": made.colours})
+    else:
+        click.echo(
+            f"A is {made.colours['A']}, at the picture's {made.seat} edge, and B is {made.colours['B']}. "
+            f"Saved to {click.format_filename(output)}."
+        )
+
+
+@click.command()
+@click.argument("images", nargs=-1, required=True)
+@click.option("--calibration", type=options.PATH, required=True, metavar="FILE", help="From `referee calibrate`.")
+@options.debug
+@options.as_json
+def read(images: tuple[str, ...], calibration: Path, debug: Path | None, as_json: bool) -> int:
+    """Read the position in each photo."""
+    known, status = Calibration.load(calibration), 0
+    for image in images:
+        try:
+            reading = stills.read(image, known, debug=debug)
+        except RefereeError as error:
+            reading, status = None, max(status, 1 if isinstance(error, NotSeenError) else 2)
+            click.echo(str(error), err=True)
+        if as_json:
+            options.print_json(
+                {"image": image, "position": reading and str(reading.position), "sure": bool(reading and reading.sure)}
+            )
+        elif reading:
+            click.echo(f"{click.format_filename(image)}: {reading.position}{'' if reading.sure else ' (not sure)'}")
+            terminal.show_position(reading.position, Words(*known.colours.values()))
+    return status
+
+
+def _position_or_photo(text: str) -> Position | Path:
+    return Path(text) if os.path.exists(text) or os.path.splitext(text)[1][1:].isalnum() else Position.parse(text)
+
+
+@click.command()
+@click.argument("before")
+@click.argument("after")
+@click.option(
+    "--player", type=click.Choice(["A", "B"], case_sensitive=False), help="Whose turn it was. [default: either's]"
+)
+@click.option("--calibration", type=options.PATH, metavar="FILE", help="Needed for photos.")
+@options.house_rules
+@options.as_json
+def check(before: str, after: str, player: str | None, calibration: Path | None, as_json: bool, **given: Any) -> int:
+    """Judge one move between two positions, or two photos."""
+    known = Calibration.load(calibration) if calibration else None
+    mover = Player(player) if player else None
+    verdict = stills.check(
+        _position_or_photo(before),
+        _position_or_photo(after),
+        player=mover,
+        rules=options.rules_from(given),
+        calibration=known,
+    )
+    if as_json:
+        options.print_json(vars(verdict) | {"move": verdict.move and str(verdict.move)})
+    else:
+        click.echo(
+            f"Legal: {verdict.move}. {verdict.message}"
+            if verdict.legal
+            else f"Not legal ({verdict.reason}). {verdict.message}"
+        )
+    return 0 if verdict.legal else 1

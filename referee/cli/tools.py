@@ -1,0 +1,39 @@
+"""The commands for setting up: `cameras` and `mat`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from referee.cli import options
+from referee.sources import cameras as attached
+
+
+@click.command()
+@options.as_json
+def cameras(as_json: bool) -> None:
+    """List the cameras by number and name."""
+    found = attached.cameras()
+    for camera in found:
+        if as_json:
+            options.print_json({"number": camera.number, "name": camera.name})
+        else:
+            click.echo(f"{camera.number}  {camera.name}")
+    if not found:
+        click.echo("No cameras found. Plug one in, or use a phone with `referee --phone`.", err=as_json)
+
+
+@click.command()
+@click.option("-o", "--output", type=options.PATH, required=True, metavar="FILE.pdf")
+@click.option("--tile-mm", type=float, default=25, show_default=True, help="How wide your tiles are.")
+@options.as_json
+def mat(output: Path, tile_mm: float, as_json: bool) -> None:
+    """Write a true-to-scale mat to print."""
+    from referee.printable import write_mat  # noqa: PLC0415 - the PDF library is slow to load
+
+    paper = write_mat(output, tile_mm)
+    if as_json:
+        options.print_json({"file": str(output), "paper": paper})
+    else:
+        click.echo(f"Wrote {click.format_filename(output)}. Print it on {paper} at 100%, and check the ruler.")

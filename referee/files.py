@@ -1,0 +1,65 @@
+"""Reading and writing users' files, with errors that name the file and the cause."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from referee.errors import InputError
+
+
+@contextmanager
+def blaming(verb: str, path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"I can't {verb} {path}: {(error.strerror or str(error)).lower()}.") from None
+
+
+def read_bytes(path: Path, most_megabytes: int) -> bytes:
+    limit = most_megabytes * 1_000_000
+    with blaming("read", path), path.open("rb") as file:
+        if os.fstat(file.fileno()).st_size > limit or len(data := file.read(limit + 1)) > limit:
+            raise InputError(f"{path} is larger than the limit of {most_megabytes} MB.")
+    return data
+
+
+def read_json(path: Path, most_megabytes: int) -> Any:
+    try:
+        return json.loads(read_bytes(path, most_megabytes))
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"{path} is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}."
+        ) from None
+    except (ValueError, RecursionError):
+        raise InputError(f"{path} is not a JSON text file; save it as UTF-8.") from None
+
+
+def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
+    """Leaves either the old file or the new one, whatever happens on the way."""
+    draft = path.parent / f".{path.name}.part"
+    with blaming("write", path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.touch(mode)
+            with draft.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def check_version(document: Any, kind: str, newest: int, path: Path) -> None:
+    """Every stored format starts by naming itself and its version."""
+    if not isinstance(document, dict) or document.get("format") != f"walkabout-{kind}":
+        raise InputError(f"{path} is not a Walkabout {kind} file.")
+    if document.get("version") not in range(1, newest + 1):
+        raise InputError(
+            f"{path} has format version {document.get('version')!r}, and I read up to {newest}; update the referee."
+        )

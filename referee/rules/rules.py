@@ -1,0 +1,106 @@
+"""Which moves are legal, and when the game is over."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from functools import lru_cache
+from typing import Literal, get_args
+
+from referee.errors import InputError
+from referee.rules.position import NEIGHBOURS, SQUARES, TALLEST, UNKNOWN, Move, Player, Position, Square, with_stack
+
+Backtrack = Literal["yes", "no-reverse", "no-revisit"]
+Height = Literal["resting", "carried"]
+Line = Literal["straight", "bent"]
+BothLines = Literal["mover", "opponent", "draw"]
+CHOICES: dict[str, tuple[str, ...]] = {
+    "backtrack": get_args(Backtrack),
+    "height": get_args(Height),
+    "line": get_args(Line),
+    "both_lines": get_args(BothLines),
+}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a game ended. There is no winner in a draw."""
+
+    winner: Player | None
+    reason: Literal["line", "no-move"]
+    squares: tuple[Square, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rules:
+    """The rules, with an answer to each case that the printed ones leave open."""
+
+    backtrack: Backtrack = "yes"
+    height: Height = "resting"
+    line: Line = "straight"
+    both_lines: BothLines = "mover"
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            if (value := getattr(self, field.name)) not in CHOICES[field.name]:
+                raise InputError(
+                    f"The house rule {field.name} can be {', '.join(CHOICES[field.name])}, but not {value!r}."
+                )
+
+    def moves(self, position: Position, player: Player) -> Iterator[tuple[Move, Position]]:
+        """Every legal move, each path of a walk apart, with the position that it leads to."""
+        for square in SQUARES if position.in_hand(player) else ():
+            if len(position[square]) < TALLEST:
+                yield Move((square,)), with_stack(position, square, position[square] + player)
+        for square in SQUARES:
+            if position[square].endswith(player):
+                yield from self._walks(with_stack(position, square, ""), (square,), position[square])
+
+    def outcome(self, position: Position, mover: Player) -> Outcome | None:
+        """How the game stands once `mover` has moved: None if it goes on."""
+        own, other = self._line(position, mover), self._line(position, mover.opponent)
+        if own and other and self.both_lines == "draw":
+            return Outcome(None, "line", own + other)
+        if own and not (other and self.both_lines == "opponent"):
+            return Outcome(mover, "line", own)
+        if other:
+            return Outcome(mover.opponent, "line", other)
+        tops_known = not any(stack.endswith(UNKNOWN) for stack in position.stacks)
+        if tops_known and next(self.moves(position, mover.opponent), None) is None:
+            return Outcome(mover, "no-move")
+        return None
+
+    def _walks(self, position: Position, path: tuple[Square, ...], carried: str) -> Iterator[tuple[Move, Position]]:
+        if not carried:
+            yield Move(path), position
+            return
+        barred = {"yes": (), "no-reverse": path[-2:-1], "no-revisit": path}[self.backtrack]
+        load = len(carried) if self.height == "carried" else 1
+        for step in NEIGHBOURS[path[-1]]:
+            if step not in barred and len(position[step]) + load <= TALLEST:
+                yield from self._walks(
+                    with_stack(position, step, position[step] + carried[0]), (*path, step), carried[1:]
+                )
+
+    def _line(self, position: Position, player: Player) -> tuple[Square, ...]:
+        paths: list[tuple[Square, ...]] = [(square,) for square in SQUARES[:3] if position[square].endswith(player)]
+        for path in paths:  # grows as it goes, so the shortest line is found first
+            if path[-1].rank == 2:
+                return path
+            for step in NEIGHBOURS[path[-1]]:
+                if (
+                    position[step].endswith(player)
+                    and step not in path
+                    and (self.line == "bent" or step.file == path[0].file)
+                ):
+                    paths.append((*path, step))
+        return ()
+
+
+@lru_cache(maxsize=256)
+def results(rules: Rules, position: Position, player: Player) -> dict[Position, Move]:
+    """Each position that one legal move can reach, with one path to it."""
+    found: dict[Position, Move] = {}
+    for move, after in rules.moves(position, player):
+        found.setdefault(after, move)
+    return found

@@ -1,0 +1,97 @@
+"""The cameras on this computer."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from dataclasses import dataclass
+
+import cv2
+from cv2_enumerate_cameras import enumerate_cameras
+
+from referee.errors import InputError
+from referee.sources.live import Device, Reconnecting
+
+_ASKED_WH = (1280, 720)
+_PERMISSION_WAIT_S = 15  # macOS fails every open while its question is on the screen
+_SETTINGS = {
+    "darwin": "Allow your terminal under System Settings > Privacy & Security > Camera, then start it again.",
+    "win32": "Let desktop apps use it under Settings > Privacy & security > Camera.",
+}
+
+
+@dataclass(frozen=True)
+class Camera:
+    number: int
+    name: str
+    path: str
+
+
+def _backend() -> int:
+    # DirectShow opens faster than Media Foundation, and also sees virtual cameras.
+    return {"darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_DSHOW}.get(sys.platform, cv2.CAP_V4L2)
+
+
+def cameras() -> list[Camera]:
+    return sorted(
+        (Camera(found.index, found.name, found.path or "") for found in enumerate_cameras(_backend())),
+        key=lambda camera: camera.number,
+    )
+
+
+def find(wish: str) -> Camera | None:
+    """The camera with this number, path or name, or else the first with these words in its name."""
+    known = cameras()
+    exact = [
+        camera
+        for camera in known
+        if wish.casefold() in (str(camera.number), camera.name.casefold(), camera.path.casefold())
+    ]
+    partial = [
+        camera for camera in known if wish.strip() and not wish.isdigit() and wish.casefold() in camera.name.casefold()
+    ]
+    return next(iter(exact + partial), None)
+
+
+def absent(wish: str) -> InputError:
+    others = ", ".join(f"{camera.number} ({camera.name})" for camera in cameras())
+    return InputError(
+        f"There is no camera {wish}; "
+        + (f"choose from {others}." if others else "plug one in, or use a phone with `referee --phone`.")
+    )
+
+
+def open_camera(camera: Camera) -> Reconnecting:
+    patience = time.monotonic() + (_PERMISSION_WAIT_S if sys.platform == "darwin" else 0)
+
+    def connect() -> Device:
+        # Plugged in again, a camera may have another number.
+        namesakes = [found for found in cameras() if found.name == camera.name]
+        if not namesakes:
+            raise absent(camera.name)
+        now = camera if camera in namesakes else namesakes[0]
+        while not (capture := cv2.VideoCapture(now.number, _backend())).isOpened() and time.monotonic() < patience:
+            time.sleep(0.5)
+        if not capture.isOpened():
+            raise _refusal(now, opened=False)
+        # Uncompressed 720p is more than USB 2 can carry at full rate.
+        capture.set(cv2.CAP_PROP_FRAME_WIDTH, _ASKED_WH[0])
+        capture.set(cv2.CAP_PROP_FRAME_HEIGHT, _ASKED_WH[1])
+        capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+        if not any(capture.read()[0] for _ in range(2)):
+            capture.release()
+            raise _refusal(now, opened=True)
+        return capture
+
+    return Reconnecting(camera.name, connect)
+
+
+def _refusal(camera: Camera, *, opened: bool) -> InputError:
+    if sys.platform not in _SETTINGS and not os.access(camera.path, os.R_OK | os.W_OK):
+        return InputError(
+            f"I'm not allowed to use {camera.name}. Add yourself to the 'video' group, then log in again."
+        )
+    if sys.platform in _SETTINGS and not opened:
+        return InputError(f"I'm not allowed to use {camera.name}. {_SETTINGS[sys.platform]}")
+    return InputError(f"{camera.name} is busy. Close any video call or camera app that is using it.")

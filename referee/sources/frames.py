@@ -1,0 +1,43 @@
+"""What every source gives."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from referee.arrays import Picture
+
+Wanted = Callable[[float], bool]
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """A picture, or why there is none, `t` seconds after the source began."""
+
+    t: float
+    picture: Picture | None
+    trouble: str = ""
+
+
+class Source(ABC):
+    """Opening one raises InputError if it can't be used."""
+
+    name: str  # safe to show: it holds no password
+    live = False  # it has no end
+    seconds: float | None = None  # a recording's length
+    warning = ""  # set once the frames have ended, if some were missing
+
+    @abstractmethod
+    def frames(self, wanted: Wanted = lambda _: True) -> Iterator[Frame]:
+        """Frames in order of time. Those that aren't `wanted` are passed over cheaply."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

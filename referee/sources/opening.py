@@ -1,0 +1,63 @@
+"""From what a user typed to a source."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import cv2
+
+from referee.errors import InputError
+from referee.sources import cameras
+from referee.sources.frames import Frame, Source, Wanted
+from referee.sources.live import Device, Reconnecting
+from referee.sources.recording import Recording
+
+_TIMEOUT_MS = 4000
+_URL = re.compile(r"([a-z][a-z0-9+.-]+://)(?:.*@)?([^/?#]*)", re.IGNORECASE | re.DOTALL)
+
+Wish = str | int | os.PathLike[str]
+
+
+def open_source(wish: Wish, *, paced: bool = False) -> Source:
+    """A camera's number or name, a stream's URL or a video file."""
+    text = str(wish) if isinstance(wish, int) else os.fspath(wish)
+    if isinstance(wish, os.PathLike) or (isinstance(wish, str) and os.path.isfile(text)):
+        return Recording(Path(text), paced=paced)
+    if url := _URL.match(text):
+        return _stream(text, "".join(url.groups()))
+    if camera := cameras.find(text):
+        return cameras.open_camera(camera)
+    if os.path.exists(text) or re.search(r"[/\\]|\.\w{2,4}$", text):
+        return Recording(Path(text), paced=paced)
+    raise cameras.absent(text if text.isdigit() else f"or file called {text!r}")
+
+
+def _stream(url: str, name: str) -> Source:
+    """It is named by its host alone, as passwords are also put in paths and queries."""
+
+    def connect() -> Device:
+        timeouts = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, _TIMEOUT_MS, cv2.CAP_PROP_READ_TIMEOUT_MSEC, _TIMEOUT_MS]
+        capture = cv2.VideoCapture(url, cv2.CAP_FFMPEG, timeouts)
+        if not capture.isOpened():
+            raise InputError(
+                f"I can't open the stream at {name}; check the address, the password, and that it is running."
+            )
+        return capture
+
+    return Reconnecting(name, connect)
+
+
+def in_step(main: Source, side: Source | None, wanted: Wanted) -> Iterator[tuple[Frame, ...]]:
+    """Each of the main source's frames, with the side view's latest that is not later."""
+    if side is None:
+        yield from ((frame,) for frame in main.frames(wanted))
+        return
+    others = side.frames(wanted)
+    current, ahead = Frame(0, None, "The side view hasn't started."), next(others, None)
+    for frame in main.frames(wanted):
+        while ahead and ahead.t <= frame.t + 1e-3:
+            current, ahead = ahead, next(others, None)
+        yield frame, current if frame.t - current.t < 1 else Frame(frame.t, None, "The side view has stopped.")

@@ -1,0 +1,49 @@
+"""Keeping the video."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import cv2
+
+from referee.arrays import Picture
+from referee.errors import InputError
+from referee.files import blaming
+
+RATE = 15
+_CODECS = {".mp4": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}  # the Linux build of OpenCV can't write H.264
+_LONGEST_GAP_S = 10
+
+
+class VideoFile:
+    """Frames are repeated or dropped to keep their times, whatever rate they come at."""
+
+    def __init__(self, path: Path) -> None:
+        if path.suffix.lower() not in _CODECS:
+            raise InputError(f"I can record to .mp4, .mkv or .avi, but not to {path}.")
+        if path.exists():
+            raise InputError(f"{path} already exists, and I won't record over it.")
+        with blaming("write", path):
+            path.touch()
+            path.unlink()
+        self._path = path
+        self._writer: cv2.VideoWriter | None = None
+        self._size = (0, 0)
+        self._due = 0.0
+
+    def add(self, t: float, picture: Picture) -> None:
+        if self._writer is None:
+            self._size, self._due = (picture.shape[1] // 2 * 2, picture.shape[0] // 2 * 2), t
+            codec = cv2.VideoWriter.fourcc(*_CODECS[self._path.suffix.lower()])
+            self._writer = cv2.VideoWriter(str(self._path.absolute()), codec, RATE, self._size)
+        if abs(t - self._due) > _LONGEST_GAP_S:
+            self._due = t
+        if picture.shape[1::-1] != self._size:
+            picture = cv2.resize(picture, self._size, interpolation=cv2.INTER_AREA)
+        while self._due <= t + 0.5 / RATE:
+            self._writer.write(picture)
+            self._due += 1 / RATE
+
+    def close(self) -> None:
+        if self._writer is not None:
+            self._writer.release()

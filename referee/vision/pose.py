@@ -1,0 +1,108 @@
+"""Where the camera is, worked out from the nine X's.
+
+Mat coordinates are in grid spacings: the centre X is the origin, x runs from file a to file c,
+y from rank 1 to rank 3, and z is up. Arrays of nine go a1, b1, c1, a2 and so on.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from referee.arrays import Array
+
+GRID = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)], float)
+
+_USUAL_FOCAL = 0.9  # times the picture's long side: most webcams and phones
+_FOCAL_SPREAD = 0.35  # as a logarithm
+_DRAWING_ERROR = 0.02  # spacings by which a hand-drawn X misses its place
+
+
+def carry(homography: Array, xy: Array) -> Array:
+    """Points taken through a homography."""
+    return cv2.perspectiveTransform(np.asarray(xy, float).reshape(-1, 1, 2), homography).reshape(-1, 2)
+
+
+@dataclass(frozen=True, eq=False)
+class Pose:
+    """A pinhole camera and the pixels at which it sees the X's."""
+
+    projection: Array  # 3 x 4, from mat coordinates to pixels
+    marks: Array  # 9 x 2
+
+    @classmethod
+    def from_marks(cls, marks: Array, size_wh: tuple[int, int]) -> Pose:
+        """The likeliest camera. Nine small marks say little about focal length, hence the prior."""
+        marks = np.asarray(marks, float)
+        points = np.c_[GRID, np.zeros(9)]
+        error_px = _DRAWING_ERROR * float(np.linalg.norm(marks - marks[4], axis=1).mean())
+        best = (math.inf, np.zeros((3, 4)))
+        for zoom in np.linspace(-0.7, 1.0, 13):
+            focal = _USUAL_FOCAL * max(size_wh) * math.exp(zoom)
+            lens = np.array([[focal, 0, size_wh[0] / 2], [0, focal, size_wh[1] / 2], [0, 0, 1]])
+            _, turn, shift = cv2.solvePnP(points, marks, lens, np.zeros(4), flags=cv2.SOLVEPNP_SQPNP)
+            projection = lens @ np.c_[cv2.Rodrigues(turn)[0], shift]
+            miss = cls(projection, marks).project(points) - marks
+            cost = float((miss**2).sum()) / error_px**2 + (zoom / _FOCAL_SPREAD) ** 2
+            if cost < best[0]:
+                best = (cost, projection)
+        return cls(best[1], marks)
+
+    @classmethod
+    def checked(cls, marks: Array, size_wh: tuple[int, int]) -> Pose:
+        """As `from_marks`, for marks that may be anything: raises ValueError unless they could be a mat."""
+        try:
+            pose = cls.from_marks(marks, size_wh)
+        except (cv2.error, ZeroDivisionError) as error:
+            raise ValueError from error
+        if not pose.is_plausible:
+            raise ValueError
+        return pose
+
+    def project(self, xyz: Array) -> Array:
+        """The pixels at which points over the mat appear."""
+        seen = np.asarray(xyz) @ self.projection[:, :3].T + self.projection[:, 3]
+        return np.asarray(seen[..., :2] / seen[..., 2:])
+
+    @cached_property
+    def mat_to_picture(self) -> Array:
+        return self.projection[:, [0, 1, 3]]
+
+    @cached_property
+    def eye(self) -> Array:
+        """The camera's place in mat coordinates."""
+        return np.asarray(-np.linalg.solve(self.projection[:, :3], self.projection[:, 3]))
+
+    @cached_property
+    def spots(self) -> Array:
+        """Where the X's were really drawn, in mat coordinates (9 x 3)."""
+        return np.asarray(np.c_[carry(np.linalg.inv(self.mat_to_picture), self.marks), np.zeros(9)])
+
+    @cached_property
+    def elevation(self) -> float:
+        """Degrees above the table, seen from the centre X."""
+        return math.degrees(math.asin(self.eye[2] / np.linalg.norm(self.eye)))
+
+    @cached_property
+    def spacing_px(self) -> float:
+        """How long one grid spacing looks at the centre, across the line of sight."""
+        along = np.array([self.marks[5] - self.marks[3], self.marks[7] - self.marks[1]]) / 2
+        return float(np.linalg.norm(along, 2))
+
+    @property
+    def is_plausible(self) -> bool:
+        """Whether the marks are a square grid, seen from above the table."""
+        if not abs(np.linalg.det(self.mat_to_picture) * np.linalg.det(self.projection[:, :3])) > 1e-9:
+            return False
+        return self.elevation > 5 and self.spacing_px > 10 and float(abs(self.spots[:, :2] - GRID).max()) < 0.25
+
+    def is_inside(self, size_wh: tuple[int, int]) -> bool:
+        return bool(((self.marks >= 0) & (self.marks < size_wh)).all())
+
+    def moved(self, homography: Array) -> Pose:
+        """The same camera, for a picture that has been cropped or scaled."""
+        return Pose(homography @ self.projection, carry(homography, self.marks))

@@ -35,7 +35,7 @@ class Appearance:
 
 @dataclass(frozen=True)
 class Overlay:
-    """Where things are in the main camera's picture, for drawing on it. Lists of nine go by the observation's squares."""
+    """Where things are in the main camera's picture, for drawing on it. Nines go by square."""
 
     size_wh: tuple[int, int]
     glimpsed: tuple[Point, ...] = ()  # X's, while the mat is not found; then all else is empty

@@ -1,36 +1,99 @@
 """Sets up a private environment on first use, then runs the referee or its checks.
 
 python run.py [COMMAND ...]   the same as `referee COMMAND ...`
-python run.py test [ARGS]     lint, types, import rules and tests; with ARGS, only pytest
+python run.py test            lint, types, import rules and every test
+python run.py test --quick    only the tests that are not marked slow
+python run.py test ARGS       only pytest, with these arguments
 """
 
+# Whichever Python is at hand runs this file, so it keeps to the syntax of 3.7.
+from __future__ import annotations
+
 import os
+import platform
 import shutil
+import signal
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
-SCRIPTS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
-PYTHON = str(SCRIPTS / "python")
+WINDOWS = os.name == "nt"
+SCRIPTS = ENVIRONMENT / ("Scripts" if WINDOWS else "bin")
+PYTHON = str(SCRIPTS / ("python.exe" if WINDOWS else "python"))
+OLDEST_PYTHON = (3, 11)
+OLDEST_MACOS = {"arm64": 13, "x86_64": 14}  # for OpenCV's wheels
 
 
-def run(*command: str) -> None:
+def obstacle() -> str | None:
+    """Why the libraries have no wheels for this Python, if that is known without asking."""
+    target, machine, macos = sysconfig.get_platform(), platform.machine(), platform.mac_ver()[0]
+    if sys.version_info < OLDEST_PYTHON:
+        return f"The referee needs Python 3.11 or later, and this is {platform.python_version()}."
+    if sysconfig.get_config_var("Py_GIL_DISABLED"):
+        return "OpenCV has no build for free-threaded Python. Run this with the ordinary Python."
+    if target == "win-arm64":
+        return "OpenCV 5.0 has no build for Windows on ARM. Install the x64 Python, which Windows 11 can also run."
+    if sys.maxsize < 2**32:
+        return "The referee's libraries have no 32-bit builds. Run this with a 64-bit Python."
+    if "musl" in (sysconfig.get_config_var("HOST_GNU_TYPE") or ""):
+        return "OpenCV has no build for a Linux with musl, such as Alpine. Use one with glibc."
+    # To a Python built with old tools, every macOS from 11 on calls itself 10.16.
+    if macos and macos != "10.16" and int(macos.split(".")[0]) < OLDEST_MACOS.get(machine, 0):
+        kind = "an Intel" if machine == "x86_64" else "an Apple silicon"
+        return f"With {kind} Python, OpenCV needs macOS {OLDEST_MACOS[machine]} or later, and this is {macos}."
+    return None
+
+
+def run(*command: str, failure: str | None = None) -> None:
     """Its chatter goes to standard error, so that `--json` output stays clean."""
-    if status := subprocess.call(command, cwd=ROOT, stdout=sys.stderr):
-        sys.exit(status)
+    status = subprocess.call(command, cwd=ROOT, stdout=sys.stderr)
+    if status:
+        sys.exit(failure or status)
+
+
+def works(*arguments: str) -> bool:
+    """Whether the environment's Python runs this without an error."""
+    try:
+        return subprocess.run([PYTHON, *arguments], cwd=ROOT, capture_output=True).returncode == 0
+    except OSError:
+        return False
+
+
+def make_environment() -> None:
+    """Mends whatever an earlier try left, and keeps an environment that works."""
+    if not works("-c", "import run, sys; sys.exit(run.obstacle())"):
+        reason = obstacle()
+        if reason:
+            sys.exit(reason)
+        try:
+            venv.create(ENVIRONMENT, clear=True, symlinks=not WINDOWS)
+        except OSError as error:
+            sys.exit(f"I can't make {ENVIRONMENT}: {error}")
+    if not works("-m", "pip", "--version") and not works("-m", "ensurepip"):
+        package = f"python{sys.version_info[0]}.{sys.version_info[1]}-venv"
+        sys.exit(f"This Python can't set up pip. On Debian or Ubuntu, run `sudo apt install {package}`, and try again.")
 
 
 def set_up(extras: str) -> None:
-    stamp, wanted = ENVIRONMENT / f"installed{extras.strip('[]')}.toml", (ROOT / "pyproject.toml").read_bytes()
-    if stamp.exists() and stamp.read_bytes() == wanted:
+    # An editable install points at this folder, so moving the folder undoes it.
+    wanted = os.fsencode(f"# {ROOT}\n") + (ROOT / "pyproject.toml").read_bytes()
+    stamp = ENVIRONMENT / f"installed{extras.strip('[]')}.toml"
+    if os.path.exists(PYTHON) and stamp.exists() and stamp.read_bytes() == wanted:
         return
+    make_environment()
     print("Setting up; this takes a minute, once.", file=sys.stderr)
-    if not SCRIPTS.exists():
-        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    run(PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", f".{extras}")
+    run(
+        *(PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"),
+        "--only-binary=:all:",  # building OpenCV takes an hour, and then usually fails
+        *("--editable", f".{extras}"),
+        failure="The libraries could not be installed. Either the package index can't be reached, or the one named "
+        f"above has no build for Python {platform.python_version()} on {sysconfig.get_platform()}; "
+        "see docs/platforms.md.",
+    )
     stamp.write_bytes(wanted)
 
 
@@ -38,30 +101,44 @@ def set_up_browser() -> None:
     """The page's tests use a Chromium on PATH, or else Playwright's own."""
     if any(map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))):
         return
-    if sys.platform == "linux" and os.geteuid() == 0 and shutil.which("apt-get"):
+    may_use_apt = shutil.which("apt-get") and os.geteuid() == 0
+    if may_use_apt and platform.freedesktop_os_release()["ID"] == "debian":  # Ubuntu's is a snap
         run("apt-get", "update", "-qq")
-        run("apt-get", "install", "-qq", "--yes", "chromium")
+        run("env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "install", "-qq", "--yes", "chromium")
     else:
-        run(PYTHON, "-m", "playwright", "install", "chromium")
+        run(PYTHON, "-m", "playwright", "install", *(["--with-deps"] if may_use_apt else []), "chromium")
 
 
-def main(arguments: list[str]) -> int:
-    if arguments[:1] != ["test"]:
-        set_up("")
-        if os.name != "nt":
-            os.execv(PYTHON, [PYTHON, "-m", "referee", *arguments])
-        return subprocess.call([PYTHON, "-m", "referee", *arguments])
+def hand_over(command: list[str]) -> int:
+    if not WINDOWS:
+        os.execv(command[0], command)
+    # Windows has no exec, and sends Ctrl-C to both processes. The other one decides how to end.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    return subprocess.call(command)
+
+
+def test(arguments: list[str]) -> int:
     set_up("[test]")
-    set_up_browser()
-    if not arguments[1:]:
+    if "--quick" not in arguments:
+        set_up_browser()
+    if not arguments:
         run(PYTHON, "-m", "ruff", "check")
         run(PYTHON, "-m", "ruff", "format", "--check")
         run(PYTHON, "-m", "mypy")
         run(str(SCRIPTS / "lint-imports"))
-    return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    os.chdir(ROOT)
+    return hand_over([PYTHON, "-m", "pytest", "-n", "logical", "--maxprocesses=8", "--dist=worksteal", *arguments])
+
+
+def main(arguments: list[str]) -> int:
+    try:
+        if arguments[:1] == ["test"]:
+            return test(arguments[1:])
+        set_up("")
+        return hand_over([PYTHON, "-m", "referee", *arguments])
+    except KeyboardInterrupt:
+        return 130
 
 
 if __name__ == "__main__":
-    if sys.version_info < (3, 11):  # noqa: UP036 - whichever Python is at hand runs this file
-        sys.exit("The referee needs Python 3.11 or later.")
     sys.exit(main(sys.argv[1:]))

@@ -1,14 +1,22 @@
 """The `referee` command."""
 
+import io
 import os
+import sys
 
 
 def _main() -> None:
     # The matrices are tiny, and idle BLAS threads spin. This must be set before numpy is loaded.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from referee.cli.main import main  # noqa: PLC0415
+    # On Windows a pipe or file is cp1252, which lacks QR blocks and many names. Standard error already copes.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        from referee.cli.main import main  # noqa: PLC0415
 
-    main()
+        main()
+    except KeyboardInterrupt:  # while the libraries load
+        sys.exit(130)
 
 
 if __name__ == "__main__":

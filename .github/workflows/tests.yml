@@ -16,3 +16,5 @@ jobs:
         with:
           python-version: "3.11"
       - run: python run.py test
+      - run: .venv/bin/python .ci/wheels.py
+        if: runner.os == 'Linux'

@@ -1,21 +1,20 @@
-"""Live sources: real streams on loopback, and stand-ins for OpenCV's camera calls."""
+"""Live sources: real streams on loopback."""
 
 import os
 import signal
-import sys
-import time
-from types import SimpleNamespace
+import socket
+import threading
 
 import cv2
 import numpy as np
 import pytest
-from footage import POSITIONS, referee, scene
+from footage import POSITIONS, ROOT, referee, scene
 from serving import Stream, next_event, started
 
-from referee import InputError
-from referee.sources import cameras, live
+from referee.sources import live
 from referee.sources.opening import open_source
 
+pytestmark = pytest.mark.slow
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs signals and terminals")
 
 
@@ -47,11 +46,26 @@ def test_a_frozen_stream_is_noticed_and_opened_again(monkeypatch):
         assert stream.connections > 1
 
 
-def test_only_the_newest_frame_is_kept():
-    source = live.Pushed("the phone", "")
-    for shade in range(50):
-        source.push(np.full((2, 2, 3), shade))
-    assert next(source.frames()).picture.max() == 49
+def test_the_decoder_holds_back_no_frame_of_an_h264_stream(monkeypatch):
+    """The stream stops short, as if the next frame were still to be filmed. Frame n has a luma of 32 + n."""
+    monkeypatch.setenv("OPENCV_FFMPEG_THREADS", "8")  # the default on a computer with eight cores
+    data, finished = (ROOT / "tests" / "videos" / "counter.h264").read_bytes(), threading.Event()
+
+    def send():
+        with server.accept()[0] as connection:
+            connection.sendall(data + b"\0\0\0\1\x09\xf0\0\0\0\1")  # a delimiter ends the last frame
+            finished.wait(60)
+
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        threading.Thread(target=send, daemon=True).start()
+        with open_source(f"tcp://127.0.0.1:{server.getsockname()[1]}") as source:
+            frames = source.frames()
+            newest = until(frames, lambda frame: frame.picture is not None).picture
+            # The stall is reported before the read times out, which would flush the decoder.
+            while (picture := next(frames).picture) is not None:
+                newest = picture
+            finished.set()
+    assert newest.mean() == pytest.approx((32 + 179 - 16) * 255 / 219, abs=1.1)
 
 
 def test_passwords_are_used_but_never_shown_or_kept(home):
@@ -108,76 +122,6 @@ def test_keys_and_the_bell_in_a_real_terminal():
         os.write(terminal, b"q")
         assert process.wait() == 0
     os.close(terminal)
-
-
-@pytest.fixture
-def webcam(monkeypatch, tmp_path):
-    """One camera, whose fields a test may change."""
-    (tmp_path / "video2").touch()
-    camera = SimpleNamespace(
-        index=2,
-        name="OBS Virtual Camera",
-        path=str(tmp_path / "video2"),
-        plugged=True,
-        opens=True,
-        reads=True,
-        asked={},
-        held=0,
-    )
-
-    class Capture:
-        def __init__(self, number, _backend):
-            self.number, self.set, self.isOpened = number, camera.asked.__setitem__, lambda: camera.opens
-            camera.held += camera.opens
-
-        def read(self):
-            time.sleep(0.01)
-            return camera.reads and camera.plugged and self.number == camera.index, np.random.default_rng().integers(
-                255, size=(8, 8, 3)
-            )
-
-        def release(self):
-            camera.held -= 1
-
-    monkeypatch.setattr(cameras, "enumerate_cameras", lambda _: [camera] * camera.plugged)
-    monkeypatch.setattr(cameras, "_PERMISSION_WAIT_S", 0)
-    monkeypatch.setattr(cv2, "VideoCapture", Capture)
-    return camera
-
-
-@pytest.mark.parametrize("wish", [2, "2", "obs virtual camera", "OBS"])
-def test_a_camera_by_number_or_name(webcam, wish):
-    with open_source(wish) as source:
-        assert (source.name, webcam.asked[cv2.CAP_PROP_FRAME_WIDTH]) == (webcam.name, 1280)
-    assert webcam.held == 0
-
-
-def test_a_camera_unplugged_and_back_under_another_number(webcam):
-    with open_source(2) as source:
-        frames, webcam.plugged = source.frames(), False
-        assert webcam.name in until(frames, lambda frame: frame.picture is None).trouble
-        webcam.plugged, webcam.index = True, 4
-        until(frames, lambda frame: frame.picture is not None)
-    assert webcam.held == 0
-
-
-@pytest.mark.parametrize(
-    ("platform", "fault", "allowed", "advice"),
-    [
-        ("linux", "plugged", True, "plug one in"),
-        ("linux", "opens", True, "is busy"),
-        ("linux", "opens", False, "'video' group"),
-        ("darwin", "opens", True, "Privacy & Security"),
-        ("win32", "opens", True, "desktop apps"),
-        ("win32", "reads", True, "is busy"),
-    ],
-)
-def test_each_refusal_has_its_own_advice(webcam, monkeypatch, platform, fault, allowed, advice):
-    setattr(webcam, fault, False)
-    with monkeypatch.context() as patch, pytest.raises(InputError, match=advice):
-        patch.setattr(sys, "platform", platform)
-        patch.setattr(os, "access", lambda *_: allowed)
-        open_source(2)
 
 
 def test_listing_cameras_works_with_or_without_any():

@@ -1,14 +1,17 @@
 """Video files as people have them."""
 
-import os
 import shutil
-import subprocess
 
+import cv2
+import numpy as np
 import pytest
-from footage import POSITIONS, scene, write_video
+from footage import POSITIONS, ROOT, scene, write_video
 
 from referee import InputError, watch
+from referee.sources.recording import Recording
 
+pytestmark = pytest.mark.slow
+VIDEOS = ROOT / "tests" / "videos"
 EXPECTED = POSITIONS[1:4]
 
 
@@ -17,38 +20,41 @@ def clean(tmp_path_factory):
     return write_video(tmp_path_factory.mktemp("video") / "clean.mp4", [(scene(n), 2) for n in range(4)])
 
 
-def ffmpeg(*arguments):
-    if not shutil.which("ffmpeg"):
-        assert not os.environ.get("WALKABOUT_NO_SKIPS"), "ffmpeg is missing"
-        pytest.skip("ffmpeg makes this file")
-    subprocess.run(["ffmpeg", "-loglevel", "error", "-nostdin", *map(str, arguments)], check=True, capture_output=True)
-
-
 def moves(path):
     found = [event for event in watch(path, seat="left") if event.event != "ready"]
     assert all(2 * n <= event.t < 2 * n + 2 for n, event in enumerate(found, 1))
     return [str(event.position) for event in found]
 
 
-@pytest.mark.parametrize(
-    "how",
-    [
-        "-c:v libx265 -preset ultrafast -crf 20 -pix_fmt yuv420p10le -tag:v hvc1",
-        "-vf select='lt(t,2)+not(mod(n,2))' -vsync vfr -c:v libx264 -preset ultrafast",
-        "-vf scale=2880:2160,pad=3840:2160:480 -r 5 -c:v libx264 -preset ultrafast",
-    ],
-    ids=["hevc", "variable-rate", "4k"],
-)
-def test_phone_video(clean, tmp_path, how):
-    ffmpeg("-i", clean, *how.split(), tmp_path / "phone.mov")
-    assert moves(tmp_path / "phone.mov") == EXPECTED
+@pytest.mark.parametrize("name", ["hevc.mov", "variable-rate.mov", "4k.mov"])
+def test_phone_video(name):
+    assert moves(VIDEOS / name) == EXPECTED
 
 
-def test_a_rotation_tag(clean, tmp_path):
-    ffmpeg(
-        "-i", clean, "-vf", "transpose=2", "-c:v", "libx264", "-preset", "ultrafast", path := tmp_path / "turned.mp4"
+@pytest.mark.parametrize(("name", "cause"), [("interlaced.mts", "is interlaced"), ("av1.mp4", "is AV1")])
+def test_video_that_some_builds_cannot_read_is_read_or_refused_with_its_cause(name, cause):
+    """Linux's OpenCV reads neither."""
+    try:
+        recording = Recording(VIDEOS / name)
+    except InputError as error:
+        assert cause in str(error)
+        assert "ffmpeg -i" in str(error)
+        return
+    with recording:
+        pictures = [frame.picture for frame in recording.frames()]
+    assert (len(pictures), np.array_equal(pictures[0], pictures[-1])) == (10, False)
+
+
+def test_a_still_black_video_is_not_taken_for_interlaced(tmp_path):
+    path = write_video(tmp_path / "black.avi", [(np.zeros((48, 64, 3), np.uint8), 1)], codec="MJPG")
+    with Recording(path) as recording:
+        assert len(list(recording.frames())) == 10
+
+
+def test_a_rotation_tag(tmp_path):
+    path = write_video(
+        tmp_path / "turned.mp4", [(cv2.rotate(scene(n), cv2.ROTATE_90_COUNTERCLOCKWISE), 2) for n in range(4)]
     )
-    # Versions of ffmpeg differ in how the tag is asked for, so write the track's matrix directly.
     data = bytearray(path.read_bytes())
     matrix = data.rindex(b"tkhd") + 44
     data[matrix : matrix + 20] = b"".join(n.to_bytes(4, signed=True) for n in (0, 65536, 0, -65536, 0))

@@ -11,9 +11,12 @@ import cv2
 from cv2_enumerate_cameras import enumerate_cameras
 
 from referee.errors import InputError
-from referee.sources.live import Device, Reconnecting
+from referee.sources.decoding import grab, retrieve
+from referee.sources.live import Reconnecting
 
 _ASKED_WH = (1280, 720)
+_MJPG = cv2.VideoWriter.fourcc(*"MJPG")
+_FIRST_FRAME_WAIT_S = 5
 _PERMISSION_WAIT_S = 15  # macOS fails every open while its question is on the screen
 _SETTINGS = {
     "darwin": "Allow your terminal under System Settings > Privacy & Security > Camera, then start it again.",
@@ -34,6 +37,7 @@ def _backend() -> int:
 
 
 def cameras() -> list[Camera]:
+    """Those plugged in now. macOS hears of changes only when the main thread calls this, and so turns its loop."""
     return sorted(
         (Camera(found.index, found.name, found.path or "") for found in enumerate_cameras(_backend())),
         key=lambda camera: camera.number,
@@ -64,27 +68,44 @@ def absent(wish: str) -> InputError:
 
 def open_camera(camera: Camera) -> Reconnecting:
     patience = time.monotonic() + (_PERMISSION_WAIT_S if sys.platform == "darwin" else 0)
+    twins = {found.path for found in cameras() if found.name == camera.name} - {camera.path}
 
-    def connect() -> Device:
-        # Plugged in again, a camera may have another number.
-        namesakes = [found for found in cameras() if found.name == camera.name]
+    def connect() -> cv2.VideoCapture:
+        # Plugged in again, a camera may have another number and path. One of the same model has another view.
+        namesakes = [found for found in cameras() if found.name == camera.name and found.path not in twins]
         if not namesakes:
             raise absent(camera.name)
-        now = camera if camera in namesakes else namesakes[0]
-        while not (capture := cv2.VideoCapture(now.number, _backend())).isOpened() and time.monotonic() < patience:
-            time.sleep(0.5)
-        if not capture.isOpened():
-            raise _refusal(now, opened=False)
-        # Uncompressed 720p is more than USB 2 can carry at full rate.
-        capture.set(cv2.CAP_PROP_FRAME_WIDTH, _ASKED_WH[0])
-        capture.set(cv2.CAP_PROP_FRAME_HEIGHT, _ASKED_WH[1])
-        capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
-        if not any(capture.read()[0] for _ in range(2)):
-            capture.release()
-            raise _refusal(now, opened=True)
-        return capture
+        return _started(camera if camera in namesakes else namesakes[0], patience)
 
-    return Reconnecting(camera.name, connect)
+    return Reconnecting(camera.name, connect, cameras if sys.platform == "darwin" else lambda: None)
+
+
+def _started(camera: Camera, patience: float) -> cv2.VideoCapture:
+    while not (capture := cv2.VideoCapture(camera.number, _backend())).isOpened() and time.monotonic() < patience:
+        time.sleep(0.5)
+    if not capture.isOpened():
+        raise _refusal(camera, opened=False)
+    try:
+        _choose_format(capture)
+        deadline = time.monotonic() + _FIRST_FRAME_WAIT_S
+        while not (grab(capture) and retrieve(capture) is not None):
+            if time.monotonic() > deadline:
+                raise _refusal(camera, opened=True)
+            time.sleep(0.1)
+    except BaseException:
+        capture.release()
+        raise
+    return capture
+
+
+def _choose_format(capture: cv2.VideoCapture) -> None:
+    capture.set(cv2.CAP_PROP_FRAME_WIDTH, _ASKED_WH[0])
+    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, _ASKED_WH[1])
+    capture.set(cv2.CAP_PROP_FOURCC, _MJPG)  # uncompressed 720p is more than USB 2 can carry at full rate
+    if _backend() == cv2.CAP_V4L2 and capture.get(cv2.CAP_PROP_FOURCC) == _MJPG:
+        # OpenCV's libjpeg prints a warning for each padded frame from some Logitech cameras, and Pillow's doesn't.
+        # Taking the JPEG as it is also means that only wanted frames are decoded.
+        capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
 
 
 def _refusal(camera: Camera, *, opened: bool) -> InputError:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from referee.arrays import Picture
+from referee.errors import InputError
 
 Wanted = Callable[[float], bool]
 
@@ -28,6 +29,8 @@ class Source(ABC):
     live = False  # it has no end
     seconds: float | None = None  # a recording's length
     warning = ""  # set once the frames have ended, if some were missing
+    can_pause = False  # only a recording that plays in real time can
+    paused = False
 
     @abstractmethod
     def frames(self, wanted: Wanted = lambda _: True) -> Iterator[Frame]:
@@ -35,6 +38,13 @@ class Source(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+    def pause(self) -> None:
+        """Holds the picture and the clock. Until `resume`, the last frame is given again, with the same `t`."""
+        raise InputError(f"I can pause only a recording that is playing, and not {self.name}.")
+
+    def resume(self) -> None:
+        self.paused = False
 
     def __enter__(self) -> Self:
         return self

@@ -11,12 +11,13 @@ import cv2
 
 from referee.errors import InputError
 from referee.sources import cameras
+from referee.sources.addresses import host_of, is_address
+from referee.sources.decoding import has_ffmpeg
 from referee.sources.frames import Frame, Source, Wanted
-from referee.sources.live import Device, Reconnecting
+from referee.sources.live import Reconnecting
 from referee.sources.recording import Recording
 
 _TIMEOUT_MS = 4000
-_URL = re.compile(r"([a-z][a-z0-9+.-]+://)(?:.*@)?([^/?#]*)", re.IGNORECASE | re.DOTALL)
 
 Wish = str | int | os.PathLike[str]
 
@@ -26,8 +27,8 @@ def open_source(wish: Wish, *, paced: bool = False) -> Source:
     text = str(wish) if isinstance(wish, int) else os.fspath(wish)
     if isinstance(wish, os.PathLike) or (isinstance(wish, str) and os.path.isfile(text)):
         return Recording(Path(text), paced=paced)
-    if url := _URL.match(text):
-        return _stream(text, "".join(url.groups()))
+    if is_address(text):
+        return _stream(text)
     if camera := cameras.find(text):
         return cameras.open_camera(camera)
     if os.path.exists(text) or re.search(r"[/\\]|\.\w{2,4}$", text):
@@ -35,12 +36,19 @@ def open_source(wish: Wish, *, paced: bool = False) -> Source:
     raise cameras.absent(text if text.isdigit() else f"or file called {text!r}")
 
 
-def _stream(url: str, name: str) -> Source:
+def _stream(url: str) -> Source:
     """It is named by its host alone, as passwords are also put in paths and queries."""
+    name = host_of(url)
+    if not has_ffmpeg():
+        raise InputError(
+            f"I can't open the stream at {name}, as this computer's OpenCV has no FFmpeg. "
+            "Use a webcam, or a phone with `referee --phone`."
+        )
 
-    def connect() -> Device:
+    def connect() -> cv2.VideoCapture:
         timeouts = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, _TIMEOUT_MS, cv2.CAP_PROP_READ_TIMEOUT_MSEC, _TIMEOUT_MS]
-        capture = cv2.VideoCapture(url, cv2.CAP_FFMPEG, timeouts)
+        # Each further thread would hold back one more frame.
+        capture = cv2.VideoCapture(url, cv2.CAP_FFMPEG, [*timeouts, cv2.CAP_PROP_N_THREADS, 1])
         if not capture.isOpened():
             raise InputError(
                 f"I can't open the stream at {name}; check the address, the password, and that it is running."

@@ -9,9 +9,11 @@ import cv2
 from referee.arrays import Picture
 from referee.errors import InputError
 from referee.files import blaming
+from referee.sources.decoding import has_ffmpeg
 
 RATE = 15
 _CODECS = {".mp4": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}  # the Linux build of OpenCV can't write H.264
+_CODECS_WITHOUT_FFMPEG = {".mp4": "avc1", ".avi": "MJPG"}  # by the system's encoder, and by OpenCV's own
 _LONGEST_GAP_S = 10
 
 
@@ -19,14 +21,16 @@ class VideoFile:
     """Frames are repeated or dropped to keep their times, whatever rate they come at."""
 
     def __init__(self, path: Path) -> None:
-        if path.suffix.lower() not in _CODECS:
-            raise InputError(f"I can record to .mp4, .mkv or .avi, but not to {path}.")
+        codecs = _CODECS if has_ffmpeg() else _CODECS_WITHOUT_FFMPEG
+        if path.suffix.lower() not in codecs:
+            *others, last = codecs
+            raise InputError(f"I can record to {', '.join(others)} or {last}, but not to {path}.")
         if path.exists():
             raise InputError(f"{path} already exists, and I won't record over it.")
         with blaming("write", path):
             path.touch()
             path.unlink()
-        self._path = path
+        self._path, self._codec = path, cv2.VideoWriter.fourcc(*codecs[path.suffix.lower()])
         self._writer: cv2.VideoWriter | None = None
         self._size = (0, 0)
         self._due = 0.0
@@ -34,8 +38,9 @@ class VideoFile:
     def add(self, t: float, picture: Picture) -> None:
         if self._writer is None:
             self._size, self._due = (picture.shape[1] // 2 * 2, picture.shape[0] // 2 * 2), t
-            codec = cv2.VideoWriter.fourcc(*_CODECS[self._path.suffix.lower()])
-            self._writer = cv2.VideoWriter(str(self._path.absolute()), codec, RATE, self._size)
+            self._writer = cv2.VideoWriter(str(self._path.absolute()), self._codec, RATE, self._size)
+            if not self._writer.isOpened():  # it would drop every frame in silence
+                raise InputError(f"I can't record pictures of {self._size[0]}x{self._size[1]} to {self._path}.")
         if abs(t - self._due) > _LONGEST_GAP_S:
             self._due = t
         if picture.shape[1::-1] != self._size:

@@ -1,3 +1,9 @@
+import os
+
+# Each worker has one core, so more threads only spin. This must be set before numpy is loaded.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 import cv2
 import pytest
 from hypothesis import HealthCheck, settings
@@ -7,6 +13,34 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 cv2.setNumThreads(1)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="leave out the tests marked slow")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("quick"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return refusing_skips((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return refusing_skips((yield))
+
+
+def refusing_skips(report):
+    """A skip hides a fault. Only PyTorch is too big to set up, and only Windows lacks signals and terminals."""
+    skipped = report.skipped and not hasattr(report, "wasxfail")
+    if skipped and os.name != "nt" and "torch" not in report.longrepr[2].lower():
+        report.outcome, report.longrepr = "failed", f"Set up what this test needs. {report.longrepr[2]}"
+    return report
 
 
 @pytest.fixture(autouse=True)

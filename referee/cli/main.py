@@ -10,7 +10,7 @@ from importlib.metadata import version
 import click
 import cv2
 
-from referee.cli import benchmark, games, photos, tools
+from referee.cli import benchmark, benchmark_search, games, hint, photos, tools
 from referee.errors import NotSeenError, RefereeError
 
 
@@ -27,9 +27,11 @@ for _command in (
     photos.calibrate,
     photos.read,
     photos.check,
+    hint.hint,
     tools.cameras,
     tools.mat,
     benchmark.benchmark,
+    benchmark_search.benchmark_search,
 ):
     referee.add_command(_command)
 

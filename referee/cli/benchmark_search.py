@@ -1,0 +1,34 @@
+"""The `benchmark-search` command."""
+
+from __future__ import annotations
+
+import click
+
+from referee.benchmark import search
+from referee.cli import options
+from referee.search.deepening import HINT_SECONDS
+
+_COUNT = click.IntRange(1)
+
+
+@click.command("benchmark-search")
+@click.option("--only", type=click.Choice(["proofs", "matches", "reviews", "background"]), help="Run one part.")
+@click.option("--seconds", type=float, default=HINT_SECONDS, show_default=True, help="The time for each proof.")
+@click.option("--plies", type=_COUNT, default=11, show_default=True, help="The longest results to try to prove.")
+@click.option("--games", type=_COUNT, default=100, show_default=True, help="The games in each match.")
+@click.option("--reviews", type=_COUNT, default=20, show_default=True, help="The games to review.")
+@options.as_json
+def benchmark_search(only: str | None, seconds: float, plies: int, games: int, reviews: int, as_json: bool) -> None:
+    """Measure the search behind hints, reviews and the opponent."""
+    parts = {
+        "proofs": search.proofs(seconds, plies),
+        "matches": search.matches(games),
+        "reviews": search.reviews(reviews),
+        "background": search.background(seconds),
+    }
+    for part in [only] if only else parts:
+        for row in parts[part]:
+            if as_json:
+                options.print_json(row)
+            else:
+                click.echo(", ".join(f"{name.replace('_', ' ')} {value}" for name, value in row.items()))

@@ -75,6 +75,7 @@ def work() -> None:
         os.nice(_NICENESS)
     job = pickle.load(sys.stdin.buffer)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    reply: tuple[object, Exception | None]
     try:
         reply = job(), None
     except Exception as error:

@@ -129,6 +129,24 @@ def test_a_failed_install_says_why_and_is_tried_again(launcher, installs, monkey
     assert len(installs) == 1
 
 
+@pytest.mark.parametrize(
+    ("on_path", "user", "system", "last_command"),
+    [
+        ({"chromium", "apt-get"}, 0, "debian", []),
+        ({"apt-get"}, 0, "debian", ["--yes", "chromium"]),
+        ({"apt-get"}, 0, "ubuntu", ["--with-deps", "chromium"]),
+        ({"apt-get"}, 1000, "debian", ["install", "chromium"]),
+        (set(), 0, None, ["install", "chromium"]),
+    ],
+)
+def test_the_tests_get_a_browser(launcher, installs, on_path, user, system, last_command):
+    launcher.shutil = SimpleNamespace(which=on_path.__contains__)
+    launcher.os = SimpleNamespace(geteuid=lambda: user)
+    launcher.platform = SimpleNamespace(freedesktop_os_release=lambda: {"ID": system})
+    launcher.set_up_browser()
+    assert [word for command in installs for word in command][-2:] == last_command
+
+
 def test_ctrl_c_on_windows_leaves_the_ending_to_the_referee(launcher, monkeypatch):
     """Windows sends it to every process of the console, and `subprocess.call` kills the child on the way out."""
     launcher.WINDOWS, launcher.set_up = True, lambda _: None

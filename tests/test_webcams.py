@@ -129,6 +129,20 @@ def test_the_list_shows_what_is_plugged_in_now(webcam):
     assert cameras.cameras() == []
 
 
+@pytest.mark.parametrize("path", ["0x14100000046d0825", None])
+def test_a_listed_camera_is_found_again_after_the_numbers_shift(webcam, monkeypatch, path):
+    webcam.path = path
+    (listed,) = cameras.cameras()
+    newcomer, webcam.index = SimpleNamespace(index=2, name="iPhone Camera", path="phone"), 3
+    monkeypatch.setattr(cameras, "enumerate_cameras", lambda _: [newcomer, webcam])
+    assert cameras.find(listed.identity).number == 3
+
+
+def test_no_remembered_camera_does_not_mean_the_one_with_no_path(webcam):
+    webcam.path = None
+    assert cameras.find("") is None
+
+
 def test_a_camera_unplugged_and_back_under_another_number(webcam):
     with open_source(2) as source:
         frames, webcam.plugged = source.frames(), False

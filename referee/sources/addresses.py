@@ -18,11 +18,18 @@ _PLAIN_SETTING = re.compile(
 
 
 def is_address(text: str) -> bool:
-    return bool(re.match(_SCHEME, text, re.IGNORECASE))
+    return bool(re.match(_SCHEME, text.strip(), re.IGNORECASE))
+
+
+def tidied(address: str) -> str:
+    """Pasting adds spaces, and a phone's keyboard a capital letter; FFmpeg takes neither."""
+    scheme, separator, rest = address.strip().partition("://")
+    return scheme.lower() + separator + rest
 
 
 def host_of(address: str) -> str:
     """The scheme, host and port alone."""
+    address = tidied(address)
     parts = _PARTS.fullmatch(address)
     return parts["scheme"] + parts["host"] if parts else address.partition("://")[0] + "://"
 
@@ -34,7 +41,7 @@ def without_password(address: str) -> str:
     """
     if not is_address(address):
         return address
-    parts = _PARTS.fullmatch(address)
+    parts = _PARTS.fullmatch(tidied(address))
     path, _, query = ((parts and parts["rest"]) or "").partition("#")[0].partition("?")
     if secret := _SECRET_STEP.search(path):
         path = path[: path.rindex("/", 0, secret.start()) + 1]

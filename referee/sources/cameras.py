@@ -30,6 +30,11 @@ class Camera:
     name: str
     path: str
 
+    @property
+    def identity(self) -> str:
+        """What to give `find` later: numbers shift as cameras come and go, and two cameras may share a name."""
+        return self.path or self.name
+
 
 def _backend() -> int:
     # DirectShow opens faster than Media Foundation, and also sees virtual cameras.
@@ -46,15 +51,13 @@ def cameras() -> list[Camera]:
 
 def find(wish: str) -> Camera | None:
     """The camera with this number, path or name, or else the first with these words in its name."""
-    known = cameras()
+    known = cameras() if wish.strip() else []  # a virtual camera has no path, which "" would match
     exact = [
         camera
         for camera in known
         if wish.casefold() in (str(camera.number), camera.name.casefold(), camera.path.casefold())
     ]
-    partial = [
-        camera for camera in known if wish.strip() and not wish.isdigit() and wish.casefold() in camera.name.casefold()
-    ]
+    partial = [camera for camera in known if not wish.isdigit() and wish.casefold() in camera.name.casefold()]
     return next(iter(exact + partial), None)
 
 

@@ -11,13 +11,17 @@ import cv2
 
 from referee.errors import InputError
 from referee.sources import cameras
-from referee.sources.addresses import host_of, is_address
+from referee.sources.addresses import host_of, is_address, tidied
 from referee.sources.decoding import has_ffmpeg
 from referee.sources.frames import Frame, Source, Wanted
 from referee.sources.live import Reconnecting
 from referee.sources.recording import Recording
 
 _TIMEOUT_MS = 4000
+_DECODER_THREADS = 1  # each further one would hold back one more frame
+_NETWORK_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "rtmps", "rtp", "srt", "tcp", "udp")
+_NO_SCHEME = re.compile(r"\s*(.+@)?\d+(\.\d+){3}(:\d+)?([/?].*)?\s*")  # as camera apps show their address
+_NOT_A_STREAM = "A stream's address starts with http:// or rtsp://, as in http://192.168.1.7:8080/video."
 
 Wish = str | int | os.PathLike[str]
 
@@ -28,12 +32,21 @@ def open_source(wish: Wish, *, paced: bool = False) -> Source:
     if isinstance(wish, os.PathLike) or (isinstance(wish, str) and os.path.isfile(text)):
         return Recording(Path(text), paced=paced)
     if is_address(text):
-        return _stream(text)
+        return _stream(tidied(text))
+    if _NO_SCHEME.fullmatch(text):
+        raise InputError(_NOT_A_STREAM)
     if camera := cameras.find(text):
         return cameras.open_camera(camera)
     if os.path.exists(text) or re.search(r"[/\\]|\.\w{2,4}$", text):
         return Recording(Path(text), paced=paced)
     raise cameras.absent(text if text.isdigit() else f"or file called {text!r}")
+
+
+def open_stream(address: str) -> Source:
+    """For an address typed on the page: unlike `open_source`, it never opens a file on this computer."""
+    if not is_address(address) or tidied(address).partition("://")[0] not in _NETWORK_SCHEMES:
+        raise InputError(_NOT_A_STREAM)
+    return _stream(tidied(address))
 
 
 def _stream(url: str) -> Source:
@@ -47,8 +60,7 @@ def _stream(url: str) -> Source:
 
     def connect() -> cv2.VideoCapture:
         timeouts = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, _TIMEOUT_MS, cv2.CAP_PROP_READ_TIMEOUT_MSEC, _TIMEOUT_MS]
-        # Each further thread would hold back one more frame.
-        capture = cv2.VideoCapture(url, cv2.CAP_FFMPEG, [*timeouts, cv2.CAP_PROP_N_THREADS, 1])
+        capture = cv2.VideoCapture(url, cv2.CAP_FFMPEG, [*timeouts, cv2.CAP_PROP_N_THREADS, _DECODER_THREADS])
         if not capture.isOpened():
             raise InputError(
                 f"I can't open the stream at {name}; check the address, the password, and that it is running."

@@ -19,7 +19,11 @@ def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="leave out the tests marked slow")
 
 
+@pytest.hookimpl(tryfirst=True)  # before `-m` chooses by mark
 def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if {"page", "browser"} & set(item.fixturenames):  # `--quick` sets up no browser
+            item.add_marker("slow")
     if config.getoption("quick"):
         config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
         items[:] = [item for item in items if not item.get_closest_marker("slow")]

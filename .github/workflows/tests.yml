@@ -16,5 +16,6 @@ jobs:
         with:
           python-version: "3.11"
       - run: python run.py test
+      - run: python .ci/installs.py
       - run: .venv/bin/python .ci/wheels.py
         if: runner.os == 'Linux'

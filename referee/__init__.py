@@ -7,7 +7,7 @@ from referee.errors import InputError, NotSeenError, RefereeError
 from referee.events import Event
 from referee.rules.position import Move, Player, Position, Square
 from referee.rules.rules import Outcome, Rules
-from referee.rules.verdict import Verdict
+from referee.verdict import Verdict
 
 if TYPE_CHECKING:
     from referee.calibration import Calibration

@@ -16,11 +16,12 @@ import numpy as np
 from referee.arrays import Array
 from referee.errors import InputError
 from referee.files import check_version, read_json, write_whole
+from referee.messages import colours as colour_names
+from referee.messages.words import Words
 from referee.rules.position import SQUARES, Square
-from referee.rules.words import Words
-from referee.seats import SEATS, Seat
+from referee.seats import SEATS, Seat, quarters
 from referee.sources import photos
-from referee.vision import colour_names
+from referee.vision.observer import Appearance
 from referee.vision.pose import Pose
 from referee.vision.scene import Scene
 from referee.vision.stacks import THICKNESSES
@@ -35,7 +36,9 @@ _T = TypeVar("_T")
 
 
 def words_for(samples: Sequence[Sample]) -> Words:
-    return Words(*colour_names.names(first_colour(samples, "A"), first_colour(samples, "B")))
+    found = (first_colour(samples, player) for player in "AB")
+    a, b = (None if bgr is None else (int(bgr[2]), int(bgr[1]), int(bgr[0])) for bgr in found)
+    return Words(*colour_names.names(a, b))
 
 
 class Calibration:
@@ -44,6 +47,14 @@ class Calibration:
     def __init__(self, _scene: Scene, _names: tuple[Square, ...], _tiles: TileSet) -> None:
         self._scene, self._tiles = _scene, _tiles
         self._names = _names  # the players' name for each square, in the camera's order
+
+    @classmethod
+    def _of(cls, appearance: Appearance, seat: Seat) -> Calibration:
+        return cls(appearance.scene, tuple(square.turned(quarters(seat)) for square in SQUARES), appearance.tiles)
+
+    @property
+    def _appearance(self) -> Appearance:
+        return Appearance(self._scene, self._tiles)
 
     @property
     def marks(self) -> dict[str, tuple[float, float]]:

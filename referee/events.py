@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
-from typing import Any
+from dataclasses import dataclass, field, fields
+from typing import Any, TypedDict
 
 from referee.rules.position import Move, Player, Position, Square
+
+# Lifts `tiles` (bottom first) off a square, or takes them from "hand", and sets them on a square or into "hand".
+RepairStep = TypedDict("RepairStep", {"from": str, "to": str, "tiles": str, "message": str})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,10 +25,15 @@ class Event:
     squares: tuple[Square, ...] | None = None
     seat: str | None = None
     marks: dict[str, tuple[float, float]] | None = None
+    guessed: bool | None = None
+    headline: str | None = None
+    repair: list[RepairStep] | None = field(default=None, hash=False)
+    colours: dict[str, str] | None = field(default=None, hash=False)
+    names: dict[str, str] | None = field(default=None, hash=False)
 
     def to_json(self) -> dict[str, Any]:
         """The fields that this kind of event has, as `--json` prints them."""
-        found = {field.name: value for field in fields(self) if (value := getattr(self, field.name)) is not None}
+        found = {each.name: value for each in fields(self) if (value := getattr(self, each.name)) is not None}
         found |= {name: str(found[name]) for name in ("player", "move", "position", "reason") if name in found}
         if self.squares is not None:
             found["squares"] = [square.name for square in self.squares]

@@ -5,11 +5,17 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+import msgspec
 
 from referee.errors import InputError
+
+_T = TypeVar("_T")
 
 
 @contextmanager
@@ -63,3 +69,31 @@ def check_version(document: Any, kind: str, newest: int, path: Path) -> None:
         raise InputError(
             f"{path} has format version {document.get('version')!r}, and I read up to {newest}; update the referee."
         )
+
+
+def checked(value: Any, shape: type[_T], name: str) -> _T:
+    """The value as its declared type. `name` says what it is, to start the sentence of an error."""
+    try:
+        return msgspec.convert(value, shape)
+    except (msgspec.ValidationError, InputError, UnicodeError) as error:
+        raise InputError(f"{name} is damaged: {str(error).rstrip('.')}.") from None
+
+
+def set_aside(path: Path) -> Path:
+    """Moves a damaged file out of the way, and never over an earlier one."""
+    names = (path.with_name(f"{path.name}.damaged{n or ''}") for n in count())
+    aside = next(name for name in names if not os.path.lexists(name))
+    with blaming("move", path):
+        return path.rename(aside)
+
+
+def new_folder(parent: Path, when: datetime) -> Path:
+    """Named for a time, and never one that another referee has just made."""
+    stamp, number = f"{when:%Y-%m-%d_%H-%M-%S}", 0
+    with blaming("write", parent):
+        parent.mkdir(parents=True, exist_ok=True)
+        while True:
+            with suppress(FileExistsError):
+                (folder := parent / (f"{stamp}_{number}" if number else stamp)).mkdir()
+                return folder
+            number += 1

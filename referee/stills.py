@@ -12,13 +12,13 @@ import numpy as np
 from referee.arrays import Array, Picture
 from referee.calibration import Calibration, words_for
 from referee.errors import InputError, NotSeenError
+from referee.messages.words import Words
 from referee.rules.position import SQUARES, UNKNOWN, UNSEEN, Player, Position, Square
 from referee.rules.rules import Rules
-from referee.rules.verdict import Verdict, judge_move
-from referee.rules.words import Words
 from referee.seats import Seat, quarters
 from referee.sighting import Evidence
 from referee.sources.photos import read_photo
+from referee.verdict import Verdict, judge_move
 from referee.vision.debug import Debug
 from referee.vision.evidence import sighting
 from referee.vision.marks import as_seen_from_near, find_marks, marks_between

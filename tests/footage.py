@@ -9,9 +9,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from referee import Rules, calibrate
+from referee import calibrate
+from referee.session import Options, Session
 from referee.sources.frames import Frame
-from referee.table import Table
 
 ROOT = Path(__file__).parent.parent
 RECORDING = ROOT / "tests" / "recording" / "game.mp4"  # a dim game, to keep the tests honest
@@ -77,18 +77,20 @@ def lines(done):
 class Showing:
     """A table that is shown still pictures. `show` returns the kinds of event that followed."""
 
-    def __init__(self, *scenes, rate=8, seat="left", **options):
-        self.table, self.rate, self.t, self.events = Table(Rules(), seat, **options), rate, 0.0, []
+    def __init__(self, *scenes, rate=8, seat="left", two_cameras=False, **options):
+        self.session = Session(Options(seat=seat, **options), two_cameras=two_cameras)
+        self.rate, self.t, self.events = rate, 0.0, []
         for number in scenes:
             self.show(scene(number))
 
     @property
     def position(self):
-        return str(self.table.judge.sheet.now.position)
+        return str(self.session.state.to_seats(self.session.state.position))
 
     def show(self, *pictures, seconds=2.5):
         count = len(self.events)
         for _ in range(round(seconds * self.rate)):
             self.t += 1 / self.rate
-            self.events += self.table.see(*(Frame(self.t, picture) for picture in pictures))
+            said = self.session.see(*(Frame(self.t, picture) for picture in pictures))
+            self.events += [event for event in said if event.event != "players"]
         return [event.event for event in self.events[count:]]

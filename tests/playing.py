@@ -1,13 +1,24 @@
-"""Games and made-up sightings, for tests that use no pictures."""
+"""Games and made-up observations, for tests that use no pictures."""
 
 from hypothesis import strategies as st
 
-from referee import Player, Position, Rules, Square
+from referee import Move, Player, Position, Rules, Square
 from referee.judge.judge import Judge
+from referee.judge.setup import Setup
+from referee.judge.state import GameState
+from referee.messages import calls
+from referee.observation import Blind, Busy, Evidence, Observation, Obstacle, Reach, Sighting
 from referee.rules.rules import CHOICES
-from referee.sighting import Blind, Busy, Evidence, Sighting
 
 any_rules = st.builds(Rules, **{name: st.sampled_from(values) for name, values in CHOICES.items()})
+
+RED, BLUE = (200, 30, 30), (30, 60, 200)
+NEAR, FAR = -1j, 1j  # where A's and B's hands come from
+EMPTY = ".,.,./.,.,./.,.,."
+OPENING = (".,.,./.,.,./A,.,.", ".,.,B/.,.,./A,.,.")
+DIAGONAL = ".,.,B/.,A,./.,.,."
+TOWER = (".,.,./.,.,./A,.,.", ".,.,./.,.,./AB,.,.", ".,.,./.,.,./ABA,.,.", ".,.,B/.,.,./ABA,.,.")
+WIN = (*OPENING, ".,.,B/A,.,./A,.,.", ".,.,B/A,.,B/A,.,.", "A,.,B/A,.,B/A,.,.")
 
 
 @st.composite
@@ -23,50 +34,89 @@ def games(draw, rules):
     return position, player
 
 
-def evidence(stack, sureness):
+def line_of(moves, player=Player.A):
+    """The positions after each of these moves."""
+    position, positions = Position(), []
+    for text in moves.split():
+        position = dict(Rules().moves(position, player))[Move.parse(text)]
+        positions, player = [*positions, str(position)], player.opponent
+    return positions
+
+
+def evidence(stack, sureness, strange=False):
     if stack == "*":
-        return Evidence((0.0,) * 8, 0.0, ((0.0,) * 5,) * 8)
+        return Evidence((0.0,) * 8, 0.0, ((0.0,) * 5,) * 8, covered=True)
     heights = tuple(min(sureness * abs(height - len(stack)), sureness + 2) for height in range(8))
     buried = [0.0 if tile == "?" else sureness / 2 * (1 if tile != stack[-1] else -1) for tile in stack[-2::-1]]
     top = sureness * {"A": 1, "B": -1}.get(stack[-1:], 0)
-    return Evidence(heights, top, (tuple([*buried, *[0.0] * 5][:5]),) * 8)
+    return Evidence(heights, top, (tuple([*buried, *[0.0] * 5][:5]),) * 8, strange=strange)
 
 
-def sighting(position, sureness=12.0, weak=None, **more):
-    """`weak` gives some squares, by name, another sureness."""
+def sighting(position, sureness=12.0, weak=None, strange="", **more):
+    """`weak` gives some squares, by name, another sureness. `*` is a covered square."""
     stacks = Position.parse(str(position)).stacks
-    return Sighting(tuple(evidence(stacks[n], (weak or {}).get(n.name, sureness)) for n in Square), **more)
+    squares = (evidence(stacks[n], (weak or {}).get(n.name, sureness), n.name in strange) for n in Square)
+    return Sighting(tuple(squares), **more)
+
+
+def seated(rules=None):
+    """With A nearest the camera, so that the judge's squares are the players' own."""
+    return GameState.under(Setup(rules=rules or Rules(), seat="near", certainty="told", first_rank=Player.A))
 
 
 class Players:
-    """Two people in front of a judge. Each method returns the kinds of event that it caused."""
+    """Two people in front of a judge. Each method returns the kinds of event that it caused, but for `players`."""
 
-    def __init__(self, *positions, rules=None, rate=10, **options):
-        self.judge, self.rate = Judge(rules or Rules(), **options), rate
-        self.t, self.reaches, self.events = 0.0, 0, []
-        if not options:
-            self.wait(sighting(Position()), 1)
-        for position in positions:
-            assert self.make(position)[0] == "move"
+    def __init__(self, *positions, rules=None, rate=10, state=None, bare=True, hands=False):
+        self.judge, self.rate, self.hands = Judge(state or seated(rules)), rate, hands
+        self.t, self.reaches, self.events, self.introductions = 0.0, (), [], []
+        self.colours = (RED, BLUE)
+        if bare:
+            self.wait(sighting(EMPTY), 1)
+        self.play(*positions)
+
+    @property
+    def state(self):
+        return self.judge.state
 
     @property
     def position(self):
-        return str(self.judge.sheet.now.position)
+        return str(self.state.position)
 
     @property
     def last(self):
         return self.events[-1]
 
-    def wait(self, observation, seconds):
-        count = len(self.events)
+    def step(self, given):
+        return [calls.event(call, self.state) for call in self.judge.step(given)]
+
+    def tell(self, given):
+        said = self.step(given)
+        self.introductions += [event for event in said if event.event == "players"]
+        self.events += (said := [event for event in said if event.event != "players"])
+        return [event.event for event in said]
+
+    def wait(self, view, seconds):
+        said = []
         for _ in range(round(seconds * self.rate)):
             self.t += 1 / self.rate
-            self.events += self.judge.see(self.t, observation, self.reaches)
-        return [event.event for event in self.events[count:]]
+            said += self.tell(Observation(self.t, view, self.reaches, self.colours))
+        return said
 
-    def make(self, position, seconds=3, reaches=1, **how):
-        self.reaches += reaches
+    def reach(self, hand=0j, near=None):
+        number = self.reaches[-1].number + 1 if self.reaches else 1
+        squares = frozenset(Square if near is None else (Square[name] for name in near.split()))
+        self.reaches = (*self.reaches[-7:], Reach(number, hand, squares))
+
+    def make(self, position, seconds=3, reaches=1, hand=0j, near=None, **how):
+        for _ in range(reaches):
+            self.reach(hand, near)
         return self.wait(Busy(), 1) + self.wait(sighting(position, **how), seconds)
 
+    def play(self, *positions):
+        for position in positions:
+            hand = {"A": NEAR, "B": FAR}[self.state.game.now.to_move or "A"] if self.hands else 0j
+            assert "move" in self.make(position, 1, hand=hand)
+
     def cover_lens(self, seconds):
-        return self.wait(Blind("Uncover the camera."), seconds)
+        return self.wait(Blind(Obstacle.DARK), seconds)

@@ -55,7 +55,7 @@ def test_the_benchmark_through_the_page(tmp_path, mode):
 def test_watch_in_words_with_pictures_of_each_stage_and_a_copy_of_the_video(tmp_path, home):
     video = write_video(tmp_path / "a.mp4", [(scene(n), 2) for n in (0, 1, 2)])
     done = referee("watch", video, "--seat", "left", "--debug", tmp_path / "stages", "--record", tmp_path / "copy.avi")
-    assert "Black placed a tile on the side square on Red's right." in done.stdout
+    assert "Black placed a tile on their middle left." in done.stdout
     assert " AB " in done.stdout
     assert {path.stem.rsplit("-", 1)[1] for path in (tmp_path / "stages").iterdir()} == {
         "ink",
@@ -64,7 +64,9 @@ def test_watch_in_words_with_pictures_of_each_stage_and_a_copy_of_the_video(tmp_
         "stacks",
     }
     assert [
-        event["move"] for event in lines(referee("watch", tmp_path / "copy.avi", "--seat", "left", "--json"))[1:]
+        event["move"]
+        for event in lines(referee("watch", tmp_path / "copy.avi", "--seat", "left", "--json"))
+        if "move" in event
     ] == ["c2", "c2"]
     assert not home.exists()
 

@@ -6,7 +6,6 @@ from playing import any_rules, games
 from referee import InputError, Player, Position, Rules, Square, check
 from referee.rules.position import NEIGHBOURS, with_stack
 from referee.rules.slips import Reason
-from referee.rules.words import Words
 
 FOULS = [
     ("out-of-turn", ".,.,./.,B,./.,.,.", "B,.,./.,B,./.,.,."),
@@ -21,6 +20,9 @@ FOULS = [
     ("no-tiles-left", ".,.,./AAA,.,./AA,.,B", ".,.,A/AAA,.,./AA,.,B"),
     ("tile-removed", ".,.,./A,.,./.,.,B", ".,.,./A,.,./.,.,."),
     ("backtrack", ".,.,./.,.,./BA,.,.", ".,.,./B,.,./A,.,."),
+    ("nothing-left", ".,.,./.,.,./BA,.,.", ".,.,BA/.,.,./.,.,."),
+    ("two-tiles", ".,.,./.,B,./.,.,.", "A,.,./.,B,./.,.,A"),
+    ("underneath", ".,.,./.,B,./.,.,.", ".,.,./.,AB,./.,.,."),
     ("other", "A,.,./.,.,./.,.,B", "B,.,./.,.,./.,.,A"),
 ]
 
@@ -123,15 +125,3 @@ def test_an_unseen_square_is_never_called_legal():
 def test_an_impossible_start_is_bad_input():
     with pytest.raises(InputError, match="taller than 5"):
         judged("ABABAB,.,./.,.,./.,.,.", ".,.,./.,.,./.,.,.")
-
-
-def test_repairs_are_in_the_players_words():
-    words, parse = Words("Red", "Blue"), Position.parse
-    assert (
-        words.repair(parse(".,.,./.,A,./.,.,."), parse(".,.,./.,.,./A,.,."))
-        == "Move the top tile from the centre back to the corner on Red's left."
-    )
-    assert words.repair(parse(".,.,./.,.,./.,.,."), parse("AB,.,./.,.,./.,.,.")) == (
-        "Put Red, Blue back on the corner on Blue's right, from the bottom up."
-    )
-    assert len({words.place(square) for square in Square}) == 9

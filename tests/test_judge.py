@@ -1,20 +1,10 @@
 """The judge, with no pictures."""
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from playing import Players, any_rules, sighting
+from playing import DIAGONAL, EMPTY, OPENING, TOWER, WIN, Players, line_of, sighting
 
-from referee import InputError, Player, Position, Rules, Square
-from referee.rules.position import with_stack
-from referee.rules.slips import slips
-from referee.sighting import Busy
-
-EMPTY = ".,.,./.,.,./.,.,."
-OPENING = (".,.,./.,.,./A,.,.", ".,.,B/.,.,./A,.,.")
-DIAGONAL = ".,.,B/.,A,./.,.,."
-TOWER = (".,.,./.,.,./A,.,.", ".,.,./.,.,./AB,.,.", ".,.,./.,.,./ABA,.,.", ".,.,B/.,.,./ABA,.,.")
-WIN = (*OPENING, ".,.,B/A,.,./A,.,.", ".,.,B/A,.,B/A,.,.", "A,.,B/A,.,B/A,.,.")
+from referee import Rules, Square
+from referee.observation import Advice, Busy
 
 
 def test_a_game_ends_with_its_win():
@@ -34,7 +24,7 @@ def test_a_foul_is_called_once_however_many_reaches_the_repair_takes(rate):
     players = Players(*OPENING, rate=rate)
     assert players.make(DIAGONAL, 20) == ["illegal"]
     assert (players.last.reason, str(players.last.position)) == ("diagonal", DIAGONAL)
-    assert players.make(".,.,B/.,.,./.,.,.", 20) == []
+    assert players.make(".,.,B/.,.,./.,.,.", 20) == ["repair"]
     assert players.make(OPENING[-1]) == ["restored"]
 
 
@@ -50,8 +40,8 @@ def test_a_foul_may_be_put_right_by_making_a_legal_move():
 
 def test_a_weakly_seen_foul_is_neither_called_nor_snapped_to_a_move():
     players = Players(*OPENING)
-    assert players.make(DIAGONAL, 6, sureness=2, advice="Lower the camera.") == ["unclear"]
-    assert "Lower the camera." in players.last.message
+    assert players.make(DIAGONAL, 6, sureness=2, advice=Advice.TOO_STEEP) == ["unclear"]
+    assert "Lower the camera" in players.last.message
     assert players.wait(sighting(DIAGONAL), 3) == ["illegal"]
 
 
@@ -69,11 +59,12 @@ def test_putting_down_the_other_colour_in_mid_walk_is_not_the_opponents_move():
     assert players.make("B,.,B/A,.,./.,.,.") + players.make("B,A,B/A,.,./.,.,.") == ["move"]
 
 
-def test_a_prompt_becomes_a_foul_after_ten_seconds_of_no_hands():
+@pytest.mark.parametrize("stopped", ["BA,.,B/A,.,./.,.,.", ".,.,B/A,.,./.,.,."], ids=["set down", "in the hand"])
+def test_thinking_in_mid_walk_is_no_foul_and_is_prompted_just_twice(stopped):
     players = Players(*TOWER)
-    stopped = "BA,.,B/A,.,./.,.,."
-    assert players.make(stopped, 6) + players.wait(Busy(), 15) == ["pending"]
-    assert players.wait(sighting(stopped), 7) == ["illegal"]
+    assert players.make(stopped, 120) == ["pending", "pending"]
+    assert players.events[-1].t - players.events[-2].t == pytest.approx(20, abs=0.2)
+    assert players.make("B,A,B/A,.,./.,.,.") == ["move"]
 
 
 def test_a_prompt_becomes_a_foul_when_the_opponent_moves():
@@ -83,7 +74,7 @@ def test_a_prompt_becomes_a_foul_when_the_opponent_moves():
 
 def test_a_foul_ignored_for_two_moves_is_taken_as_it_stands():
     players = Players(*OPENING)
-    assert players.make(DIAGONAL) + players.make("B,.,B/.,A,./.,.,.") == ["illegal"]
+    assert players.make(DIAGONAL) + players.make("B,.,B/.,A,./.,.,.") == ["illegal", "repair"]
     assert players.make("B,.,B/.,A,./.,A,.") == ["resync"]
     assert (players.last.player, players.make("B,.,B/.,A,./B,A,.")) == ("B", ["move"])
 
@@ -114,7 +105,7 @@ def test_a_win_can_be_taken_back_and_nothing_after_it_is_a_foul():
 
 def test_clearing_the_mat_slowly_is_never_a_foul():
     players = Players(*WIN[:-1])
-    assert players.make(".,.,B/.,.,B/.,.,.", 30) + players.make(".,.,./.,.,B/.,.,.", 30) == ["pending"]
+    assert players.make(".,.,B/.,.,B/.,.,.", 30) + players.make(".,.,./.,.,B/.,.,.", 30) == ["pending"] * 2
     assert players.make(EMPTY) + players.make("B,.,./.,.,./.,.,.") == ["new-game", "move"]
 
 
@@ -130,7 +121,7 @@ def test_it_catches_up_after_it_could_not_see():
 
 
 def test_a_game_under_way_is_joined_even_with_unseen_buried_colours():
-    players = Players(under_way=True)
+    players = Players(bare=False)
     assert players.wait(sighting(".,.,B/.,.,./??A,.,."), 4) == ["resync"]
     assert players.make("B,A,B/A,.,./.,.,.") == ["move"]
     assert players.position == "B,A,B/A,.,./.,.,."
@@ -144,7 +135,7 @@ def test_history_supplies_buried_colours():
 def test_a_move_on_a_hidden_square_does_not_make_the_reply_a_foul():
     players = Players(*OPENING)
     assert "illegal" not in players.make("*,.,B/.,.,./A,.,.", 5)
-    assert players.make("*,.,B/.,B,./A,.,.") == ["move", "move"]
+    assert players.make("*,.,B/.,B,./A,.,.")[-2:] == ["move", "move"]
     assert players.position == "A,.,B/.,B,./A,.,."
 
 
@@ -167,97 +158,10 @@ def test_a_hand_that_never_leaves_is_mentioned():
     assert Players(*OPENING).wait(Busy(), 40) == ["unclear"]
 
 
-def test_a_line_is_only_a_win_once_the_seats_are_known():
-    players = Players(*WIN[:-1])
-    players.judge.sheet.doubted_sides = ("left and right", "near and far")
-    assert players.make(WIN[-1]) == ["move", "unclear"]
-    assert "a win for A, if you sit left and right" in players.last.message
-
-
 def test_a_draw():
-    rules, position, player, positions = Rules(both_lines="draw"), Position(), Player.A, []
-    for text in ["b3", "c1", "b2", "c1", "c1", "c3", "c1-c2-c1-b1"]:
-        position = next(after for move, after in rules.moves(position, player) if str(move) == text)
-        positions, player = [*positions, position], player.opponent
-    assert Players(*positions, rules=rules).last.event == "draw"
+    assert Players(*line_of("b3 c1 b2 c1 c1 c3 c1-c2-c1-b1"), rules=Rules(both_lines="draw")).last.event == "draw"
 
 
 def test_the_third_repetition_is_mentioned():
     there_and_back = (".,.,B/A,.,./.,.,.", ".,B,./A,.,./.,.,.", ".,B,./.,.,./A,.,.", OPENING[-1])
     assert "third repetition" in Players(*OPENING, *there_and_back * 2).last.message
-
-
-def test_allowing_a_foul():
-    players = Players(*OPENING)
-    with pytest.raises(InputError):
-        players.judge.allow()
-    players.make(DIAGONAL)
-    assert [(event.event, event.player) for event in players.judge.allow()] == [("resync", "B")]
-    assert players.make("B,.,B/.,A,./.,.,.") == ["move"]
-
-
-def test_an_undone_move_is_not_called_again_at_once():
-    players = Players(*OPENING)
-    players.judge.undo()
-    assert players.wait(sighting(OPENING[-1]), 10) == []
-    assert players.make("B,.,./.,.,./A,.,.") == ["move"]
-
-
-def test_starting_again_waits_for_the_mat_to_be_cleared():
-    players = Players(*TOWER)
-    players.judge.new_game()
-    assert players.make(".,.,./.,.,./ABA,.,.", 15) + players.make(EMPTY) == []
-    assert players.make(OPENING[0]) == ["move"]
-
-
-@settings(max_examples=12)
-@given(any_rules, st.randoms(use_true_random=True))
-def test_random_evenings_never_crash_never_pass_a_foul_and_always_recover(rules, random):
-    players = Players(rules=rules, rate=5)
-    sheet, mat = players.judge.sheet, Position()
-    for _ in range(25):
-        now, deed = sheet.now, random.random()
-        moves = [after for mover in now.movers for _, after in rules.moves(mat, mover)]
-        if deed < 0.55 and moves:
-            mat = random.choice(moves)
-        elif deed < 0.7:
-            mat = random.choice(list(slips(rules, now.position, now.movers)) or [mat])
-        elif deed < 0.8:
-            mat = random.choice(sheet.turns).position
-        elif deed < 0.9:
-            players.cover_lens(random.choice([0.4, 2, 6]))
-        seen = (
-            mat
-            if random.random() < 0.8
-            else with_stack(mat, random.choice(list(Square)), random.choice(["", "A", "AB", "*"]))
-        )
-        players.make(
-            seen, random.choice([0.2, 1, 3, 12]), random.choice([0, 1, 1, 1, 2]), sureness=random.choice([2, 5, 12, 12])
-        )
-        for before, after in zip(sheet.turns, sheet.turns[1:], strict=False):
-            if after.move and "?" not in str(before.position):
-                assert after.mover in before.movers
-                assert dict(rules.moves(before.position, after.mover))[after.move] == after.position
-    players.make(Position(), 4)
-    assert (players.position, players.judge.steward.trouble) == (EMPTY, None)
-    assert players.make(OPENING[0]) == ["move"]
-
-
-@settings(max_examples=12)
-@given(any_rules, st.randoms(use_true_random=True))
-def test_clearly_seen_games_are_called_exactly(rules, random):
-    players = Players(rules=rules, rate=5)
-    sheet = players.judge.sheet
-    while not sheet.outcome and len(sheet.turns) < 20:
-        now = sheet.now
-        fouls = slips(rules, now.position, now.movers)
-        if fouls and random.random() < 0.3:
-            heard = players.make(foul := random.choice(list(fouls)))
-            if "takeback" in heard or "new-game" in heard:  # the same result as an innocent change of mind
-                continue
-            assert heard in (["illegal"], ["pending"])
-            assert players.last.reason == fouls[foul].reason
-            assert players.make(now.position) == ["restored"]
-        _, after = random.choice(list(rules.moves(now.position, random.choice(now.movers))))
-        assert players.make(after)[0] == "move"
-        assert players.position == str(after)

@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from referee import Calibration, InputError, Rules
-from referee.sitting import Options, Sitting
+from referee.session import Options, Session
 from referee.sources.frames import Frame, Source
-from referee.storage import archive
+from referee.storage import games
 from referee.storage.record import Record
 from referee.storage.settings import Settings
 
@@ -32,37 +32,41 @@ class Scenes(Source):
         pass
 
 
-def play(sitting, *numbers):
-    return [event.event for _, events in sitting.steps(Scenes(*numbers)) for event in events]
+def play(session, *numbers):
+    return [
+        event.event for _, events in session.steps(Scenes(*numbers)) for event in events if event.event != "players"
+    ]
 
 
 def test_each_game_has_a_folder_with_a_picture_for_each_call(tmp_path):
-    play(Sitting(Options(seat="left", games=tmp_path)), 0, 1, 2, 0, 1)
-    first, second = (Record.load(path) for path in sorted(tmp_path.glob("*/game.json")))
-    assert ([str(turn.position) for turn in first.turns], first.finished) == (POSITIONS[:3], True)
-    assert all((min(tmp_path.iterdir()) / call["picture"]).exists() for call in first.calls)
-    assert (len(second.turns), archive.last_unfinished(tmp_path)) == (2, max(tmp_path.iterdir()))
+    play(Session(Options(seat="left", games=tmp_path)), 0, 1, 2, 0, 1)
+    first, second = (Record.load(path).game for path in sorted(tmp_path.glob("*/game.json")))
+    assert (len(first.turns), first.closed) == (3, True)
+    assert (len(second.turns), games.last_unfinished(tmp_path)) == (2, max(tmp_path.iterdir()))
 
 
 def test_a_full_disk_loses_nothing_and_stops_nothing(tmp_path, monkeypatch):
     def full(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    sitting = Sitting(Options(seat="left", games=tmp_path))
-    play(sitting, 0, 1)
+    session = Session(Options(seat="left", games=tmp_path))
+    play(session, 0, 1)
     (path,) = tmp_path.glob("*/game.json")
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", full)
-        assert play(sitting, 2, 3) == ["move", "warning", "move"]
-    assert len(Record.load(path).turns) == 2
-    play(sitting, 4)
-    assert [str(turn.position) for turn in Record.load(path).turns] == POSITIONS[:5]
+        assert play(session, 2, 3) == ["move", "warning", "move"]
+    assert len(Record.load(path).game.turns) == 2
+    play(session, 4)
+    assert [turn["position"] for turn in json.loads(path.read_bytes())["turns"]] == POSITIONS[:5]
 
 
 def test_pictures_stop_at_their_limit_and_records_do_not(tmp_path, monkeypatch):
-    monkeypatch.setattr(archive, "PICTURES_MEGABYTES", 0.001)
-    assert play(Sitting(Options(seat="left", games=tmp_path)), 0, 1, 2, 3).count("warning") == 1
-    assert (len(list(tmp_path.glob("*/*.jpg"))), len(Record.load(next(tmp_path.glob("*/game.json"))).turns)) == (1, 4)
+    monkeypatch.setattr(games, "PICTURES_MEGABYTES", 0.001)
+    assert play(Session(Options(seat="left", games=tmp_path)), 0, 1, 2, 3).count("warning") == 1
+    assert (len(list(tmp_path.glob("*/*.jpg"))), len(Record.load(next(tmp_path.glob("*/game.json"))).game.turns)) == (
+        1,
+        4,
+    )
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -70,20 +74,20 @@ def test_the_released_record_opens_whole_however_it_was_saved(tmp_path, encoding
     original = (FORMATS / "game-1.json").read_text("utf-8")
     (tmp_path / "game.json").write_text(original, encoding, newline="\r\n")
     record = Record.load(tmp_path / "game.json")
-    assert (record.names, str(record.turns[-1].position)) == (("Zoë", ""), POSITIONS[2])
-    assert json.loads(record.to_bytes()) == json.loads(original)
+    assert record.summary.names == ("Zoë", "")
+    assert json.loads(record.to_bytes())["turns"] == json.loads(original)["turns"]
 
 
 def test_the_released_settings_open(home):
     home.mkdir()
     (home / "settings.json").write_bytes((FORMATS / "settings-1.json").read_bytes())
-    assert Settings.load() == Settings("FaceTime HD Camera", ("Zoë", ""), Rules(line="bent"), move_sound=True)
+    assert Settings.load()[0] == Settings("FaceTime HD Camera", ("Zoë", ""), Rules(line="bent"), move_sound=True)
 
 
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 1', '"version": 2', "update the referee"),
+        ('"version": 1', '"version": 3', "update the referee"),
         (".,.,AB/", ".,.,AC/", "turn 2"),
         ('"seat":', "“seat”:", "line 6, column 2"),
     ],

@@ -70,13 +70,13 @@ def test_a_recording_shows_a_move_a_foul_its_correction_and_the_win(page, tmp_pa
         press(page, "Play the demo")
         expect(page.locator("#moves")).to_contain_text("Black placed a tile")
         expect(page.locator("#headline")).to_have_text("Foul", timeout=120_000)
-        expect(page.locator("#message")).to_contain_text("back on the corner on Red's right")
+        expect(page.locator("#message")).to_contain_text("to your near right")
         expect(page.locator("#overlay .marked")).to_have_count(3)
         expect(page.locator("#before")).to_have_js_property("naturalWidth", 960)
         expect(page.locator("#headline")).to_have_text("Watching")
         expect(page.locator("#headline")).to_have_text("Won", timeout=120_000)
         expect(page.locator("#overlay .line")).to_have_count(1)
-        assert re.search("Foul. Red .*right again.* wins", spoken(page))
+        assert re.search("Red left tiles from the top.*right again.* wins", spoken(page))
         with page.expect_download() as download:
             page.get_by_role("link", name="Download").click()
         assert json.loads(download.value.path().read_bytes())["turns"][-1]["position"] == ".,BB,./AAAA,B,A/B,B,."
@@ -101,10 +101,11 @@ def test_the_players_have_the_last_word(page, home):
         play(page, stream, 7)
 
         press(page, "This call was wrong")
+        press(page, "Add Red")
         press(page, "Save the clip")
         expect(page.locator("#notice")).to_contain_text("The clip is saved")
         figures = lines(referee("benchmark", home / "wrong-calls", "--json"))[-1]
-        assert (figures["moves"], figures["moves_right"]) == (1, 1)
+        assert (figures["fouls"], figures["fouls_caught"]) == (1, 0)
 
         square(page, "c3").press("Enter")
         press(page, "Take the top off")

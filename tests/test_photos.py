@@ -12,7 +12,7 @@ from PIL import Image
 
 from referee import Calibration, InputError, NotSeenError, Position, calibrate, check, read
 from referee.benchmark.offline import photos
-from referee.vision import colour_names
+from referee.messages import colours
 
 PHOTO = BEADS / "p7.jpg"
 ANSWER = Position.parse(truth_of(BEADS)["positions"]["p7.jpg"])
@@ -140,4 +140,4 @@ def test_a_calibration_saved_again_on_windows(tmp_path, encoding):
     [((68, 52, 45), (30, 30, 200), ("Black", "Red")), ((240, 190, 120), (140, 40, 20), ("Light blue", "Dark blue"))],
 )
 def test_two_colours_always_get_two_names(a, b, names):
-    assert colour_names.names(np.array(a), np.array(b)) == names
+    assert colours.names(a[::-1], b[::-1]) == names

@@ -104,7 +104,7 @@ def test_a_photo_too_big_for_a_video_is_still_called_a_photo(monkeypatch):
 
 @pytest.mark.slow
 def test_watching_a_photo_warns_that_it_is_one():
-    assert "is a photo" in list(watch(BEADS / "empty.jpg"))[-1].message
+    assert "is a photo" in next(event.message for event in watch(BEADS / "empty.jpg") if event.event == "warning")
 
 
 def test_bare_jpeg_frames_are_a_video(tmp_path):

@@ -1,16 +1,15 @@
 """Pictures to calls, on scenes cut from a recording."""
 
-import cmath
-
 import cv2
 import numpy as np
 import pytest
 from footage import POSITIONS, TRUTH, Showing, frame_at, nudged, scene
 
 from referee import Player, Position
-from referee.seats import Seating
+from referee.judge.commands import Correct
 from referee.vision.pose import GRID, carry
 
+pytestmark = pytest.mark.slow
 MARKS = np.array([TRUTH["marks"][file + rank] for rank in "123" for file in "abc"])
 
 
@@ -63,7 +62,7 @@ def test_flicker_and_drifting_exposure():
 )
 def test_black_or_blurred_frames_are_said_and_survived(spoil, word):
     showing = Showing(0, 1, 2)
-    assert showing.show(spoil(scene(3)), seconds=5) == ["unclear"]
+    assert showing.show(spoil(scene(3)), seconds=6) == ["unclear"]
     assert word in showing.events[-1].message
     assert showing.show(scene(4)) == ["move", "move"]
 
@@ -75,9 +74,13 @@ def test_a_still_hand_is_not_an_absent_hand():
 
 def test_a_takeback_is_unlearned():
     showing = Showing(0, 1)
-    learned = showing.table.eye.tiles.samples
+    learned = showing.session.observer.appearance.tiles.samples
     assert showing.show(scene(2)) + showing.show(scene(1)) == ["move", "takeback"]
-    assert {sample.stack for sample in showing.table.eye.tiles.samples} == {sample.stack for sample in learned} == {"A"}
+    assert (
+        {sample.stack for sample in showing.session.observer.appearance.tiles.samples}
+        == {sample.stack for sample in learned}
+        == {"A"}
+    )
 
 
 def test_a_stays_a_in_the_next_game():
@@ -89,11 +92,12 @@ def test_a_stays_a_in_the_next_game():
 def test_other_tiles_are_learned_afresh_on_an_empty_mat():
     showing = Showing(0, 1, 2, 0)
     red = scene(1)[..., 2] > 3 * scene(1)[..., 1].astype(int) + 30
-    assert "move" in showing.show(np.where(red[..., None], scene(1)[..., ::-1], scene(1)), seconds=6)
+    assert showing.show(np.where(red[..., None], scene(1)[..., ::-1], scene(1)), seconds=6) == ["move"]
+    assert (showing.events[-1].player, showing.position, showing.session.words.a) == ("A", POSITIONS[1], "Blue")
 
 
 def test_a_game_under_way_with_a_calibration():
-    showing = Showing(seat=None, calibration=Showing(0, 1, 2, 3, 4).table.calibration())
+    showing = Showing(seat=None, calibration=Showing(0, 1, 2, 3, 4).session.calibration())
     assert showing.show(nudged(scene(8), right=12), seconds=4) == ["ready", "resync"]
     assert showing.show(nudged(scene(9), right=12)) == ["move"]
     assert showing.position == POSITIONS[9]
@@ -101,14 +105,14 @@ def test_a_game_under_way_with_a_calibration():
 
 def test_two_cameras_that_disagree_accuse_nobody():
     showing = Showing(two_cameras=True, side_seat="right")
-    assert showing.show(scene(0), scene(0)) + showing.show(scene(1), scene(1), seconds=5) == ["ready", "unclear"]
+    assert showing.show(scene(0), scene(0)) + showing.show(scene(1), scene(1), seconds=7) == ["ready", "unclear"]
 
 
 def test_a_camera_that_starts_out_of_focus():
     showing = Showing()
     showing.show(cv2.GaussianBlur(scene(0), (0, 0), 1.5), seconds=1)
     showing.show(scene(0), seconds=3)
-    assert cv2.Laplacian(showing.table.eye.scene.empty.picture, cv2.CV_32F).max() > 30
+    assert cv2.Laplacian(showing.session.observer.appearance.scene.empty.picture, cv2.CV_32F).max() > 30
     assert showing.show(scene(1)) == ["move"]
 
 
@@ -122,8 +126,8 @@ def test_two_cameras_and_one_failing():
 
 def test_a_correction_sticks_while_the_stack_is_untouched():
     showing = Showing(0, 1, 2, 3, 4)
-    table = showing.table
-    table.overrule(table.judge.correct(Position.parse(".,.,./.,.,AAB/.,.,A"), Player.A), as_on_mat=True)
+    session = showing.session
+    session.obey(Correct(session.state.from_seats(Position.parse(".,.,./.,.,AAB/.,.,A")), Player.A))
     assert showing.show(scene(4), seconds=5) + showing.show(scene(7)) == ["move"]
     assert showing.position == ".,.,A/.,.,AAB/.,.,A"
 
@@ -132,16 +136,3 @@ def test_ten_minutes_of_an_untouched_mat():
     showing, noise = Showing(0, 1, 2, 3, rate=5), np.random.default_rng(0)
     pictures = [cv2.add(scene(3), noise.normal(0, 3, (480, 640, 3)), dtype=cv2.CV_8U) for _ in range(7)]
     assert [event for n in range(3000) for event in showing.show(pictures[n % 7], seconds=0.2)] == []
-
-
-@pytest.mark.parametrize(
-    ("a", "b", "seat", "sure"),
-    [(165, 20, "left", True), (-80, 100, "near", True), (45, -135, None, False), (0, 10, None, False)],
-)
-def test_seats_from_where_hands_come_in(a, b, seat, sure):
-    seating = Seating(None)
-    for player, degrees in ((Player.A, a), (Player.B, b)):
-        assert not seating.sure
-        seating.reached(player, cmath.rect(1, np.radians(degrees)))
-    assert seating.sure == sure
-    assert seat in (seating.seat, None)

@@ -21,7 +21,7 @@ def clean(tmp_path_factory):
 
 
 def moves(path):
-    found = [event for event in watch(path, seat="left") if event.event != "ready"]
+    found = [event for event in watch(path, seat="left") if event.event not in ("ready", "players")]
     assert all(2 * n <= event.t < 2 * n + 2 for n, event in enumerate(found, 1))
     return [str(event.position) for event in found]
 
@@ -70,7 +70,7 @@ def test_a_file_cut_short_is_refereed_as_far_as_it_goes(tmp_path):
     path = write_video(tmp_path / "cut.avi", [(scene(n), 2) for n in range(4)], codec="MJPG")
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     *events, last = watch(path, seat="left")
-    assert [event.event for event in events] == ["ready", "move"]
+    assert [event.event for event in events] == ["ready", "players", "move"]
     assert (last.event, "cut short" in last.message) == ("warning", True)
 
 
@@ -82,4 +82,4 @@ def test_a_file_cut_before_its_index_says_so(clean, tmp_path):
 
 def test_a_side_view_at_another_frame_rate(clean, tmp_path):
     side = write_video(tmp_path / "side.mp4", [(scene(n), 2) for n in range(4)], rate=25)
-    assert [str(event.position) for event in watch(clean, seat="left", side_view=side)][1:] == EXPECTED
+    assert [str(event.position) for event in watch(clean, seat="left", side_view=side) if event.position] == EXPECTED

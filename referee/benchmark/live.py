@@ -16,7 +16,7 @@ from urllib.parse import urlsplit
 import psutil
 
 from referee.benchmark.marking import Call, Marks, mark_game
-from referee.sitting import Options
+from referee.session import Options
 from referee.sources.frames import Frame, Source, Wanted
 from referee.sources.recording import Recording
 from referee.storage.settings import Settings
@@ -53,7 +53,7 @@ def _through_page(source: Source, side: Source | None, options: Options) -> tupl
 
     def note(events: Any, _: object) -> None:
         calls.extend(event.to_json() for event in events)
-        made.extend([room.sitting.called_at] * len(events))
+        made.extend([room.session.called_at] * len(events))
 
     def listen(url: str) -> None:
         with closing(HTTPConnection(urlsplit(url).netloc)) as connection:
@@ -66,8 +66,8 @@ def _through_page(source: Source, side: Source | None, options: Options) -> tupl
                     break
         room.stop()
 
-    with closing(Room(options, Settings(), side, None, note)) as room, serving(room, 0) as url:
-        room.use(source)
+    with closing(Room(Options(), Settings(), side, None, note)) as room, serving(room, 0) as url:
+        room.use(source, options)
         threading.Thread(target=listen, args=(url,), daemon=True).start()
         room.run()
     return calls, made, heard

@@ -4,24 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing, suppress
-from dataclasses import replace
+from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 import click
 
 from referee.calibration import Calibration
-from referee.cli import options, terminal
+from referee.cli import options
+from referee.cli.keys import keys
 from referee.demo import RECORDING
 from referee.errors import InputError
 from referee.events import Event
-from referee.sitting import Options, Sitting
+from referee.judge import commands as do
+from referee.session import Options, Session
 from referee.sources.cameras import cameras
 from referee.sources.opening import open_source
-from referee.storage.archive import games_folder
+from referee.storage.games import games_folder
 from referee.storage.settings import Settings
 from referee.storage.video import VideoFile
-from referee.watching import last_words
 
+_KEYS = {"a": do.Allow(), "u": do.Undo(), "n": do.StartAgain()}
 _WATCHING = (
     click.argument("source", required=False),
     options.seat,
@@ -47,28 +50,31 @@ def _watching(command: Callable[..., Any]) -> Callable[..., Any]:
     return command
 
 
-def _options_from(given: dict[str, Any], settings: Settings) -> Options:
-    calibration = Calibration.load(given["calibration"]) if given["calibration"] else None
-    rules = options.rules_from(given, settings.rules)
+def _options_from(given: dict[str, Any], settings: Settings, *, live: bool) -> Options:
+    """A recording is its own record, so it is saved only where it is asked to be."""
     return Options(
-        rules,
-        settings.names,
-        given["seat"],
+        options.rules_from(given, settings.rules),
+        settings.tied_names,
+        given["seat"] or (None if given["calibration"] or given["resume"] else settings.seat),
         given["side_seat"],
-        calibration,
+        Calibration.load(given["calibration"]) if given["calibration"] else None,
         given["resume"],
-        given["games"] or games_folder(),
+        given["games"] or (games_folder() if live else None),
         given["debug"],
     )
 
 
-def _announcer(as_json: bool) -> Callable[[Iterable[Event], Sitting], None]:
-    def announce(events: Iterable[Event], sitting: Sitting) -> None:
+def _terminal() -> ModuleType:
+    return import_module("referee.cli.terminal")  # its library is slow to load, and JSON doesn't need it
+
+
+def _announcer(as_json: bool) -> Callable[[Iterable[Event], Session], None]:
+    def announce(events: Iterable[Event], session: Session) -> None:
         for event in events:
             if as_json:
                 options.print_json(event.to_json())
             else:
-                terminal.show_event(event, sitting.table.judge.sheet.words)
+                _terminal().show_event(event, session.state)
 
     return announce
 
@@ -81,30 +87,27 @@ def watch(source: str | None, as_json: bool, **given: Any) -> None:
     SOURCE is a camera's number or name, a stream's URL or a video file. Keys: a allows a foul, u undoes a move,
     n starts a new game and q quits.
     """
-    chosen, announce = _options_from(given, Settings()), _announcer(as_json)
+    announce = _announcer(as_json)
     with ExitStack() as opened, suppress(KeyboardInterrupt):
         video = opened.enter_context(closing(VideoFile(given["record"]))) if given["record"] else None
         main = opened.enter_context(open_source(source or next((camera.number for camera in cameras()), 0)))
         side = opened.enter_context(open_source(given["side_view"])) if given["side_view"] else None
-        # A recording is its own record.
-        sitting = Sitting(
-            chosen if main.live else replace(chosen, games=given["games"]), two_cameras=side is not None, video=video
-        )
-        reached = (lambda _: None) if as_json else opened.enter_context(terminal.progress(main.seconds))
-        pressed = opened.enter_context(terminal.keys())
-        overrule = {"a": sitting.allow, "u": sitting.undo, "n": sitting.new_game}
+        chosen = _options_from(given, Settings(), live=main.live)
+        session = opened.enter_context(closing(Session(chosen, two_cameras=side is not None, video=video)))
+        reached = (lambda _: None) if as_json else opened.enter_context(_terminal().progress(main.seconds))
+        pressed = opened.enter_context(keys())
         if main.live and not as_json:
-            terminal.console.print(f"Watching {main.name}. Keys: a allow, u undo, n new game, q quit.")
-        for frame, events in sitting.steps(main, side):
-            announce(events, sitting)
+            click.echo(f"Watching {main.name}. Keys: a allow, u undo, n new game, q quit.")
+        for frame, events in session.steps(main, side):
+            announce(events, session)
             reached(frame.t)
             if (key := pressed()) == "q":
                 return
             try:
-                announce(overrule[key]() if key in overrule else [], sitting)
+                announce(session.obey(_KEYS[key]) if key in _KEYS else [], session)
             except InputError as error:
                 click.echo(str(error), err=True)
-        announce(last_words(sitting.table, main), sitting)
+        announce(session.last_words(main), session)
 
 
 @click.command()
@@ -128,16 +131,20 @@ def serve(
     from referee.web.room import Room  # noqa: PLC0415
     from referee.web.server import serving  # noqa: PLC0415
 
-    settings = Settings.load()
+    settings, warning = Settings.load()
     with ExitStack() as opened, suppress(KeyboardInterrupt):
         video = opened.enter_context(closing(VideoFile(given["record"]))) if given["record"] else None
         side = opened.enter_context(open_source(given["side_view"])) if given["side_view"] else None
-        room = opened.enter_context(
-            closing(Room(_options_from(given, settings), settings, side, video, _announcer(as_json)))
-        )
         address = lan_address(phone_address) if phone or phone_address else None
-        if source:
-            room.use(open_source(source, paced=True))
+        main = opened.enter_context(open_source(source, paced=True)) if source else None
+        # With a recording, the flags are for that, and the saved settings for any game that is played after it.
+        replay = _options_from(given, Settings(), live=False) if main and not main.live else None
+        flags = (dict.fromkeys(given) | {"games": given["games"]}) if replay else given
+        chosen = _options_from(flags, settings, live=True)
+        room = opened.enter_context(closing(Room(chosen, settings, side, video, _announcer(as_json))))
+        if main:
+            room.use(main, replay)
+        room.session.warn(warning)
         url = opened.enter_context(serving(room, port, address))
         click.echo(f"The referee's page is at {url} (Ctrl-C stops it).", err=as_json)
         if room.phone_url:

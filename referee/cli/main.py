@@ -12,6 +12,7 @@ import cv2
 
 from referee.cli import benchmark, benchmark_search, games, hint, photos, tools
 from referee.errors import NotSeenError, RefereeError
+from referee.storage.logs import start_logging
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -40,6 +41,7 @@ def main() -> None:
     arguments = sys.argv[1:]
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
         arguments.insert(0, "serve")
+    start_logging()
     cv2.setNumThreads(1)  # the pictures are small, and a second thread costs more than it saves
     for stop in (signal.SIGINT, signal.SIGTERM):  # also when started in the background, so the camera is released
         signal.signal(stop, signal.default_int_handler)

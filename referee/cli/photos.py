@@ -12,8 +12,8 @@ from referee import stills
 from referee.calibration import Calibration
 from referee.cli import options, terminal
 from referee.errors import InputError, NotSeenError, RefereeError
+from referee.messages.words import Words
 from referee.rules.position import Player, Position
-from referee.rules.words import Words
 from referee.seats import Seat
 
 
@@ -91,7 +91,7 @@ def read(images: tuple[str, ...], calibration: Path, debug: Path | None, as_json
             )
         elif reading:
             click.echo(f"{click.format_filename(image)}: {reading.position}{'' if reading.sure else ' (not sure)'}")
-            terminal.show_position(reading.position, Words(*known.colours.values()))
+            terminal.show_position(reading.position, Words(known.colours["A"], known.colours["B"]))
     return status
 
 

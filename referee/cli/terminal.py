@@ -1,9 +1,7 @@
-"""Showing a game in the terminal, and taking the players' keys."""
+"""Showing a game in the terminal."""
 
 from __future__ import annotations
 
-import os
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -13,9 +11,11 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn
 from rich.table import Table
 from rich.text import Text
 
-from referee.events import Event
-from referee.rules.position import Position
-from referee.rules.words import Words
+from referee.events import Event, RepairStep
+from referee.judge.phases import Repairing
+from referee.judge.state import GameState
+from referee.messages.words import Words
+from referee.rules.position import SQUARES, Player, Position
 
 _STYLES = {
     "illegal": "bold red",
@@ -36,24 +36,35 @@ class _Console(Console):
 console = _Console(highlight=False, markup=False, emoji=False)
 
 
-def show_position(position: Position, words: Words) -> None:
+def show_position(position: Position, words: Words, step: RepairStep | None = None) -> None:
+    """With the squares of a step marked."""
+    marks = {step["from"]: "\ntake ^", step["to"]: "\nput v"} if step else {}
     board = Table(show_header=False, box=box.ROUNDED, show_lines=True)
     for _ in range(3):
-        board.add_column(min_width=5, justify="center")
+        board.add_column(min_width=6, justify="center")
     for first in (6, 3, 0):
-        board.add_row(*(stack or "." for stack in position.stacks[first : first + 3]))
-    key = f"\n {words.b} (B) sits here\n\n Stacks read from the bottom up\n\n {words.a} (A) sits here"
+        board.add_row(*((position[each] or ".") + marks.get(each.name, "") for each in SQUARES[first : first + 3]))
+    near = words.first_rank or Player.A
+    far_end, near_end = (
+        f"{words.name(each)} ({each}) {'sits' if words.first_rank else 'may sit'} here"
+        for each in (near.opponent, near)
+    )
     side_by_side = Table.grid()
-    side_by_side.add_row(board, key)
+    side_by_side.add_row(board, f"\n {far_end}\n\n Stacks read from the bottom up\n\n {near_end}")
     console.print(side_by_side)
 
 
-def show_event(event: Event, words: Words) -> None:
-    clock = f"{int(event.t // 60)}:{int(event.t % 60):02}  "
-    console.print(
-        Text.assemble((clock, "dim"), (_LEADS.get(event.event, "") + event.message, _STYLES.get(event.event, "")))
-    )
-    if event.position is not None and event.event != "restored":
+def show_event(event: Event, state: GameState) -> None:
+    """A repair is shown a step at a time. `state` is the one that the event led to."""
+    clock, style = f"{int(event.t // 60)}:{int(event.t % 60):02}  ", _STYLES.get(event.event, "")
+    steps, words = event.repair or [], Words.under(state.setup)
+    lead = event.message.partition(steps[0]["message"])[0].strip() if steps else event.message
+    console.print(Text.assemble((clock, "dim"), (_LEADS.get(event.event, "") + lead, style)))
+    if steps:
+        done = len(state.phase.done) if isinstance(state.phase, Repairing) else 0
+        console.print(f"      Step {done + 1} of {done + len(steps)}. {steps[0]['message']}", style="bold")
+        show_position(state.to_seats(state.on_mat), words, steps[0])
+    elif event.position is not None and event.event != "restored":
         show_position(event.position, words)
     if event.event in ("illegal", "win", "draw"):
         console.bell()
@@ -68,25 +79,3 @@ def progress(seconds: float | None) -> Iterator[Callable[[float], None]]:
     ) as bar:
         task = bar.add_task("", total=seconds)
         yield lambda t: bar.update(task, completed=t)
-
-
-@contextmanager
-def keys() -> Iterator[Callable[[], str]]:
-    """Call what it gives for the key just pressed, if any."""
-    if not (sys.stdin and sys.stdin.isatty()):
-        yield lambda: ""
-    elif sys.platform == "win32":
-        import msvcrt  # noqa: PLC0415
-
-        yield lambda: msvcrt.getwch().lower() if msvcrt.kbhit() else ""
-    else:
-        import select  # noqa: PLC0415
-        import termios  # noqa: PLC0415
-        import tty  # noqa: PLC0415
-
-        was = termios.tcgetattr(sys.stdin)
-        tty.setcbreak(sys.stdin)
-        try:
-            yield lambda: os.read(0, 1).decode("latin-1").lower() if select.select([0], [], [], 0)[0] else ""
-        finally:
-            termios.tcsetattr(sys.stdin, termios.TCSADRAIN, was)

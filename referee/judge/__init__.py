@@ -1,1 +1,1 @@
-"""Sightings over time become calls. Nothing here knows of pixels."""
+"""Owns the game: observations and commands in, events and a new state out. No pixels, files or sentences."""

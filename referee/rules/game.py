@@ -1,10 +1,12 @@
-"""A game so far."""
+"""A point in a game, and the points that can follow it."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from referee.rules.position import EMPTY, Move, Player, Position, turned
+from referee.rules.rules import Rules, results
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,12 @@ class Turn:
     def mover(self) -> Player | None:
         """Who made the move that led here."""
         return self.to_move.opponent if self.move and self.to_move else None
+
+    def following(self, rules: Rules) -> Iterator[Turn]:
+        """Each result of a legal move, by one of its paths."""
+        for mover in self.movers:
+            for after, move in results(rules, self.position, mover).items():
+                yield Turn(after, mover.opponent, move)
 
     def turned(self, quarters: int) -> Turn:
         move = self.move and Move(tuple(square.turned(quarters) for square in self.move.path))

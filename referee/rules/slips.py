@@ -1,11 +1,12 @@
-"""The ways a move goes wrong, and which of them explains a position."""
+"""The ways a move goes wrong, and which of them explain a position."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
+from itertools import combinations_with_replacement
 
 from referee.rules.position import (
     NEIGHBOURS,
@@ -24,114 +25,168 @@ from referee.rules.rules import Rules, results
 
 
 class Reason(StrEnum):
-    OUT_OF_TURN = "out-of-turn"
-    NOT_YOUR_STACK = "not-your-stack"
-    DIAGONAL = "diagonal"
-    JUMP = "jump"
-    PARTIAL_WALK = "partial-walk"
+    """Of two slips with as many steps, the one listed first is named."""
+
     UNFINISHED_WALK = "unfinished-walk"
-    WRONG_ORDER = "wrong-order"
+    TILE_REMOVED = "tile-removed"
     TOO_TALL = "too-tall"
     NO_TILES_LEFT = "no-tiles-left"
-    TILE_REMOVED = "tile-removed"
     BACKTRACK = "backtrack"
+    NOT_YOUR_STACK = "not-your-stack"
+    OUT_OF_TURN = "out-of-turn"
+    TWO_TILES = "two-tiles"
+    PARTIAL_WALK = "partial-walk"
+    WRONG_ORDER = "wrong-order"
+    DIAGONAL = "diagonal"
+    JUMP = "jump"
+    NOTHING_LEFT = "nothing-left"
+    UNDERNEATH = "underneath"
     OTHER = "other"
 
 
 # These may be a player who is still thinking.
 PATIENT = (Reason.UNFINISHED_WALK, Reason.TILE_REMOVED)
 
+_ORDER = {reason: rank for rank, reason in enumerate(Reason)}
 _Path = tuple[Square, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Slip:
-    """What went wrong, whose tiles it was done with, and where: a bad step's two ends, or the squares at fault."""
-
     reason: Reason
-    player: Player
-    where: _Path
+    player: Player | None  # who did it, going by the tiles' colours; None if anyone could have
+    where: _Path  # a bad step's two ends, or the squares at fault
+    steps: int = 1
 
 
-def explain(rules: Rules, before: Position, after: Position, movers: tuple[Player, ...]) -> Slip:
-    """The simplest slip that turns one position into the other, given that no legal move does."""
+_Found = Iterator[tuple[Position, Slip]]
+
+
+def simplest_first(found: Iterable[Slip]) -> tuple[Slip, ...]:
+    return tuple(sorted(found, key=lambda slip: (slip.steps, _ORDER[slip.reason])))
+
+
+def explain(rules: Rules, before: Position, after: Position, movers: tuple[Player, ...]) -> tuple[Slip, ...]:
+    """The slips that turn one position into the other, given that no legal move does. There is at least one."""
     known = slips(rules, before, movers)
-    if slip := known.get(after) or next((slip for result, slip in known.items() if could_be(result, after)), None):
-        return slip
+    if found := known.get(after) or [slip for result in known if could_be(result, after) for slip in known[result]]:
+        return simplest_first(found)
     changed = differences(before, after)
     if tile_count(after) < tile_count(before):
-        return Slip(Reason.TILE_REMOVED, movers[0], changed)
+        lower = tuple(square for square in changed if len(after[square]) < len(before[square]))
+        return (Slip(Reason.TILE_REMOVED, None, lower),)
     if tall := tuple(square for square in changed if len(after[square]) > TALLEST):
-        return Slip(Reason.TOO_TALL, movers[0], tall)
+        return (Slip(Reason.TOO_TALL, None, tall),)
     for player in Player:
         if after.on_mat(player) > max(TILES_EACH, before.on_mat(player)):
-            return Slip(Reason.NO_TILES_LEFT, player, changed)
-    return Slip(Reason.OTHER, movers[0], changed)
+            return (Slip(Reason.NO_TILES_LEFT, player, changed),)
+    return (Slip(Reason.OTHER, None, changed),)
 
 
-@lru_cache(maxsize=4)
-def slips(rules: Rules, before: Position, movers: tuple[Player, ...]) -> dict[Position, Slip]:
-    """Every position that one slip leads to and no legal move does, with the simplest such slip."""
-    tried = [found for mover in movers for found in _slips_by(rules, before, mover)]
-    found: dict[Position, Slip] = {}
-    for _, after, slip in sorted(tried, key=lambda entry: entry[0]):
-        found.setdefault(after, slip)
+@lru_cache(maxsize=8)
+def slips(rules: Rules, before: Position, movers: tuple[Player, ...]) -> dict[Position, list[Slip]]:
+    """Every position that one slip leads to and no legal move does, with those slips."""
+    found: dict[Position, list[Slip]] = {}
+    for mover in movers:
+        for family in (_by_the_wrong_player, _bad_placements, _removals, _bad_walks):
+            for after, slip in family(rules, before, mover):
+                found.setdefault(after, []).append(slip)
     for innocent in (before, *(after for mover in movers for after in results(rules, before, mover))):
         found.pop(innocent, None)
     return found
 
 
-def _slips_by(rules: Rules, before: Position, mover: Player) -> Iterator[tuple[int, Position, Slip]]:
-    """Slips, each with a rank: the lower, the simpler as an explanation."""
+def _by_the_wrong_player(rules: Rules, before: Position, mover: Player) -> _Found:
     for after, move in results(rules, before, mover.opponent).items():
+        steps = max(1, len(move.path) - 1)
+        yield after, Slip(Reason.OUT_OF_TURN, mover.opponent, move.path[:1], steps)
         if move.is_walk:
-            yield 2, after, Slip(Reason.NOT_YOUR_STACK, mover, move.path[:1])
-        else:
-            yield 2, after, Slip(Reason.OUT_OF_TURN, mover.opponent, move.path)
-    for square in SQUARES:
-        stack = before[square]
+            yield after, Slip(Reason.NOT_YOUR_STACK, mover, move.path[:1], steps)
+
+
+def _bad_placements(_: Rules, before: Position, mover: Player) -> _Found:
+    for square, stack in zip(SQUARES, before.stacks, strict=True):
         for player in (mover, mover.opponent):
-            placed = with_stack(before, square, stack + player)
             if not before.in_hand(player):
-                yield 1, placed, Slip(Reason.NO_TILES_LEFT, player, (square,))
+                yield _added(before, square, player), Slip(Reason.NO_TILES_LEFT, player, (square,))
             elif len(stack) >= TALLEST:
-                yield 1, placed, Slip(Reason.TOO_TALL, player, (square,))
+                yield _added(before, square, player), Slip(Reason.TOO_TALL, player, (square,))
+        # From the hand, or by a single tile's step.
+        starts = [with_stack(before, origin, "") for origin in NEIGHBOURS[square] if before[origin] == mover]
+        for start in [before, *starts] if before.in_hand(mover) else starts:
+            for depth in range(len(stack)):
+                inside = stack[:depth] + mover + stack[depth:]
+                yield with_stack(start, square, inside), Slip(Reason.UNDERNEATH, mover, (square,))
+    for one, other in combinations_with_replacement(SQUARES, 2) if before.in_hand(mover) >= 2 else ():
+        yield _added(_added(before, one, mover), other, mover), Slip(Reason.TWO_TILES, mover, (one, other), 2)
+
+
+def _removals(rules: Rules, before: Position, mover: Player) -> _Found:
+    for square, stack in zip(SQUARES, before.stacks, strict=True):
         for kept in range(len(stack)):
-            yield 1, with_stack(before, square, stack[:kept]), Slip(Reason.TILE_REMOVED, mover, (square,))
+            yield with_stack(before, square, stack[:kept]), Slip(Reason.TILE_REMOVED, None, (square,), 0)
+    # As in draughts or chess: the opponent's tile that a walk lands on is taken.
+    for after, move in results(rules, before, mover).items():
+        end = move.path[-1]
+        if move.is_walk and end is not move.path[0] and before[end].endswith(mover.opponent):
+            for kept in {0, len(before[end]) - 1}:
+                taken = with_stack(after, end, before[end][:kept] + after[end][len(before[end]) :])
+                yield taken, Slip(Reason.TILE_REMOVED, mover, (end,), len(move.path))
+
+
+def _bad_walks(rules: Rules, before: Position, mover: Player) -> _Found:
+    for origin, stack in zip(SQUARES, before.stacks, strict=True):
         if stack.endswith(mover) and len(stack) <= TALLEST + 1:
-            yield from _bad_walks(rules, before, square, mover)
+            yield from _whole_walks(rules, before, origin, mover)
+            yield from _short_walks(before, origin, mover)
+            yield from _long_steps(before, origin, mover)
 
 
-def _bad_walks(rules: Rules, before: Position, origin: Square, mover: Player) -> Iterator[tuple[int, Position, Slip]]:
+def _whole_walks(rules: Rules, before: Position, origin: Square, mover: Player) -> _Found:
     stack, lifted = before[origin], with_stack(before, origin, "")
-    for path in _paths((origin,), len(stack)):
+    with_backtracking = results(Rules(height=rules.height), before, mover)
+    for path in _paths((origin,), steps := len(stack)):
         after = _strewn(lifted, path, stack)
         tall = tuple(square for square in SQUARES if len(after[square]) > TALLEST and square in path)
-        if not tall and after not in results(Rules(height=rules.height), before, mover):
+        if not tall and after not in with_backtracking:
             tall = _overloaded(lifted, path, stack)
-        yield 1, after, Slip(Reason.TOO_TALL, mover, tall) if tall else Slip(Reason.BACKTRACK, mover, path)
-        yield 4, _strewn(lifted, path, stack[::-1]), Slip(Reason.WRONG_ORDER, mover, (origin,))
+        yield after, Slip(Reason.TOO_TALL if tall else Reason.BACKTRACK, mover, tall or path, steps)
+        yield _strewn(lifted, path, stack[::-1]), Slip(Reason.WRONG_ORDER, mover, (origin,), steps)
+
+
+def _short_walks(before: Position, origin: Square, mover: Player) -> _Found:
+    stack, lifted = before[origin], with_stack(before, origin, "")
     for steps in range(1, len(stack)):
+        stayed = with_stack(before, origin, stack[:-steps])
         for path in _paths((origin,), steps):
-            held = _strewn(lifted, path, stack[:steps])
-            end = path[-1]
-            yield (
-                0,
-                with_stack(held, end, held[end] + stack[steps:]),
-                Slip(Reason.UNFINISHED_WALK, mover, (origin, end)),
-            )
-            yield 1, held, Slip(Reason.TILE_REMOVED, mover, path)
-            stayed = with_stack(before, origin, stack[:-steps])
-            yield 3, _strewn(stayed, path, stack[-steps:]), Slip(Reason.PARTIAL_WALK, mover, (origin,))
+            begun, end = _strewn(lifted, path, stack[:steps]), path[-1]
+            yield _added(begun, end, stack[steps:]), Slip(Reason.UNFINISHED_WALK, mover, (origin, end), steps)
+            yield begun, Slip(Reason.TILE_REMOVED, mover, (origin,), steps)
+            yield _strewn(stayed, path, stack[-steps:]), Slip(Reason.PARTIAL_WALK, mover, (origin,), steps)
+
+
+def _long_steps(before: Position, origin: Square, mover: Player) -> _Found:
+    stack, lifted = before[origin], with_stack(before, origin, "")
+    for there in SQUARES if len(stack) > 1 else ():
+        if (steps := _distance(origin, there)) > 1:
+            yield _added(lifted, there, stack), Slip(Reason.NOTHING_LEFT, mover, (origin, there), steps)
     for good_steps in range(len(stack)):
         for start in _paths((origin,), good_steps):
             here = start[-1]
-            for there in set(SQUARES) - {here, *NEIGHBOURS[here]}:
+            for there in (square for square in SQUARES if _distance(here, square) > 1):
                 diagonal = abs(here.file - there.file) == abs(here.rank - there.rank) == 1
-                slip = Slip(Reason.DIAGONAL if diagonal else Reason.JUMP, mover, (here, there))
-                rank = 5 if diagonal else 6 if here.file == there.file or here.rank == there.rank else 7
+                steps = len(stack) + _distance(here, there) - 2  # a knight's move is a step too many
+                slip = Slip(Reason.DIAGONAL if diagonal else Reason.JUMP, mover, (here, there), steps)
                 for path in _paths((*start, there), len(stack) - good_steps - 1):
-                    yield rank, _strewn(lifted, path, stack), slip
+                    yield _strewn(lifted, path, stack), slip
+
+
+def _distance(one: Square, other: Square) -> int:
+    return abs(one.file - other.file) + abs(one.rank - other.rank)
+
+
+def _added(position: Position, square: Square, tiles: str) -> Position:
+    return with_stack(position, square, position[square] + tiles)
 
 
 def _paths(start: _Path, steps: int) -> list[_Path]:

@@ -1,76 +1,138 @@
-"""A game's record: its calls, and enough to take it up again."""
+"""A game's record: the judge's log with each call's picture, under a summary that is derived from it."""
 
 from __future__ import annotations
 
 import json
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
 
 from referee.errors import InputError
-from referee.files import check_version, read_json
-from referee.rules.game import Turn
-from referee.rules.position import Move, Player, Position
+from referee.files import check_version, checked, read_json
+from referee.judge import events as ev
+from referee.judge.game import Game, setup_after
+from referee.judge.phases import ImpossibleCall
+from referee.judge.setup import Setup
+from referee.judge.state import GameState
+from referee.messages.calls import summary
+from referee.messages.words import Words
+from referee.rules.position import Player
 from referee.rules.rules import Rules
-from referee.seats import SEATS, Seat, quarters
-from referee.storage.settings import names_from, rules_from
+from referee.seats import Seat
+from referee.storage import entries, migration
 
-VERSION = 1
+VERSION = 2
 MOST_MEGABYTES = 10
 FILE, SET_FILE = "game.json", "set.json"
 
 
-@dataclass
+class Result(Struct, frozen=True):
+    winner: Player | None
+    reason: Literal["line", "no-move"]
+
+
+class Summary(Struct, frozen=True):
+    """The head of a record. It is enough to list a game by."""
+
+    started: Annotated[datetime, Meta(tz=True)]
+    players: dict[Player, str]
+    result: Result | None
+    finished: bool  # won, drawn or cleared away
+    moves: int
+    fouls: int
+    rules: Rules
+    names: tuple[str, str]
+    seat: Seat | None
+
+
+class _Document(Summary, frozen=True):
+    calls: list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
 class Record:
-    rules: Rules = field(default_factory=Rules)
-    names: tuple[str, str] = ("", "")
-    seat: Seat | None = None
-    finished: bool = False
-    turns: tuple[Turn, ...] = (Turn(),)
-    calls: list[dict[str, Any]] = field(default_factory=list)
+    game: Game
+    started: datetime
+    pictures: Mapping[int, str] = field(default_factory=dict)  # file names, by place in the log
+    version: int = VERSION  # of the file that it was read from
+
+    @property
+    def summary(self) -> Summary:
+        game, setup, words = self.game, self.game.setup, Words.under(self.game.setup)
+        return Summary(
+            self.started,
+            {player: words.name(player) for player in Player},
+            Result(game.result.winner, game.result.reason) if game.result else None,
+            game.closed or game.result is not None,
+            sum(turn.move is not None for turn in game.turns),
+            sum(isinstance(call, ev.FoulCalled) for call in game.log),
+            setup.rules,
+            setup.names,
+            None if setup.certainty == "assumed" else setup.seat,
+        )
+
+    def states(self) -> Iterator[GameState]:
+        """The state after each call of the log, up to the one that closed the game."""
+        state = GameState(game=Game())
+        for call in self.game.log[: -1 if self.game.closed else None]:
+            yield (state := state.logged(call))
 
     def to_bytes(self) -> bytes:
         """JSON, with a line for each turn and each call."""
-        head = {
-            "format": "walkabout-game",
-            "version": VERSION,
-            "rules": asdict(self.rules),
-            "names": self.names,
-            "seat": self.seat,
-            "finished": self.finished,
-        }
-        turns = [
-            {"move": turn.move and str(turn.move), "position": str(turn.position), "to_move": turn.to_move}
-            for turn in self.turns
-        ]
-        parts = [f' "{key}": {json.dumps(value, ensure_ascii=False)}' for key, value in head.items()]
-        for key, rows in (("turns", turns), ("calls", self.calls)):
-            parts.append(
-                f' "{key}": [' + ",".join(f"\n  {json.dumps(row, ensure_ascii=False)}" for row in rows) + "\n ]"
-            )
+        head = {"format": "walkabout-game", "version": VERSION} | msgspec.to_builtins(self.summary)
+        turns = (turn.turned(self.game.setup.quarters) for turn in self.game.turns)
+        rows = [{"move": t.move and str(t.move), "position": str(t.position), "to_move": t.to_move} for t in turns]
+        parts = [f' "{key}": {_json(value)}' for key, value in head.items()]
+        for key, lines in (("turns", rows), ("calls", self._rows())):
+            parts.append(f' "{key}": [' + ",".join(f"\n  {_json(line)}" for line in lines) + "\n ]")
         return ("{\n" + ",\n".join(parts) + "\n}\n").encode(errors="replace")
 
     @classmethod
     def load(cls, path: Path) -> Record:
-        document = read_json(path, MOST_MEGABYTES)
-        check_version(document, "game", VERSION, path)
-        record, place = cls(finished=bool(document.get("finished"))), ""
-        try:
-            record.rules = rules_from(document.get(place := "rules"))
-            record.names = names_from(document.get(place := "names"))
-            record.seat = None if document.get(place := "seat") is None else SEATS[quarters(document["seat"])]
-            record.calls = list(map(dict, document[place := "calls"]))
-            turns = []
-            for number, row in enumerate(document[place := "turns"]):
-                place = f"turn {number}"
-                to_move = Player(row["to_move"].upper()) if row["to_move"] else None
-                move = Move.parse(row["move"]) if row["move"] and to_move and number else None
-                turns.append(Turn(Position.parse(row["position"]), to_move, move))
-            record.turns = (turns[0], *turns[1:])
-        except InputError as error:
-            raise InputError(f"The record {path} is damaged at {place}: {error}") from None
-        except (KeyError, IndexError, TypeError, ValueError, AttributeError):
-            raise InputError(
-                f"The record {path} is damaged at {place}: a value is missing or of the wrong kind."
-            ) from None
-        return record
+        """`path` is the game's folder, or the record itself."""
+        path = path / FILE if path.is_dir() else path
+        document = _document(path)
+        if document["version"] == 1:
+            return cls(*migration.from_version_1(document, path), version=1)
+        whole, state = checked(document, _Document, f"The record {path}"), GameState(game=Game())
+        pictures: dict[int, str] = {}
+        for index, row in enumerate(whole.calls):
+            try:
+                call, picture = entries.read(row)
+                if state.previous:
+                    raise ImpossibleCall("it comes after the end of the game")
+                state = state.logged(ev.renamed(call, -state.setup.quarters))
+            except (msgspec.ValidationError, InputError, ImpossibleCall, UnicodeError) as error:
+                raise InputError(f"The record {path} is damaged at call {index}: {str(error).rstrip('.')}.") from None
+            pictures |= {index: picture} if picture else {}
+        return cls(state.previous or state.game, whole.started, pictures)
+
+    def _rows(self) -> Iterator[dict[str, Any]]:
+        setup, words, history = Setup(), Words.under(self.game.setup), self.game.history
+        for index, call in enumerate(self.game.log):
+            setup = setup_after(setup, call)
+            row = entries.written(ev.renamed(call, setup.quarters))
+            if index in history:
+                row["message"] = summary(ev.renamed(call, self.game.setup.quarters), words)
+            yield row | ({"picture": self.pictures[index]} if index in self.pictures else {})
+
+
+def load_summary(path: Path) -> Summary:
+    """Quicker than loading the record, as the log is not replayed."""
+    document = _document(path)
+    return checked(document, Summary, f"The record {path}") if document["version"] > 1 else Record.load(path).summary
+
+
+def _document(path: Path) -> dict[str, Any]:
+    document: dict[str, Any] = read_json(path, MOST_MEGABYTES)
+    check_version(document, "game", VERSION, path)
+    return document
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)

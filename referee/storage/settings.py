@@ -2,67 +2,65 @@
 
 from __future__ import annotations
 
-import json
 import os
-from dataclasses import asdict, dataclass, field
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Annotated
 
+import msgspec
 import platformdirs
+from msgspec import Meta, Struct
 
 from referee.errors import InputError
-from referee.files import check_version, read_json, write_whole
+from referee.files import check_version, checked, read_json, set_aside, write_whole
+from referee.judge.setup import LONGEST_NAME, Name
 from referee.rules.rules import Rules
+from referee.seats import Seat
 
-VERSION = 1
-LONGEST_NAME = 40
+VERSION = 2
+
+NameText = Annotated[str, Meta(max_length=LONGEST_NAME)]
+_Byte = Annotated[int, Meta(ge=0, le=255)]
+Rgb = tuple[_Byte, _Byte, _Byte]
 
 
 def home() -> Path:
     return Path(os.environ.get("WALKABOUT_HOME") or platformdirs.user_data_dir("walkabout-referee", appauthor=False))
 
 
-def names_from(value: Any) -> tuple[str, str]:
-    if (
-        not isinstance(value, list | tuple)
-        or len(value) != 2
-        or not all(isinstance(name, str) and len(name) <= LONGEST_NAME for name in value)
-    ):
-        raise InputError(f"There must be two names, each of at most {LONGEST_NAME} characters.")
-    one, other = ("".join(letter for letter in name if letter.isprintable()).strip() for name in value)
-    return one, other
-
-
-def rules_from(value: Any) -> Rules:
-    try:
-        return Rules(**value)
-    except TypeError:
-        raise InputError("The house rules are backtrack, height, line and both_lines.") from None
-
-
-@dataclass(frozen=True)
-class Settings:
+class Settings(Struct, frozen=True):
     camera: str = ""
-    names: tuple[str, str] = ("", "")
-    rules: Rules = field(default_factory=Rules)
+    names: tuple[NameText, NameText] = ("", "")
+    rules: Rules = Rules()
     move_sound: bool = False
+    # New in version 2.
+    colours: tuple[Rgb | None, Rgb | None] = (None, None)  # to which the names are tied
+    seat: Seat | None = None
 
-    def changed(self, changes: dict[str, Any]) -> Settings:
-        new = asdict(self) | changes
-        return Settings(str(new["camera"]), names_from(new["names"]), rules_from(new["rules"]), bool(new["move_sound"]))
+    @property
+    def tied_names(self) -> tuple[Name, Name]:
+        return Name(self.names[0], self.colours[0]), Name(self.names[1], self.colours[1])
+
+    def with_names(self, names: tuple[Name, Name]) -> Settings:
+        one, other = names
+        return msgspec.structs.replace(self, names=(one.text, other.text), colours=(one.colour, other.colour))
 
     @classmethod
-    def load(cls) -> Settings:
+    def load(cls) -> tuple[Settings, str]:
+        """The settings, and a warning if the file was damaged and has been set aside."""
         path = home() / "settings.json"
-        if not path.exists():
-            return cls()
-        document = read_json(path, 1)
-        check_version(document, "settings", VERSION, path)
+        if not os.path.lexists(path):
+            return cls(), ""
         try:
-            return cls().changed(document)
+            document = read_json(path, 1)
+            check_version(document, "settings", VERSION, path)
+            return checked(document, cls, str(path)), ""
         except InputError as error:
-            raise InputError(f"In {path}: {error}") from None
+            kept = ""
+            with suppress(InputError):
+                kept = f", and have kept the file as {set_aside(path).name}"
+            return cls(), f"{error} I'm using the usual settings{kept}."
 
     def save(self) -> None:
-        document = {"format": "walkabout-settings", "version": VERSION, **asdict(self)}
-        write_whole(home() / "settings.json", json.dumps(document, indent=1, ensure_ascii=False).encode())
+        document = {"format": "walkabout-settings", "version": VERSION} | msgspec.to_builtins(self)
+        write_whole(home() / "settings.json", msgspec.json.format(msgspec.json.encode(document), indent=1))

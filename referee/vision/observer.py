@@ -82,6 +82,9 @@ class Observer:
             self._size = size_of(pictures[0])
         if seen != self._seen:
             self._seen, self._view = seen, self._merged([_converted(each) for each in seen])
+            if isinstance(seen[0], old.Sighting) and main.look:
+                self._debug.marks(main.look.view.picture, main.look.view.pose.marks, f"{t:08.2f}")
+                self._debug.look(main.look, f"{t:08.2f}")
             known = list(main.tiles.samples)
             if isinstance(seen[0], old.Sighting) and main.look and not main.tiles.knows_both:
                 known += samples(main.look, seen[0].reading()[0])

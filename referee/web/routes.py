@@ -72,7 +72,7 @@ async def _events(request: Request) -> Response:
 
 async def _picture(request: Request) -> Response:
     room, name = _room(request), request.path_params["name"]
-    latest = room.replay.latest
+    latest = room.shots.latest
     data = (latest and latest.jpeg) if name == "live" else room.foul_pictures.get(name)
     return Response(data, media_type="image/jpeg") if data else Response(status_code=204)
 
@@ -87,7 +87,7 @@ def _qr(request: Request) -> Response:
 
 
 async def _record(request: Request) -> Response:
-    data = await _ask(request, lambda: _room(request).sitting.archive.record.to_bytes())
+    data = await _ask(request, lambda: _room(request).session.store.record.to_bytes())
     return Response(
         data,
         media_type="application/json",

@@ -82,11 +82,14 @@ function toggleSound() {
 // The first tap anywhere turns the sound on.
 addEventListener("click", toggleSound);
 $("sound").onclick = toggleSound;
-for (const name of ["allow", "undo", "resume"]) $(name).onclick = () => order(name);
+for (const name of ["allow", "undo", "resume"]) $(name).onclick = () => order(name, { moment: state.moment });
 for (const button of document.querySelectorAll("[data-close]")) button.onclick = () => button.closest("dialog").close();
 $("pause").onclick = () => order("pause", { paused: state.status !== "paused" });
 $("turn-seats").onclick = () => order("seat", { seat: NEXT_EDGE[state.seat.edge] });
-$("wrong").onclick = () => edit(state, 4, { wrongCall: true });
+$("wrong").onclick = () => {
+  order("hold-clip");
+  edit(state, 4, { wrongCall: true });
+};
 $("new-game").onclick = () => $("confirm").showModal();
 $("really-new").onclick = () => {
   $("confirm").close();

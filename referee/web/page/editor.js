@@ -33,7 +33,7 @@ export function edit(state, chosen, { wrongCall = false } = {}) {
     const stackOn = (name) => stacks[state.squares.findIndex((square) => square.name === name)] || ".";
     const position = [3, 2, 1].map((rank) => [..."abc"].map((file) => stackOn(file + rank)).join(",")).join("/");
     $("editor").close();
-    const answer = await order(wrongCall ? "wrong-call" : "correct", { position, player: $("to-move").value });
+    const answer = await order(wrongCall ? "wrong-call" : "correct", { position, player: $("to-move").value, moment: state.moment });
     if (answer?.folder) tell(`The clip is saved on this computer, in ${answer.folder}. To put the game right too, tap a stack.`);
   };
   draw();

@@ -2,7 +2,7 @@
 
 import colorsys
 
-from referee.arrays import Array
+from referee.observation import Colour
 
 _HUES = (
     (16, "Red"),
@@ -16,8 +16,8 @@ _HUES = (
 )
 
 
-def name(bgr: Array) -> str:
-    hue, saturation, value = colorsys.rgb_to_hsv(*(bgr[::-1] / 255))
+def name(rgb: Colour) -> str:
+    hue, saturation, value = colorsys.rgb_to_hsv(*(part / 255 for part in rgb))
     degrees = hue * 360
     # Black is never quite neutral under a lamp.
     if saturation < 0.24 or (saturation < 0.45 and value < 0.34) or saturation * value < 0.08:
@@ -29,10 +29,10 @@ def name(bgr: Array) -> str:
     return next(word for limit, word in _HUES if degrees < limit)
 
 
-def names(a: Array | None, b: Array | None) -> tuple[str, str]:
+def names(a: Colour | None, b: Colour | None) -> tuple[str, str]:
     """For a colour that hasn't been seen yet, the player's letter."""
     one, other = "Player A" if a is None else name(a), "Player B" if b is None else name(b)
     if one == other and a is not None and b is not None:
         plain = one.split()[-1].lower()
-        return (f"Light {plain}", f"Dark {plain}") if a.sum() > b.sum() else (f"Dark {plain}", f"Light {plain}")
+        return (f"Light {plain}", f"Dark {plain}") if sum(a) > sum(b) else (f"Dark {plain}", f"Light {plain}")
     return one, other

@@ -1,0 +1,76 @@
+"""The calls of one step, and the state that they lead to. Nothing counts until the judge adopts it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from referee.judge import events as ev
+from referee.judge.state import GameState
+from referee.rules.game import Turn
+from referee.rules.position import Player, Position
+from referee.rules.repair import plan
+from referee.rules.rules import Outcome
+
+_REPETITIONS = 3
+
+
+class Draft:
+    def __init__(self, state: GameState, t: float) -> None:
+        self.state, self.t = state, t
+        self.calls: list[ev.Call] = []
+
+    def call(self, call: ev.Call, *, aloud: bool = True) -> None:
+        call = replace(call, t=self.t)
+        self.state = self.state.after(call)
+        if aloud and not isinstance(call, ev.SILENT):
+            self.calls.append(call)
+
+    def play(self, turn: Turn) -> None:
+        assert turn.move and turn.mover
+        earlier = sum((past.position, past.to_move) == (turn.position, turn.to_move) for past in self.state.game.turns)
+        self.call(ev.MovePlayed(turn.mover, turn.move, turn.position, earlier + 1 == _REPETITIONS))
+        self.conclude(turn.mover)
+
+    def resync(self, position: Position, cause: ev.ResyncCause, to_move: Player | None = None) -> None:
+        """Without `to_move`, either player may move next."""
+        player = to_move or self.probably_next(position)
+        self.call(ev.Resynced(position, player, cause, guessed=to_move is None))
+        # A line on a mat that was never seen in play may be a game that is over, or tiles that were tipped out.
+        if cause != "joined":
+            self.conclude(player.opponent, only_lines=to_move is None)
+
+    def take_back(self, count: int, seen: Position | None = None) -> None:
+        """`seen` is what is on the mat, if it has yet to follow."""
+        game = self.state.game
+        index = len(game.turns) - 1 - count
+        turn = game.turns[index]
+        steps = plan(seen, turn.position) if seen else ()
+        self.call(ev.TakenBack(turn.position, turn.to_move, count, seen, steps))
+        if outcome := dict(game.endings).get(index):
+            self.end(outcome)
+
+    def conclude(self, mover: Player, *, only_lines: bool = False) -> None:
+        """Ends the game if its position does, and whichever way the players sit if that isn't known."""
+        setup, position = self.state.setup, self.state.position
+        outcome = setup.outcome(position, mover)
+        crosswise = outcome if setup.seats_sure else setup.outcome(position, mover, crosswise=True)
+        if _result(outcome) != _result(crosswise):
+            self.call(ev.SeatsMatter(_result(outcome), _result(crosswise)))
+        elif outcome and not (only_lines and outcome.reason != "line"):
+            self.end(outcome)
+
+    def end(self, outcome: Outcome) -> None:
+        winner = outcome.winner
+        self.call(ev.Won(winner, outcome.reason, outcome.squares) if winner else ev.Drawn(outcome.squares))
+
+    def probably_next(self, position: Position) -> Player:
+        """Not the player who has added more tiles, and otherwise the next in order."""
+        now = self.state.game.now
+        added = {player: position.on_mat(player) - now.position.on_mat(player) for player in Player}
+        if added[Player.A] != added[Player.B]:
+            return min(Player, key=added.__getitem__)
+        return (now.to_move or Player.A) if added[Player.A] else (now.to_move or Player.B).opponent
+
+
+def _result(outcome: Outcome | None) -> str | None:
+    return None if outcome is None else outcome.winner.value if outcome.winner else "draw"

@@ -1,0 +1,79 @@
+"""What a table is waiting for, and its game so far, in words."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from referee.events import RepairStep
+from referee.judge import events as ev
+from referee.judge.game import Game
+from referee.judge.phases import Clearing, FoulStanding, InPlay, Looking, Paused, Prompting, Repairing
+from referee.judge.state import GameState
+from referee.messages import calls, fouls, sight
+from referee.messages.words import Words
+from referee.rules.position import Player
+
+Kind = Literal["looking", "playing", "unclear", "pending", "foul", "rebuilding", "clearing", "won", "drawn", "paused"]
+
+
+@dataclass(frozen=True)
+class Status:
+    """Squares are in the players' notation."""
+
+    kind: Kind
+    headline: str
+    rule: str = ""  # that a foul broke
+    done: tuple[RepairStep, ...] = ()
+    steps: tuple[RepairStep, ...] = ()  # still to do
+
+
+@dataclass(frozen=True)
+class Line:
+    """One entry in a game's history."""
+
+    index: int  # in the game's log
+    kind: str  # as in `Event.event`
+    player: Player | None  # who moved, fouled or won
+    text: str
+
+
+def status(state: GameState) -> Status:
+    phase, words, turns = state.phase, Words.under(state.setup), state.setup.quarters
+    if isinstance(phase, Paused):
+        return Status("paused", calls.summary(ev.PauseChanged(True), words))
+    if isinstance(phase, Repairing):
+        done, steps = (
+            tuple(words.repair([step.turned(turns) for step in each], state.viewer))
+            for each in (phase.done, phase.steps)
+        )
+        if not isinstance(phase, FoulStanding):
+            return Status("rebuilding", "Put the mat back.", "", done, steps)
+        foul = phase.foul
+        headline = fouls.headline(foul.reason, foul.player, foul.to_move, words)
+        return Status("foul", headline, fouls.rule(foul.reason), done, steps)
+    if isinstance(phase, Prompting):
+        return Status("pending", calls.summary(ev.renamed(phase.prompt, turns), words, state.viewer))
+    if outcome := state.game.outcome:
+        return Status("won" if outcome.winner else "drawn", words.outcome(outcome))
+    if isinstance(phase, Clearing):
+        return Status("clearing", "Clear the mat to start.")
+    blind = state.sight.blind
+    trouble = state.sight.unclear or (blind and ev.Unclear(blind.obstacle, advice=blind.advice, detail=blind.detail))
+    if isinstance(phase, Looking) or state.sight.unclear:
+        why = sight.unclear(ev.renamed(trouble, turns), words, state.viewer) if trouble else "Looking at the mat."
+        return Status("looking" if isinstance(phase, Looking) else "unclear", why)
+    if isinstance(phase, InPlay) and phase.if_seated:
+        return Status("playing", calls.if_seated(phase.if_seated, state.seat, words))
+    return Status("playing", words.turn(state.game.now.to_move))
+
+
+def history(game: Game) -> list[Line]:
+    """Moves, fouls, repairs, take-backs, corrections and the result."""
+    words, lines = Words.under(game.setup), []
+    for index in game.history:
+        call = ev.renamed(game.log[index], game.setup.quarters)
+        player = call.player if isinstance(call, ev.MovePlayed | ev.FoulCalled | ev.Won) else None
+        text = "The foul was put right." if isinstance(call, ev.Restored) else calls.summary(call, words)
+        lines.append(Line(index, call.kind, player, text))
+    return lines

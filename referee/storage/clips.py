@@ -1,0 +1,118 @@
+"""The last seconds of play, so that a wrong call can be saved as a case for the benchmark."""
+
+from __future__ import annotations
+
+import json
+from collections import deque
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import dropwhile, takewhile
+from pathlib import Path
+from typing import Any
+
+from referee.calibration import Calibration
+from referee.errors import InputError
+from referee.files import new_folder, write_whole
+from referee.judge.phases import Astray
+from referee.judge.state import GameState
+from referee.messages.words import Words
+from referee.rules.game import Turn
+from referee.rules.position import Position
+from referee.rules.rules import results
+from referee.sources.frames import Frame
+from referee.sources.photos import decode, jpeg
+from referee.storage.record import FILE, SET_FILE, Record
+from referee.storage.settings import home
+from referee.storage.video import VideoFile
+from referee.verdict import judge_move
+
+VERSION = 1
+SECONDS = 45
+_EVERY_S = 0.09
+_LONGEST_SIDE = 1280
+_HOLD_S = 3.0  # the last frame stays this long, so that there is time for a call
+
+
+@dataclass(frozen=True)
+class Shot:
+    t: float
+    jpeg: bytes
+    state: GameState
+
+
+class RecentShots:
+    def __init__(self) -> None:
+        self._shots: deque[Shot] = deque()
+        self.last_in_order: Shot | None = None
+
+    @property
+    def latest(self) -> Shot | None:
+        return self._shots[-1] if self._shots else None
+
+    def add(self, frame: Frame, state: GameState) -> None:
+        if frame.picture is None or (self._shots and frame.t - self._shots[-1].t < _EVERY_S):
+            return
+        self._shots.append(shot := Shot(frame.t, jpeg(frame.picture, 85, _LONGEST_SIDE), state))
+        self.last_in_order = shot if state.sight.in_order else self.last_in_order
+        while frame.t - self._shots[0].t > SECONDS:
+            self._shots.popleft()
+
+    def clip(self, state: GameState, learned: Calibration | None) -> Clip:
+        """Holds this instant, so that it can be labelled while play goes on."""
+        return Clip(tuple(self._shots), state, learned)
+
+
+@dataclass(frozen=True)
+class Clip:
+    shots: tuple[Shot, ...]
+    state: GameState
+    learned: Calibration | None
+
+    def save(self, right: Position) -> Path:
+        """Saves what led up to the last call, labelled with what was really on the mat, in the judge's frame."""
+        state, turns = self.state, self.state.game.turns
+        if right == state.on_mat:
+            raise InputError("That is what I saw. Change the stacks that I got wrong, and then save the clip.")
+        missed = any(right in results(state.setup.rules, state.position, mover) for mover in turns[-1].movers)
+        shots = self._since(turns if missed or isinstance(state.phase, Astray) or len(turns) < 2 else turns[:-1])
+        if not shots or self.learned is None:
+            raise InputError(f"That move began more than {SECONDS} seconds ago, so I no longer have its pictures.")
+        folder = new_folder(home() / "wrong-calls", now := datetime.now().astimezone())
+        with closing(VideoFile(folder / "game.mp4")) as video:
+            for shot in shots:
+                video.add(shot.t, picture := decode(shot.jpeg, "the clip"))
+            video.add(shots[-1].t + _HOLD_S, picture)
+        self.learned.save(folder / SET_FILE)
+        write_whole(folder / FILE, Record(shots[0].state.game, now).to_bytes())
+        write_whole(folder / "truth.json", json.dumps(_truth(shots, right), indent=1).encode())
+        return folder
+
+    def _since(self, turns: tuple[Turn, ...]) -> list[Shot]:
+        """From the start of the last spell in which the mat was in order at these turns."""
+
+        def at_turns(shot: Shot) -> bool:
+            return shot.state.game.turns == turns and not isinstance(shot.state.phase, Astray)
+
+        back = dropwhile(lambda shot: not (shot.state.sight.in_order and at_turns(shot)), reversed(self.shots))
+        calm = [shot.t for shot in takewhile(at_turns, back) if shot.state.sight.in_order]
+        return [shot for shot in self.shots if calm and shot.t >= calm[-1]]
+
+
+def _truth(shots: list[Shot], right: Position) -> dict[str, Any]:
+    state, after = shots[0].state, shots[0].state.to_seats(right)
+    hands = [round(shot.t - shots[0].t, 2) for shot in shots if shot.state.sight.hand] or [0.0]
+    verdict = judge_move(state.setup.rules, state.to_seats(state.position), after, state.game.now.to_move, Words())
+    fact: dict[str, Any] = {"position": str(after), "start": hands[0], "released": hands[0], "clear": hands[-1]}
+    fact |= (
+        {"event": "move", "player": verdict.player}
+        if verdict.legal
+        else {"event": "illegal", "reasons": [verdict.reason]}
+    )
+    return {
+        "format": "walkabout-clip",
+        "version": VERSION,
+        "seat": state.seat,
+        "winner": verdict.winner,
+        "events": [] if verdict.reason == "unchanged" else [fact],
+    }

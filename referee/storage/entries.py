@@ -1,0 +1,94 @@
+"""How each of the judge's calls is written in a record: its kind and its fields, in the players' notation."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import asdict, fields
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from referee.judge import events as ev
+from referee.rules.position import Move, Position, Square
+from referee.rules.repair import Step
+from referee.rules.rules import Rules
+from referee.storage.settings import NameText, Rgb
+
+_SquareName = Literal["a1", "b1", "c1", "a2", "b2", "c2", "a3", "b3", "c3"]
+Seconds = Annotated[float, Meta(ge=0, le=1e12)]
+PictureName = Annotated[str, Meta(pattern=r"\A\d{1,9}\.jpg\Z")]
+
+
+class _Step(Struct):
+    source: _SquareName | Literal["hand"] = msgspec.field(name="from")
+    target: _SquareName | Literal["hand"] = msgspec.field(name="to")
+    tiles: Annotated[str, Meta(pattern=r"\A[AB?]+\Z")]
+
+
+class Entry(Struct):
+    """The fields that have a notation or a limit. The rest are as the call's own class declares them."""
+
+    event: str
+    t: Seconds = 0.0
+    picture: PictureName | None = None
+    position: str | None = None
+    seen: str | None = None
+    move: str | None = None
+    amended: str | None = None
+    squares: list[_SquareName] | None = None
+    line: list[_SquareName] | None = None
+    repair: list[_Step] | None = None
+    names: tuple[NameText, NameText] | None = None
+    colours: tuple[Rgb | None, Rgb | None] | None = None
+
+
+def squares(names: list[_SquareName]) -> tuple[Square, ...]:
+    return tuple(Square[name] for name in names)
+
+
+def _steps(steps: list[_Step]) -> tuple[Step, ...]:
+    named = Square.__members__
+    return tuple(Step(named.get(step.source), named.get(step.target), step.tiles) for step in steps)
+
+
+_READERS: dict[str, Callable[[Any], Any]] = {
+    "position": Position.parse,
+    "seen": Position.parse,
+    "move": Move.parse,
+    "amended": Move.parse,
+    "squares": squares,
+    "line": squares,
+    "repair": _steps,
+}
+
+
+def read(row: dict[str, Any]) -> tuple[ev.Call, str | None]:
+    """The call, and the name of its picture."""
+    entry = msgspec.convert(row, Entry)
+    if entry.event not in ev.KINDS:
+        raise msgspec.ValidationError(f"there is no event {entry.event!r}")
+    parsed = {name: parse(value) for name, parse in _READERS.items() if (value := getattr(entry, name)) is not None}
+    return msgspec.convert(row | parsed, ev.KINDS[entry.event]), entry.picture
+
+
+def written(call: ev.Call) -> dict[str, Any]:
+    return {"event": call.kind} | {field.name: _plain(getattr(call, field.name)) for field in fields(call)}
+
+
+def _plain(value: Any) -> Any:
+    match value:
+        case Square():
+            return value.name
+        case Position() | Move():
+            return str(value)
+        case Step(source, target, tiles):
+            ends = ("hand" if end is None else end.name for end in (source, target))
+            return dict(zip(("from", "to"), ends, strict=True), tiles=tiles)
+        case Rules():
+            return asdict(value)
+        case tuple():
+            return [_plain(each) for each in value]
+        case float():
+            return round(value, 3)
+    return value

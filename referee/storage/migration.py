@@ -1,0 +1,164 @@
+"""Reading version 1 of the game record, which kept the game's turns apart from a list of printed events."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from referee.errors import InputError
+from referee.files import checked
+from referee.judge import events as ev
+from referee.judge.draft import Draft
+from referee.judge.game import Game
+from referee.judge.phases import ImpossibleCall
+from referee.judge.setup import Certainty, Setup
+from referee.judge.state import GameState
+from referee.rules.game import Turn
+from referee.rules.position import Move, Player, Position
+from referee.rules.repair import plan
+from referee.rules.rules import Rules, results
+from referee.seats import SEATS, Seat
+from referee.storage import entries
+from referee.storage.settings import NameText
+
+# That version told these apart only by their wording.
+_CAUSES: dict[str, ev.ResyncCause] = {
+    "Allowed": "allowed",
+    "Corrected": "corrected",
+    "I misread": "misread",
+    "You've played on": "played-on",
+    "The game is under way": "joined",
+}
+_CERTAINTIES: dict[str, Certainty] = {"For now": "guessed", "Going by": "seen"}
+_Pictures = dict[int, str]
+
+
+class _Turn(Struct):
+    move: str | None
+    position: str
+    to_move: Literal["A", "B", "a", "b"] | None
+
+
+class _Document(Struct):
+    rules: Rules
+    names: tuple[NameText, NameText]
+    turns: Annotated[list[_Turn], Meta(min_length=1)]
+    calls: list[dict[str, Any]]
+    seat: Seat | None = None
+    finished: bool = False
+
+
+def from_version_1(given: dict[str, Any], path: Path) -> tuple[Game, datetime, _Pictures]:
+    """The log is made from the events. If they don't lead to the turns, which had the last word, from those."""
+    document = checked(given, _Document, f"The record {path}")
+    turns = tuple(_turn(row, number, path) for number, row in enumerate(document.turns))
+    seat = document.seat or "left"
+    # The first event about the seats was never saved, so the squares may have had any names until the next.
+    for first_seat in dict.fromkeys((seat, *SEATS)):
+        game, pictures = _replayed(document, first_seat, document.calls)
+        if tuple(turn.turned(game.setup.quarters) for turn in game.turns) == turns and game.setup.seat == seat:
+            return game, _started(path), pictures
+    game, pictures = _from_turns(document, turns)
+    return game, _started(path), pictures
+
+
+def _turn(row: _Turn, number: int, path: Path) -> Turn:
+    to_move = Player(row.to_move.upper()) if row.to_move else None
+    try:
+        move = Move.parse(row.move) if row.move and to_move and number else None
+        return Turn(Position.parse(row.position), to_move, move)
+    except InputError as error:
+        raise InputError(f"The record {path} is damaged at turn {number}: {error}") from None
+
+
+def _started(path: Path) -> datetime:
+    try:
+        return datetime.strptime(path.absolute().parent.name[:19], "%Y-%m-%d_%H-%M-%S").astimezone()
+    except (ValueError, OverflowError, OSError):
+        return datetime.fromtimestamp(int(path.stat().st_mtime)).astimezone()
+
+
+def _opening(document: _Document, seat: Seat) -> GameState:
+    """A seat that was guessed from one move looks the same as one that was told."""
+    said = [_starting(row, _CERTAINTIES, "told") for row in document.calls if row.get("event") == "seats"]
+    certainty: Certainty = "guessed" if said or len(document.turns) < 3 else "told"
+    first_rank = Player.A if certainty == "told" and document.seat else None
+    setup = Setup(rules=document.rules, seat=seat, names=document.names, first_rank=first_rank)
+    return GameState.under(replace(setup, certainty=certainty) if document.seat else setup).logged(ev.Begun())
+
+
+def _replayed(document: _Document, seat: Seat, rows: Iterable[dict[str, Any]]) -> tuple[Game, _Pictures]:
+    state = _opening(document, seat)
+    pictures: _Pictures = {}
+    for row in rows:
+        with suppress(msgspec.ValidationError, InputError, ImpossibleCall, UnicodeError):  # `turns` is the check
+            call, picture = entries.read(row)
+            state = state.logged(_completed(ev.renamed(call, -state.setup.quarters), row, state.game))
+            pictures |= {len((state.previous or state.game).log) - 1: picture} if picture else {}
+        if state.previous:
+            break
+    return state.previous or state.game, pictures
+
+
+def _completed(call: ev.Call, row: dict[str, Any], game: Game) -> ev.Call:
+    """With the fields that it didn't have then."""
+    message = str(row.get("message"))
+    match call:
+        case ev.FoulCalled(position=seen):
+            return replace(call, repair=plan(seen, game.now.position), to_move=game.now.to_move)
+        case ev.TakenBack(position, player):
+            back = enumerate(reversed(game.turns[:-1]), 1)
+            return replace(call, turns=next((n for n, t in back if (t.position, t.to_move) == (position, player)), 1))
+        case ev.Resynced(position, player):
+            cause = _starting(row, _CAUSES, "unseen")
+            made = (
+                results(game.setup.rules, game.turns[-2].position, player.opponent) if player and game.turns[1:] else {}
+            )
+            amended = made.get(position) if cause == "misread" else None
+            return replace(call, cause=cause, guessed="Either player" in message, amended=amended)
+        case ev.SeatsChanged():
+            certainty = _starting(row, _CERTAINTIES, "told")
+            return replace(call, certainty=certainty, first_rank=None if certainty == "guessed" else Player.A)
+        case ev.Unclear():
+            return replace(call, detail=message)
+    return call
+
+
+def _starting(row: dict[str, Any], meanings: dict[str, Any], otherwise: str) -> Any:
+    return next((meaning for lead, meaning in meanings.items() if str(row.get("message")).startswith(lead)), otherwise)
+
+
+def _from_turns(document: _Document, turns: tuple[Turn, ...]) -> tuple[Game, _Pictures]:
+    game, pictures = _replayed(document, document.seat or "left", _as_rows(document, turns))
+    draft = Draft(GameState.replayed(game.log), 0.0)
+    if document.finished:
+        if mover := game.now.to_move and game.now.to_move.opponent:
+            draft.conclude(mover)
+        if not draft.state.game.result:
+            draft.call(ev.NewGame())
+    return draft.state.previous or draft.state.game, pictures
+
+
+def _as_rows(document: _Document, turns: tuple[Turn, ...]) -> Iterator[dict[str, Any]]:
+    pictures = {str(row.get("position")): row.get("picture") for row in document.calls if row.get("event") == "move"}
+    for turn in turns[1:]:
+        row = {"position": str(turn.position), "message": "" if turn.to_move else "Either player"}
+        if turn.move:
+            picture = pictures.get(row["position"])
+            yield row | {"event": "move", "player": turn.mover, "move": str(turn.move), "picture": _safe(picture)}
+        else:
+            yield row | {"event": "resync", "player": turn.to_move}
+
+
+def _safe(picture: Any) -> str | None:
+    try:
+        return str(msgspec.convert(picture, entries.PictureName))
+    except (msgspec.ValidationError, UnicodeError):
+        return None

@@ -1,0 +1,77 @@
+"""Judging one move between two positions."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from referee.errors import InputError
+from referee.events import RepairStep
+from referee.messages.fouls import headline
+from referee.messages.words import Words, with_steps
+from referee.rules.position import (
+    SQUARES,
+    TALLEST,
+    TILES_EACH,
+    UNKNOWN,
+    UNSEEN,
+    Move,
+    Player,
+    Position,
+    could_be,
+)
+from referee.rules.repair import plan
+from referee.rules.rules import Rules, results
+from referee.rules.ruling import blamed, filled_in
+from referee.rules.slips import Reason, explain
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Whether one legal move leads from one position to another."""
+
+    legal: bool
+    message: str
+    move: Move | None = None
+    player: Player | None = None
+    reason: str | None = None
+    winner: Player | None = None
+    headline: str | None = None
+    repair: list[RepairStep] | None = field(default=None, hash=False)
+
+
+def judge_move(rules: Rules, before: Position, after: Position, player: Player | None, words: Words) -> Verdict:
+    _require_possible(before)
+    for square in SQUARES:
+        if UNSEEN in (before[square], after[square]) or UNKNOWN in (before[square][-1:], after[square][-1:]):
+            why = f"I can't judge this move without seeing the top of {words.place(square)}."
+            return Verdict(False, why, reason="unclear")
+    if could_be(before, after):
+        return Verdict(False, "Nothing has changed, and nobody may pass.", reason="unchanged")
+    movers = (player,) if player else tuple(Player)
+    for mover in movers:
+        for result, move in results(rules, before, mover).items():
+            if could_be(result, after):
+                outcome = rules.outcome(filled_in(result, after), mover)
+                message = words.move(mover, move) + (f" {words.outcome(outcome)}" if outcome else "")
+                return Verdict(True, message, move, mover, winner=outcome.winner if outcome else None)
+    return _foul(rules, before, after, player, words)
+
+
+def _foul(rules: Rules, before: Position, after: Position, player: Player | None, words: Words) -> Verdict:
+    found = explain(rules, before, after, (player,) if player else tuple(Player))
+    # The move is the given player's, if the tiles allow that.
+    slip = blamed(
+        found, player if any(each.player is player and each.steps == found[0].steps for each in found) else None
+    )
+    viewer = slip.player or player
+    line, repair = headline(slip.reason, slip.player, player, words), words.repair(plan(after, before), viewer)
+    where = f" Look at {words.places(slip.where, viewer)}." * (slip.reason is Reason.OTHER)
+    message = with_steps(line + where, repair)
+    return Verdict(False, message, player=slip.player, reason=slip.reason.value, headline=line, repair=repair)
+
+
+def _require_possible(before: Position) -> None:
+    faults = [f"the stack on {each.name} is taller than {TALLEST}" for each in SQUARES if len(before[each]) > TALLEST]
+    faults += [f"{each} has more than {TILES_EACH} tiles" for each in Player if before.on_mat(each) > TILES_EACH]
+    if faults:
+        raise InputError(f"The position before the move can't arise in a game: {faults[0]}.")

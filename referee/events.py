@@ -30,6 +30,8 @@ class Event:
     repair: list[RepairStep] | None = field(default=None, hash=False)
     colours: dict[str, str] | None = field(default=None, hash=False)
     names: dict[str, str] | None = field(default=None, hash=False)
+    score: dict[str, int] | None = field(default=None, hash=False)
+    ply: int | None = None
 
     def to_json(self) -> dict[str, Any]:
         """The fields that this kind of event has, as `--json` prints them."""

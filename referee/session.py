@@ -20,11 +20,17 @@ from referee.judge.judge import Judge
 from referee.judge.obeying import Refused
 from referee.judge.setup import Name, Setup
 from referee.judge.state import GameState
+from referee.library.folder import Library
+from referee.match.match import Match
+from referee.match.reviews import GameReview
+from referee.match.score import Score
 from referee.messages import calls, sight
+from referee.messages.status import Status
 from referee.messages.words import Words
 from referee.observation import Blind, Observation, Obstacle
 from referee.rules.position import SQUARES, Player
 from referee.rules.rules import Rules
+from referee.search import Level
 from referee.seats import Seat, quarters
 from referee.sources.frames import Frame, Source
 from referee.sources.opening import in_step
@@ -48,6 +54,11 @@ class Options:
     resume: Path | None = None
     games: Path | None = None  # where records go; nowhere if None
     debug: Path | None = None
+    opponent: Level | None = None  # a resumed game otherwise keeps its own
+    referee_starts: bool = False
+    hints: bool = True
+    reviews: bool = False  # say each game's turning point
+    live: bool = False  # real players: searches don't hold up the frames, and the evening's saved games count
 
 
 class Session:
@@ -62,6 +73,8 @@ class Session:
         else:
             state = _fresh(options)
         self._judge = Judge(state)
+        earlier = Library(options.games).this_evening(but=options.resume) if options.live and options.games else []
+        self.match = Match(earlier, live=options.live, hints=options.hints, reviews=options.reviews)
         self.observer = Observer(
             known._appearance if known else None, two_cameras=two_cameras, debug=Debug(options.debug)
         )
@@ -78,6 +91,8 @@ class Session:
             self._step(do.Resume())
             if options.seat and not state.setup.seats_sure:
                 self._step(do.ChooseSeat(options.seat))
+            if options.opponent:
+                self._step(do.ChooseOpponent(options.opponent, options.referee_starts))
 
     @property
     def state(self) -> GameState:
@@ -87,6 +102,24 @@ class Session:
     def words(self) -> Words:
         return Words.under(self.state.setup)
 
+    @property
+    def score(self) -> Score | None:
+        return self.match.scoreboard.score(self.state)
+
+    @property
+    def hint(self) -> Status | None:
+        return self.match.hints.status(self.state)
+
+    @property
+    def review(self) -> GameReview | None:
+        """Of the game that has just ended."""
+        return self.match.reviewer.found(self.state)
+
+    def ask_hint(self) -> list[Event]:
+        """Live, the `hint` event comes with a later frame. Raises InputError if there can be none."""
+        self.match.hints.ask(self.state, live=self.match.live)
+        return self.unsaid()
+
     def calibration(self) -> Calibration | None:
         """Everything that the main camera has learned so far."""
         appearance = self.observer.appearance
@@ -95,6 +128,7 @@ class Session:
     def steps(self, main: Source, side: Source | None = None) -> Iterator[tuple[Frame, list[Event]]]:
         """Each frame that was looked at, with the calls made on it. Time runs on from any earlier source."""
         offset = self.t
+        self.match.live |= main.live or main.can_pause
         for frames in in_step(main, side, lambda t: self.observer.wants(t + offset)):
             timed = [replace(frame, t=frame.t + offset) for frame in frames]
             yield timed[0], self.see(*timed)
@@ -133,7 +167,13 @@ class Session:
             self._unsaid.append(Event(event="warning", t=self.t, message=message))
 
     def unsaid(self) -> list[Event]:
-        """Hands over the events that have not been returned yet."""
+        """Hands over the events that have not been returned yet, with those of any search that has finished."""
+        try:
+            if command := self.match.opponent.choose(self.state, live=self.match.live):
+                self._step(command)
+            self._unsaid += self.match.follow(self.state, self.t)
+        except Exception as error:
+            self.survive(error)
         events, self._unsaid = self._unsaid, []
         return events
 
@@ -159,14 +199,17 @@ class Session:
             raise NotSeenError(f"I never {what} in {source.name}. {why}".strip())
 
     def close(self) -> None:
+        self.match.close()
         self.store.close()
 
     def _step(self, given: Observation | do.Command) -> None:
         before, made = self.state, self._judge.step(given)
         state = self.state
+        if state.previous and state.game_number != before.game_number:
+            self.match.scoreboard.add(state.previous)
         if made:
             self.called_at = time.monotonic()
-            self._unsaid += [calls.event(call, state) for call in made]
+            self._unsaid += [self.match.with_score(calls.event(call, state), state) for call in made]
         if state.game is not before.game:
             self._retry_at = self.t + _RETRY_S
             self.warn(self.store.keep(state, self.picture, self.calibration))
@@ -206,6 +249,7 @@ class Session:
 
 def _fresh(options: Options) -> GameState:
     setup = Setup(rules=options.rules, names=(options.names[0].text, options.names[1].text))
+    setup = replace(setup, opponent=options.opponent, referee_starts=options.referee_starts)
     if seat := options.seat or (options.calibration and options.calibration.seat):
         quarters(seat)
         setup = replace(setup, seat=seat, certainty="told", first_rank=Player.A)

@@ -17,6 +17,7 @@ from referee.demo import RECORDING
 from referee.errors import InputError
 from referee.events import Event
 from referee.judge import commands as do
+from referee.search import LEVELS
 from referee.session import Options, Session
 from referee.sources.cameras import cameras
 from referee.sources.opening import open_source
@@ -38,6 +39,13 @@ _WATCHING = (
     ),
     click.option("--games", type=options.PATH, metavar="DIR", help="Save games here instead of the usual folder."),
     click.option("--record", type=options.PATH, metavar="FILE", help="Keep the video, as .mp4, .mkv or .avi."),
+    click.option(
+        "--opponent",
+        type=click.Choice(LEVELS, case_sensitive=False),
+        help="Play against the referee, and move its tiles for it.",
+    ),
+    click.option("--referee-starts", is_flag=True, help="With --opponent: it makes the first move of each game."),
+    click.option("--no-hints", is_flag=True, help="Give no hints in this match."),
     options.house_rules,
     options.debug,
     options.as_json,
@@ -52,6 +60,8 @@ def _watching(command: Callable[..., Any]) -> Callable[..., Any]:
 
 def _options_from(given: dict[str, Any], settings: Settings, *, live: bool) -> Options:
     """A recording is its own record, so it is saved only where it is asked to be."""
+    if given["referee_starts"] and not given["opponent"]:
+        raise InputError("--referee-starts needs --opponent easy, medium or hard.")
     return Options(
         options.rules_from(given, settings.rules),
         settings.tied_names,
@@ -61,6 +71,11 @@ def _options_from(given: dict[str, Any], settings: Settings, *, live: bool) -> O
         given["resume"],
         given["games"] or (games_folder() if live else None),
         given["debug"],
+        opponent=given["opponent"],
+        referee_starts=bool(given["referee_starts"]),
+        hints=not given["no_hints"],
+        reviews=True,
+        live=live,
     )
 
 
@@ -79,13 +94,20 @@ def _announcer(as_json: bool) -> Callable[[Iterable[Event], Session], None]:
     return announce
 
 
+def _press(key: str, session: Session) -> list[Event]:
+    setup = session.state.setup
+    if key == "s" and setup.opponent:
+        return session.obey(do.ChooseOpponent(setup.opponent, not setup.referee_starts))
+    return session.ask_hint() if key == "h" else session.obey(_KEYS[key]) if key in _KEYS else []
+
+
 @click.command()
 @_watching
 def watch(source: str | None, as_json: bool, **given: Any) -> None:
     """Referee in the terminal.
 
     SOURCE is a camera's number or name, a stream's URL or a video file. Keys: a allows a foul, u undoes a move,
-    n starts a new game and q quits.
+    n starts a new game, h gives a hint, s lets the opponent start (or stops it starting) and q quits.
     """
     announce = _announcer(as_json)
     with ExitStack() as opened, suppress(KeyboardInterrupt):
@@ -97,14 +119,14 @@ def watch(source: str | None, as_json: bool, **given: Any) -> None:
         reached = (lambda _: None) if as_json else opened.enter_context(_terminal().progress(main.seconds))
         pressed = opened.enter_context(keys())
         if main.live and not as_json:
-            click.echo(f"Watching {main.name}. Keys: a allow, u undo, n new game, q quit.")
+            click.echo(f"Watching {main.name}. Keys: a allow, u undo, n new game, h hint, q quit.")
         for frame, events in session.steps(main, side):
             announce(events, session)
             reached(frame.t)
             if (key := pressed()) == "q":
                 return
             try:
-                announce(session.obey(_KEYS[key]) if key in _KEYS else [], session)
+                announce(_press(key, session), session)
             except InputError as error:
                 click.echo(str(error), err=True)
         announce(session.last_words(main), session)

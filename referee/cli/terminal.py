@@ -60,7 +60,12 @@ def show_event(event: Event, state: GameState) -> None:
     steps, words = event.repair or [], Words.under(state.setup)
     lead = event.message.partition(steps[0]["message"])[0].strip() if steps else event.message
     console.print(Text.assemble((clock, "dim"), (_LEADS.get(event.event, "") + lead, style)))
-    if steps:
+    if event.event in ("hint", "review") and steps:
+        for step in steps:
+            console.print(f"      {step['message']}", style="bold")
+        before = event.position if event.event == "review" else None
+        show_position(before or state.to_seats(state.position), words, steps[0])
+    elif steps:
         done = len(state.phase.done) if isinstance(state.phase, Repairing) else 0
         console.print(f"      Step {done + 1} of {done + len(steps)}. {steps[0]['message']}", style="bold")
         show_position(state.to_seats(state.on_mat), words, steps[0])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from referee.judge import events as ev
-from referee.judge import straying
+from referee.judge import opposing, straying
 from referee.judge.config import CONFIG
 from referee.judge.draft import Draft
 from referee.judge.hypotheses import Hypothesis, Kind
@@ -74,6 +74,7 @@ def _unchanged(draft: Draft, look: Look) -> Finding:
         loose = isinstance(phase, Prompting) and phase.prompt.reason == "untidy" and phase.seen.position == position
         if not (loose and look.strays):
             draft.call(ev.Restored(position))
+            opposing.ask_again(draft)
     elif look.strays and isinstance(phase, InPlay) and not draft.state.game.result:
         # A tile put down between two X's changes no stack.
         if look.held_s < CONFIG.stray_s + CONFIG.hand_near_s * look.sighting.hand_near:
@@ -102,5 +103,7 @@ def _accept(draft: Draft, look: Look, best: Hypothesis) -> None:
         draft.resync(best.position, "unseen")
         return
     for turn in moves:
-        if not draft.state.game.outcome:
+        if turn is moves[-1] and opposing.is_other_move(draft.state, turn) and not draft.state.game.outcome:
+            opposing.guide(draft, turn.position)
+        elif not draft.state.game.outcome:
             draft.play(replace(turn, position=look.sighting.completed(turn.position)) if turn is moves[-1] else turn)

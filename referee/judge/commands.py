@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from referee.judge.setup import Name
-from referee.rules.position import Player, Position
+from referee.rules.position import Move, Player, Position
 from referee.rules.rules import Rules
+from referee.search import Level
 from referee.seats import Seat
 
 
@@ -56,6 +57,22 @@ class ChooseRules(Command):
 @dataclass(frozen=True)
 class Rename(Command):
     names: tuple[Name, Name]  # one with no colour is tied to that of A, or of B
+
+
+@dataclass(frozen=True)
+class ChooseOpponent(Command):
+    """Has the referee play the colour that the person doesn't play first, or with no level stop playing."""
+
+    level: Level | None
+    starts: bool = False  # it makes the first move of each game
+
+
+@dataclass(frozen=True)
+class AskMove(Command):
+    """The referee has chosen its move."""
+
+    player: Player
+    move: Move
 
 
 @dataclass(frozen=True)

@@ -27,9 +27,18 @@ class Draft:
 
     def play(self, turn: Turn) -> None:
         assert turn.move and turn.mover
+        asked = self.state.game.asked
+        if not (self.state.setup.referee_plays and self.state.can_undo):
+            self.take_colour(turn.mover if asked and asked.player is turn.mover else turn.mover.opponent)
         earlier = sum((past.position, past.to_move) == (turn.position, turn.to_move) for past in self.state.game.turns)
         self.call(ev.MovePlayed(turn.mover, turn.move, turn.position, earlier + 1 == _REPETITIONS))
         self.conclude(turn.mover)
+
+    def take_colour(self, player: Player) -> None:
+        """For the referee, if it is playing."""
+        setup = self.state.setup
+        if setup.opponent and setup.referee_plays is not player:
+            self.call(ev.OpponentChanged(setup.opponent, player, setup.referee_starts))
 
     def resync(self, position: Position, cause: ev.ResyncCause, to_move: Player | None = None) -> None:
         """Without `to_move`, either player may move next."""

@@ -14,6 +14,7 @@ from referee.rules.position import EMPTY, Move, Player, Position, Square, turned
 from referee.rules.repair import Step
 from referee.rules.rules import Rules
 from referee.rules.slips import Reason
+from referee.search import Level
 from referee.seats import Seat
 
 
@@ -59,7 +60,7 @@ class RepairChanged(Call):
     kind = "repair"
     repair: tuple[Step, ...]
     seen: Position
-    cause: Literal["done", "replanned", "reminder", "resumed"]
+    cause: Literal["done", "replanned", "reminder", "resumed", "other-move"]
 
 
 @dataclass(frozen=True)
@@ -155,6 +156,24 @@ class RulesChanged(Call):
 class PauseChanged(Call):
     kind = "pause"
     paused: bool
+
+
+@dataclass(frozen=True)
+class OpponentChanged(Call):
+    kind = "opponent-level"
+    level: Level | None
+    player: Player | None = None  # the referee's colour
+    starts: bool = False
+
+
+@dataclass(frozen=True)
+class MoveAsked(Call):
+    """The referee's own move, for the person to make."""
+
+    kind = "opponent"
+    player: Player
+    move: Move
+    position: Position
 
 
 # The players are not told of the rest.

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from referee.judge import events as ev
 from referee.judge.setup import Setup
 from referee.rules.game import Turn
+from referee.rules.position import Move, Player, Position
+from referee.rules.repair import Step
 from referee.rules.rules import Outcome
+from referee.rules.steps import steps_of
 
-SETTINGS = (ev.RulesChanged, ev.SeatsChanged, ev.PlayersChanged)
+SETTINGS = (ev.RulesChanged, ev.SeatsChanged, ev.PlayersChanged, ev.OpponentChanged)
 _HISTORY = (ev.MovePlayed, ev.FoulCalled, ev.Restored, ev.TakenBack, ev.Resynced, ev.Won, ev.Drawn)
 
 
@@ -21,8 +25,10 @@ class Game:
     outcome: Outcome | None = None  # of the present position
     result: Outcome | None = None  # the last outcome; a take-back leaves it standing until play goes on
     endings: tuple[tuple[int, Outcome], ...] = ()  # by turn, so that going back to a won position finds the win
+    final: tuple[Turn, ...] = ()  # the turns that led to the last outcome
     has_moves: bool = False  # even if they were taken back
     closed: bool = False  # cleared away
+    asked: ev.MoveAsked | None = None  # the referee's own move, until it is made
 
     @classmethod
     def under(cls, setup: Setup) -> Game:
@@ -31,6 +37,28 @@ class Game:
     @property
     def now(self) -> Turn:
         return self.turns[-1]
+
+    @property
+    def played(self) -> tuple[Turn, ...]:
+        """The turns that count. Lifting the winning tile to pack up takes none away."""
+        return self.final if self.result else self.turns
+
+    @property
+    def moves(self) -> list[tuple[Position, Player, Move, Position]]:
+        """Each move that counts, between the positions before and after it, in the players' notation."""
+        turns = pairwise(turn.turned(self.setup.quarters) for turn in self.played)
+        return [(was.position, now.mover, now.move, now.position) for was, now in turns if now.move and now.mover]
+
+    @property
+    def likely_mover(self) -> Player | None:
+        """The player to move or, where either may, the one that was guessed."""
+        if self.now.to_move or len(self.turns) == 1:
+            return self.now.to_move
+        return next((call.player for call in reversed(self.log) if isinstance(call, ev.Resynced)), None)
+
+    @property
+    def asked_steps(self) -> tuple[Step, ...]:
+        return steps_of(self.now.position, self.asked.player, self.asked.move) if self.asked else ()
 
     @property
     def history(self) -> tuple[int, ...]:
@@ -51,21 +79,31 @@ class Game:
                 kept = self.turns[:-1] if cause == "misread" and (amended or not self.now.move) else self.turns
                 return game._at(*(kept or self.turns), Turn(position, None if guessed else player, amended))
             case ev.TakenBack(turns=count):
-                return replace(game, turns=self.turns[: max(1, len(self.turns) - count)], outcome=None)
+                return replace(game, turns=self.turns[: max(1, len(self.turns) - count)], outcome=None, asked=None)
             case ev.Won(player, reason, squares):
                 return game._ended(Outcome(player, reason, squares))
             case ev.Drawn(line):
                 return game._ended(Outcome(None, "line", line))
+            case ev.MoveAsked():
+                return replace(game, asked=call)
+            case ev.RulesChanged() | ev.OpponentChanged(level=None):
+                return replace(game, asked=None)
             case ev.NewGame():
                 return replace(game, closed=True)
         return game
 
     def _at(self, *turns: Turn) -> Game:
         endings = tuple(ending for ending in self.endings if ending[0] < len(turns) - 1)
-        return replace(self, turns=turns, outcome=None, result=None, endings=endings)
+        return replace(self, turns=turns, outcome=None, result=None, endings=endings, asked=None)
 
     def _ended(self, outcome: Outcome) -> Game:
-        return replace(self, outcome=outcome, result=outcome, endings=(*self.endings, (len(self.turns) - 1, outcome)))
+        return replace(
+            self,
+            outcome=outcome,
+            result=outcome,
+            final=self.turns,
+            endings=(*self.endings, (len(self.turns) - 1, outcome)),
+        )
 
 
 def setup_after(setup: Setup, call: ev.Call) -> Setup:
@@ -76,13 +114,17 @@ def setup_after(setup: Setup, call: ev.Call) -> Setup:
             return replace(setup, seat=seat, certainty=certainty, first_rank=first_rank)
         case ev.PlayersChanged(names, colours):
             return replace(setup, names=names, colours=colours)
+        case ev.OpponentChanged(level, player, starts):
+            return replace(setup, opponent=level, referee_plays=player, referee_starts=starts)
     return setup
 
 
-def settings_calls(setup: Setup, t: float = 0.0) -> tuple[ev.Call, ...]:
+def settings_calls(setup: Setup, t: float = 0.0, *, had_opponent: bool = False) -> tuple[ev.Call, ...]:
     """The calls that bring this setup about."""
+    opponent = ev.OpponentChanged(setup.opponent, setup.referee_plays, setup.referee_starts, t=t)
     return (
         ev.RulesChanged(setup.rules, t=t),
         ev.SeatsChanged(setup.seat, setup.certainty, setup.first_rank, t=t),
         ev.PlayersChanged(setup.names, setup.colours, t=t),
+        *([opponent] if setup.opponent or had_opponent else []),
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import cmath
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 
 from referee.judge.config import CONFIG
 from referee.judge.events import SeatsChanged
@@ -26,6 +27,11 @@ class Hands:
             self._totals[player] = self._totals.get(player, 0) + reach.bearing
             total, weight = (CONFIG.hand_memory * each for each in self._recent.get(player, (0j, 0.0)))
             self._recent[player] = total + reach.bearing, abs(weight) + abs(reach.bearing)
+
+    def moved_alone(self, player: Player, reach: Reach) -> None:
+        """Against the referee, which is taken to sit opposite. Halved, as one reach now speaks for both."""
+        for who, share in ((player, 0.5), (player.opponent, -0.5)):
+            self.moved(who, replace(reach, bearing=share * reach.bearing))
 
     def new_game(self) -> None:
         """The players may have changed colours or seats."""

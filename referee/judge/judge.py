@@ -167,7 +167,10 @@ class Judge:
         if movers and not isinstance(trial.calls[-1], ev.FoulCalled | ev.Prompted):
             pairs = list(zip(reversed(movers), reversed(reaches), strict=False))
             for mover, reach in pairs[: None if len(reaches) == len(movers) else 1]:
-                self._hands.moved(mover, reach)
+                if not setup.opponent:
+                    self._hands.moved(mover, reach)
+                elif mover is trial.state.setup.person:
+                    self._hands.moved_alone(mover, reach)
         seats = self._hands.seats(setup, settled=setup.seats_sure and before.game_number > 0) if movers else None
         if any(isinstance(call, ev.Resynced) and call.cause == "joined" for call in trial.calls) and not any(
             setup.colours

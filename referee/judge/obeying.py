@@ -7,6 +7,7 @@ from enum import StrEnum, auto
 
 from referee.judge import commands as do
 from referee.judge import events as ev
+from referee.judge import opposing
 from referee.judge.draft import Draft
 from referee.judge.phases import Astray, InPlay, Paused
 from referee.judge.setup import LONGEST_NAME, Colours, Name, matched
@@ -39,10 +40,14 @@ def obey(draft: Draft, command: do.Command) -> None:
             _require(state.can_allow, Refusal.NOTHING_TO_ALLOW)
             assert isinstance(state.phase, Astray)
             seen = state.phase.seen
-            draft.resync(seen.position, "allowed", seen.to_move or draft.probably_next(seen.position))
+            if not opposing.accept_other(draft):
+                draft.resync(seen.position, "allowed", seen.to_move or draft.probably_next(seen.position))
         case do.Undo():
             _require(state.can_undo, Refusal.NOTHING_TO_UNDO)
-            draft.take_back(1, state.on_mat)
+            # The referee would only ask for its move again, so the person's own goes back with it.
+            mover = state.game.now.mover
+            both = mover is not None and mover is state.setup.referee_plays and len(state.game.turns) > 2
+            draft.take_back(1 + both, state.on_mat)
         case do.Correct(position, to_move):
             _require(not any(stack[-1:] in (UNSEEN, UNKNOWN) for stack in position.stacks), Refusal.INCOMPLETE)
             _require(is_possible(position), Refusal.IMPOSSIBLE)
@@ -51,12 +56,19 @@ def obey(draft: Draft, command: do.Command) -> None:
             draft.call(ev.NewGame(state.on_mat))
         case do.Pause(paused) if paused != isinstance(state.phase, Paused):
             draft.call(ev.PauseChanged(paused))
+            opposing.ask_again(draft)
         case do.ChooseSeat(None):
             draft.call(ev.SeatsChanged(state.setup.seat, "assumed", None), aloud=False)
         case do.ChooseSeat(seat) if seat:
             _seat(draft, moved_round(seat, state.sight.camera_turns))
         case do.ChooseRules(rules) if rules != state.setup.rules:
             draft.call(ev.RulesChanged(rules))
+            opposing.redirect(draft)
+        case do.ChooseOpponent(level, starts):
+            opposing.choose(draft, level, starts)
+        case do.AskMove(player, move):
+            _require(opposing.due(state) is player, Refusal.STALE)
+            opposing.ask(draft, player, move)
         case do.Rename(names):
             one, other = map(_tidied, names)
             _require(max(len(one.text), len(other.text)) <= LONGEST_NAME, Refusal.LONG_NAME)
@@ -67,6 +79,8 @@ def obey(draft: Draft, command: do.Command) -> None:
             draft.call(ev.PauseChanged(False))
         case do.Resume() if state.repair:
             draft.call(ev.RepairChanged(state.repair, state.on_mat, "resumed"))
+        case do.Resume():
+            opposing.ask_again(draft)
 
 
 def name_players(draft: Draft, colours: Colours) -> None:

@@ -8,7 +8,7 @@ from referee.judge import events as ev
 from referee.judge.game import Game
 from referee.rules.game import Turn
 from referee.rules.position import EMPTY
-from referee.rules.repair import Step, plan
+from referee.rules.repair import Step
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class FoulStanding(Repairing):
 
 @dataclass(frozen=True, kw_only=True)
 class Rebuilding(Repairing):
-    """After an undo, or on resuming a game with the mat bare. Nobody is at fault."""
+    """After an undo, on resuming a game with the mat bare, or on the way to the referee's move. Nobody is at fault."""
 
 
 _SETTLING = {ev.MovePlayed: InPlay, ev.Resynced: InPlay, ev.TakenBack: InPlay, ev.NewGame: InPlay}
@@ -89,7 +89,7 @@ TRANSITIONS: dict[type[Phase], dict[type[ev.Call], type[Phase]]] = {
     Clearing: {**_ALWAYS, ev.MatChanged: Clearing, ev.Begun: InPlay},
     Paused: {**dict.fromkeys((*_SETTLING, *_ENDING), Paused), ev.PauseChanged: InPlay},
 }
-_NEUTRAL = (ev.Unclear, ev.SeatsChanged, ev.PlayersChanged, ev.RulesChanged)
+_NEUTRAL = (ev.Unclear, ev.SeatsChanged, ev.PlayersChanged, ev.RulesChanged, ev.OpponentChanged, ev.MoveAsked)
 
 
 class ImpossibleCall(Exception):
@@ -133,6 +133,6 @@ def _entered(kind: type[Phase], phase: Phase, call: ev.Call, game: Game) -> Phas
             return replace(phase, seen=Turn(seen, to_move), moves=moves, drifts=drifts)
         case ev.RepairChanged(steps, _, cause), Repairing():
             return replace(phase, steps=steps, done=phase.done + phase.steps[: cause == "done"])
-        case ev.RepairChanged(_, seen), _:
-            return Rebuilding(Turn(seen), steps=plan(seen, game.now.position))
+        case ev.RepairChanged(steps, seen, cause), _:
+            return Rebuilding(Turn(seen), steps=steps, done=game.asked_steps[: -len(steps)] if cause == "done" else ())
     return phase if type(phase) is kind else kind()

@@ -9,6 +9,7 @@ from typing import Literal
 from referee.observation import Colour
 from referee.rules.position import Player, Position, turned
 from referee.rules.rules import Outcome, Rules
+from referee.search import Level
 from referee.seats import Seat, quarters
 
 LONGEST_NAME = 40
@@ -34,6 +35,14 @@ class Setup:
     first_rank: Player | None = None  # who sits there, if known: colours can change ends while squares keep their names
     names: tuple[str, str] = ("", "")
     colours: Colours = (None, None)
+    opponent: Level | None = None  # how well the referee plays, if it does
+    referee_plays: Player | None = None  # known from a game's first move
+    referee_starts: bool = False
+
+    @property
+    def person(self) -> Player | None:
+        """The colour of someone who is playing against the referee."""
+        return self.referee_plays and self.referee_plays.opponent
 
     @property
     def quarters(self) -> int:

@@ -10,7 +10,17 @@ from dataclasses import dataclass, field, replace
 
 from referee.judge import events as ev
 from referee.judge.game import SETTINGS, Game, settings_calls, setup_after
-from referee.judge.phases import Astray, FoulStanding, InPlay, Looking, Phase, Prompting, Repairing, phase_after
+from referee.judge.phases import (
+    Astray,
+    FoulStanding,
+    InPlay,
+    Looking,
+    Phase,
+    Prompting,
+    Rebuilding,
+    Repairing,
+    phase_after,
+)
 from referee.judge.setup import Name, Setup
 from referee.observation import Blind
 from referee.rules.position import Player, Position, turned
@@ -65,6 +75,11 @@ class GameState:
         return self.phase.seen.position if isinstance(self.phase, Astray) else self.position
 
     @property
+    def goal(self) -> Position:
+        """Where the steps lead: the last legal position, or on to the referee's own move."""
+        return self.game.asked.position if self.game.asked and isinstance(self.phase, Rebuilding) else self.position
+
+    @property
     def repair(self) -> tuple[Step, ...]:
         """The steps that are left to do."""
         return self.phase.steps if isinstance(self.phase, Repairing) else ()
@@ -79,6 +94,8 @@ class GameState:
     @property
     def can_allow(self) -> bool:
         phase = self.phase
+        if isinstance(phase, Rebuilding):
+            return self.game.asked is not None
         return isinstance(phase, FoulStanding) or (isinstance(phase, Prompting) and phase.prompt.reason != "untidy")
 
     @property
@@ -103,7 +120,8 @@ class GameState:
         if isinstance(call, SETTINGS) and game.result:
             return replace(self, setup=setup_after(self.setup, call))
         if isinstance(call, ev.MovePlayed | ev.Resynced) and game.setup != self.setup:
-            for each in settings_calls(self.setup, call.t):  # play goes on, so they apply to this game after all
+            # Play goes on, so they apply to this game after all.
+            for each in settings_calls(self.setup, call.t, had_opponent=bool(game.setup.opponent)):
                 state = state.logged(each)
         if isinstance(call, ev.Unclear) and (game.result or len(game.turns) == 1):
             return self  # between games, it belongs to neither

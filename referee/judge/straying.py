@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from referee.judge import events as ev
+from referee.judge import opposing
 from referee.judge.config import CONFIG
 from referee.judge.draft import Draft
 from referee.judge.hypotheses import Hypothesis, Kind
@@ -57,8 +58,10 @@ def unexplained(draft: Draft, look: Look) -> Finding:
 
 def changed(draft: Draft, look: Look) -> None:
     """The mat has gone from one position that isn't the game's to another. A foul is called once, however that goes."""
-    phase, best, legal = draft.state.phase, look.weighing.best, draft.state.position
+    phase, best, legal = draft.state.phase, look.weighing.best, draft.state.goal
     assert isinstance(phase, Astray)
+    if opposing.settles(draft, best):
+        return
     was, seen = phase.seen.position, best.position
     played = best.moves if best.kind is Kind.PLAYED_ON and misplaced(seen, legal) >= misplaced(was, legal) else ()
     if isinstance(phase, Clearing):
@@ -119,7 +122,7 @@ def _slipped(draft: Draft, look: Look, held_s: float) -> Finding:
     before = best.moves[-1] if best.moves else state.game.now
     alike = [each for each in look.weighing.alike if each.moves == best.moves] or [best]
     found = {slip: each for each in reversed(alike) for slip in _explained(draft, before, each)}
-    ranked, hand = simplest_first(reversed(found)), _whose_hand(look, best, before)
+    ranked, hand = simplest_first(reversed(found)), None if state.setup.opponent else _whose_hand(look, best, before)
     # Live, whatever could be a walk in progress is only that.
     slip = blamed([each for each in ranked if each.reason in PATIENT] or ranked, hand)
     seen = next(each.position for named, each in reversed(found.items()) if named.reason is slip.reason)
@@ -137,6 +140,8 @@ def _slipped(draft: Draft, look: Look, held_s: float) -> Finding:
         draft.play(turn)
     if draft.state.game.outcome:
         draft.call(ev.ClearingBegan(seen))
+    elif opposing.is_miss(draft.state, slip):
+        opposing.guide(draft, seen)
     elif slip.reason in PATIENT or _is_gathered(before.position, seen, slip):
         _prompt(draft, look, slip, seen)
     else:
@@ -190,7 +195,7 @@ def _is_ignored(draft: Draft, phase: Prompting, played: tuple[Turn, ...]) -> boo
 
 
 def _prompt(draft: Draft, look: Look, slip: Slip, seen: Position) -> None:
-    phase, squares = draft.state.phase, _squares(draft, slip, seen)
+    phase, squares, slip = draft.state.phase, _squares(draft, slip, seen), opposing.unblamed(draft.state, slip)
     if slip.reason is Reason.UNFINISHED_WALK:
         prompt = ev.Prompted("unfinished-walk", squares, slip.player, seen)
     elif slip.reason is Reason.TILE_REMOVED:
@@ -204,7 +209,7 @@ def _prompt(draft: Draft, look: Look, slip: Slip, seen: Position) -> None:
 
 
 def _call(draft: Draft, slip: Slip, seen: Position) -> None:
-    now, squares = draft.state.game.now, _squares(draft, slip, seen)
+    now, squares, slip = draft.state.game.now, _squares(draft, slip, seen), opposing.unblamed(draft.state, slip)
     draft.call(ev.FoulCalled(slip.reason, squares, seen, slip.player, plan(seen, now.position), now.to_move))
 
 

@@ -10,11 +10,12 @@ from referee.judge import events as ev
 from referee.judge.obeying import Refusal
 from referee.judge.setup import LONGEST_NAME
 from referee.judge.state import GameState
-from referee.messages import fouls, sight
+from referee.messages import fouls, opponent, sight
 from referee.messages.words import Words, number, with_steps
-from referee.rules.position import EMPTY, Player
+from referee.rules.position import EMPTY, Player, Position, differences
 from referee.rules.rules import Outcome
 from referee.rules.slips import Reason
+from referee.rules.steps import steps_of
 from referee.seats import Seat, moved_round
 
 _PUBLIC = ("player", "move", "position", "reason", "squares")
@@ -32,6 +33,7 @@ _REPAIRS = {
     "replanned": "From there:",
     "reminder": "The mat isn't back yet.",
     "resumed": "To carry on with this game:",
+    "other-move": opponent.OTHER_MOVE,
 }
 REFUSALS = {
     Refusal.STALE: "The game has moved on since you asked for that, so I've left it as it is.",
@@ -46,15 +48,21 @@ REFUSALS = {
 
 def event(call: ev.Call, state: GameState) -> Event:
     """`state` is the one that the call led to."""
-    call, words = ev.renamed(call, state.setup.quarters), Words.under(state.setup)
+    aside = opponent.overruled(call, state.game) if isinstance(call, ev.MovePlayed) else ""
+    call, words, kind = ev.renamed(call, state.setup.quarters), Words.under(state.setup), call.kind
     fields: dict[str, Any] = {name: getattr(call, name) for name in _PUBLIC if hasattr(call, name)}
     if isinstance(call, ev.SeatsChanged):
         call = replace(call, seat=moved_round(call.seat, -state.sight.camera_turns))
-    lead = " ".join(filter(None, (summary(call, words, state.viewer), _sequel(call, state, words))))
+    lead = " ".join(filter(None, (summary(call, words, state.viewer), _sequel(call, state, words), aside)))
     match call:
         case ev.FoulCalled(reason, _, _, player, steps, to_move):
             repair = words.repair(steps, player or to_move)
             fields |= {"headline": fouls.headline(reason, player, to_move, words), "repair": repair}
+        case ev.MoveAsked(player, move):
+            fields["repair"] = words.repair(steps_of(_asked_in(state), player, move), None)
+        case ev.RepairChanged(steps, seen, "other-move"):
+            squares = differences(seen, state.to_seats(state.goal))
+            kind, fields = "pending", {"reason": "other-move", "squares": squares, "repair": words.repair(steps, None)}
         case ev.RepairChanged(steps) | ev.TakenBack(repair=steps) if steps:
             fields["repair"] = words.repair(steps, state.viewer)
         case ev.Resynced(guessed=True):
@@ -63,12 +71,13 @@ def event(call: ev.Call, state: GameState) -> Event:
             fields["seat"] = seat
         case ev.SeatsMatter():
             return Event(event="unclear", t=call.t, message=lead, reason="unsure", squares=())
-        case ev.PlayersChanged():
-            known = [player for player, colour in zip(Player, call.colours, strict=True) if colour]
+        case ev.PlayersChanged() | ev.OpponentChanged():
+            kind = ev.PlayersChanged.kind
+            known = [player for player, colour in zip(Player, state.setup.colours, strict=True) if colour]
             fields["colours"] = {player.value: words.colour(player) for player in known}
             fields["names"] = {player.value: words.name(player) for player in Player}
     said: list[RepairStep] = fields.get("repair", [])[: 1 if isinstance(call, ev.RepairChanged) else None]
-    return Event(event=call.kind, t=call.t, message=with_steps(lead, said), **fields)
+    return Event(event=kind, t=call.t, message=with_steps(lead, said), **fields)
 
 
 def summary(call: ev.Call, words: Words, viewer: Player | None = None) -> str:
@@ -105,6 +114,8 @@ def summary(call: ev.Call, words: Words, viewer: Player | None = None) -> str:
             return f"{lead}{who} sits at the picture's {seat} edge of the mat, so lines run between {sides(seat)}."
         case ev.PlayersChanged():
             return _players(call, words)
+        case ev.MoveAsked(_, move):
+            return opponent.asking(move)
         case ev.RulesChanged():
             return "The house rules have changed."
         case ev.PauseChanged(paused):
@@ -132,9 +143,16 @@ def _sequel(call: ev.Call, state: GameState, words: Words) -> str:
             return words.turn(call.player if isinstance(call, ev.TakenBack) else _next_after(call, state))
         case ev.NewGame():
             return "Either player may start."
+        case ev.OpponentChanged():
+            return opponent.introduction(state.setup, words)
         case ev.SeatsMatter():
             return if_seated(call, state.seat, words)
     return ""
+
+
+def _asked_in(state: GameState) -> Position:
+    """The position before the referee's move, which is made at once if the mat already shows it."""
+    return state.to_seats(state.position if state.game.asked else state.game.turns[-2].position)
 
 
 def _next_after(call: ev.Call, state: GameState) -> Player | None:
@@ -144,7 +162,7 @@ def _next_after(call: ev.Call, state: GameState) -> Player | None:
 
 
 def _prompt(call: ev.Prompted, words: Words, viewer: Player | None) -> str:
-    viewer = viewer or words.first_rank or Player.A
+    viewer = words.person or viewer or words.first_rank or Player.A
     who, where = words.short(viewer), words.places(call.squares[:1], viewer, "your")
     if call.reason == "unfinished-walk":
         return f"{who}: the walk from {where} isn't finished. Carry on when you like, or put the stack back."
@@ -158,7 +176,7 @@ def _players(call: ev.PlayersChanged, words: Words) -> str:
         f"{words.name(player) if name else f'Player {player}'} plays {words.colour(player)}."
         if colour
         else f"Player {player} is {words.name(player)}."
-        for player, name, colour in zip(Player, call.names, call.colours, strict=True)
+        for player, name, colour in zip(Player, words.names if words.person else call.names, call.colours, strict=True)
         if name or colour
     ]
     return " ".join(parts) or "The players go by their colours."

@@ -7,14 +7,29 @@ from typing import Literal
 
 from referee.events import RepairStep
 from referee.judge import events as ev
+from referee.judge import opposing
 from referee.judge.game import Game
 from referee.judge.phases import Clearing, FoulStanding, InPlay, Looking, Paused, Prompting, Repairing
 from referee.judge.state import GameState
-from referee.messages import calls, fouls, sight
+from referee.messages import calls, fouls, opponent, sight
 from referee.messages.words import Words
 from referee.rules.position import Player
+from referee.rules.steps import steps_done
 
-Kind = Literal["looking", "playing", "unclear", "pending", "foul", "rebuilding", "clearing", "won", "drawn", "paused"]
+Kind = Literal[
+    "looking",
+    "playing",
+    "unclear",
+    "pending",
+    "foul",
+    "rebuilding",
+    "clearing",
+    "won",
+    "drawn",
+    "paused",
+    "opponent",
+    "hint",
+]
 
 
 @dataclass(frozen=True)
@@ -47,6 +62,9 @@ def status(state: GameState) -> Status:
             tuple(words.repair([step.turned(turns) for step in each], state.viewer))
             for each in (phase.done, phase.steps)
         )
+        if not isinstance(phase, FoulStanding) and (asked := state.game.asked):
+            on_its_way = steps_done(state.position, state.game.asked_steps, state.on_mat)
+            return Status("opponent", opponent.asking(asked.move) if on_its_way else opponent.NOT_YET, "", done, steps)
         if not isinstance(phase, FoulStanding):
             return Status("rebuilding", "Put the mat back.", "", done, steps)
         foul = phase.foul
@@ -63,6 +81,11 @@ def status(state: GameState) -> Status:
     if isinstance(phase, Looking) or state.sight.unclear:
         why = sight.unclear(ev.renamed(trouble, turns), words, state.viewer) if trouble else "Looking at the mat."
         return Status("looking" if isinstance(phase, Looking) else "unclear", why)
+    if asked := state.game.asked:
+        steps = tuple(words.repair([step.turned(turns) for step in state.game.asked_steps], None))
+        return Status("opponent", opponent.asking(asked.move), "", (), steps)
+    if opposing.due(state):
+        return Status("opponent", opponent.THINKING)
     if isinstance(phase, InPlay) and phase.if_seated:
         return Status("playing", calls.if_seated(phase.if_seated, state.seat, words))
     return Status("playing", words.turn(state.game.now.to_move))

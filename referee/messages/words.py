@@ -12,6 +12,7 @@ from referee.rules.position import UNKNOWN, Move, Player, Square
 from referee.rules.repair import Step
 from referee.rules.rules import Outcome
 
+REFEREE = "Referee"  # its name as a player
 _NAME_WORDS = 2  # in a headline or a step, so that each keeps to its length
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
@@ -32,10 +33,12 @@ class Words:
     b: str = "B"
     names: tuple[str, str] = ("", "")  # an empty one stands for the colour
     first_rank: Player | None = Player.A  # who sits there; while that is in doubt, nobody's left is known
+    person: Player | None = None  # who is playing against the referee; every sentence then takes their view
 
     @classmethod
     def under(cls, setup: Setup) -> Words:
-        return cls(*colours.names(*setup.colours), setup.names, setup.first_rank)
+        a, b = (REFEREE if who is setup.referee_plays else name for who, name in zip(Player, setup.names, strict=True))
+        return cls(*colours.names(*setup.colours), (a, b), setup.first_rank, setup.person)
 
     def colour(self, player: str) -> str:
         return self.a if player == Player.A else self.b
@@ -56,7 +59,7 @@ class Words:
             return "the centre"
         if self.first_rank is None:
             return "an edge square" if 1 in (square.file, square.rank) else "a corner"
-        viewer = viewer or self.first_rank
+        viewer = self.person or viewer or self.first_rank
         seen = square if viewer is self.first_rank else square.turned(2)
         owner = whose or f"{self.short(viewer)}'s"
         return f"{owner} {('near', 'middle', 'far')[seen.rank]} {('left', 'middle', 'right')[seen.file]}"
@@ -69,10 +72,13 @@ class Words:
         return listed([self.place(square, viewer, whose) for square in squares])
 
     def turn(self, to_move: Player | None) -> str:
+        if self.person and to_move:
+            return f"It is {'your' if to_move is self.person else 'my'} turn."
         return f"It is {self.name(to_move)}'s turn." if to_move else "Either player may move."
 
     def move(self, player: Player, move: Move) -> str:
-        start, end = (self.place(square, player, "their") for square in (move.path[0], move.path[-1]))
+        whose = "your" if self.person is player.opponent else "their"
+        start, end = (self.place(square, player, whose) for square in (move.path[0], move.path[-1]))
         if not move.is_walk:
             return f"{self.name(player)} placed a tile on {start}."
         steps = f" in {len(move.path) - 1} steps" if len(move.path) > 2 else ""
@@ -93,7 +99,9 @@ class Words:
         source, target = (
             "" if square is None else self.places([square], viewer, "your") for square in (step.source, step.target)
         )
-        if not source:
+        if not source and self.person and step.tiles[0] == self.person.opponent:
+            deed = f"put {number(len(step.tiles))} of my tiles on {target}"
+        elif not source:
             colour = "" if UNKNOWN in step.tiles else f" {self.colour(step.tiles[0])}"
             deed = f"put {number(len(step.tiles))}{colour} tile{'s' * (len(step.tiles) > 1)} on {target}"
         elif not target:
@@ -102,7 +110,7 @@ class Words:
             deed = f"move {top} along the arrow on screen"
         else:
             deed = f"move {top} from {source} to {target}"
-        return f"{self.short(viewer)}: {deed}."
+        return f"{deed[0].upper()}{deed[1:]}." if self.person else f"{self.short(viewer)}: {deed}."
 
     def repair(self, steps: Sequence[Step], viewer: Player | None) -> list[RepairStep]:
         return [

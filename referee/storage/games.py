@@ -112,7 +112,7 @@ class GameStore:
         self._games = games
         self._open = _OpenGame(Record(Game(), _now()))
         self._closed: list[_OpenGame] = []  # and not yet saved
-        self._last: Record | None = None
+        self._last: _OpenGame | None = None
         self._number = 0
         self._pictures_bytes = sum(_stat(path)[1] for path in games.glob("*/*.jpg")) if games else 0
         self._warned = ""
@@ -120,7 +120,16 @@ class GameStore:
     @property
     def record(self) -> Record:
         """The game under way or, until its first move, the one before."""
-        return self._open.record if self._open.record.game.has_moves or not self._last else self._last
+        return self._latest.record
+
+    @property
+    def record_folder(self) -> Path | None:
+        """Where that record and its pictures are, once it has been saved."""
+        return self._latest.folder
+
+    @property
+    def _latest(self) -> _OpenGame:
+        return self._open if self._open.record.game.has_moves or not self._last else self._last
 
     @property
     def folder(self) -> Path | None:
@@ -156,7 +165,7 @@ class GameStore:
         """Takes in what is new in this state, and saves it. Returns a warning, once, if that fails."""
         if state.game_number != self._number and state.previous:
             self._add(state.previous, picture, learned)
-            self._last = self._open.record if state.previous.has_moves else self._last
+            self._last = self._open if state.previous.has_moves else self._last
             self._closed += [self._open] * (self._games is not None)
             self._open, self._number = _OpenGame(Record(Game(), _now())), state.game_number
         self._add(state.game, picture, learned)

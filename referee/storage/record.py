@@ -69,7 +69,7 @@ class Record:
             {player: words.name(player) for player in Player},
             Result(game.result.winner, game.result.reason) if game.result else None,
             game.closed or game.result is not None,
-            sum(turn.move is not None for turn in game.turns),
+            sum(turn.move is not None for turn in game.played),
             sum(isinstance(call, ev.FoulCalled) for call in game.log),
             setup.rules,
             setup.names,

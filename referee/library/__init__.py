@@ -1,0 +1,1 @@
+"""Saved games: listing them, stepping through one, and writing one as a page."""

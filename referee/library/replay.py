@@ -1,0 +1,121 @@
+"""A game call by call, each with its position and its picture, ready to show. Squares are in the players' notation."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from referee.errors import InputError
+from referee.files import read_bytes
+from referee.judge import events as ev
+from referee.judge.state import GameState
+from referee.match.reviews import Finding, GameReview
+from referee.messages import calls
+from referee.messages.status import history
+from referee.messages.words import Words
+from referee.rules.position import SQUARES, Player, Position, turned
+from referee.rules.steps import steps_of
+from referee.storage.record import Record
+
+_PICTURE_MEGABYTES = 5
+
+
+def replay(record: Record) -> dict[str, Any]:
+    """Plain JSON values; docs/games.md lists them. It holds no review, so it gives nothing away."""
+    game, summary = record.game, record.summary
+    words, quarters = Words.under(game.setup), game.setup.quarters
+    return {
+        "started": summary.started.isoformat(),
+        "players": {
+            player.value: {"name": words.name(player), "colour": words.colour(player), "rgb": rgb}
+            for player, rgb in zip(Player, game.setup.colours, strict=True)
+        },
+        "rules": asdict(game.setup.rules),
+        "finished": summary.finished,
+        "result": words.outcome(game.result) if game.result else None,
+        "squares": [square.turned(quarters).name for square in SQUARES],
+        "calls": _calls(record),
+    }
+
+
+def review_json(review: GameReview) -> dict[str, Any]:
+    point = review.turning_point
+    return {
+        "message": review.message,
+        "turning_point": point and finding_json(point),
+        "moves": [finding_json(each) for each in review.moves],
+    }
+
+
+def finding_json(finding: Finding) -> dict[str, Any]:
+    written = {
+        name: str(value)
+        for name in ("player", "move", "before", "position", "better")
+        if (value := getattr(finding, name))
+    }
+    return vars(finding) | written
+
+
+def picture(folder: Path | None, record: Record, name: str) -> bytes | None:
+    """A JPEG of the record's own, from the folder of its game.json. None if it is missing, or is no such picture."""
+    with suppress(InputError, OSError):
+        if folder and name in record.pictures.values() and (path := folder / name).is_file() and not path.is_symlink():
+            data = read_bytes(path, _PICTURE_MEGABYTES)
+            return data if data.startswith(b"\xff\xd8") else None
+    return None
+
+
+def _calls(record: Record) -> list[dict[str, Any]]:
+    game, states = record.game, list(record.states())
+    words, quarters = Words.under(game.setup), game.setup.quarters
+    texts, plies, rows = {line.index: line.text for line in history(game)}, _plies(states), []
+    for index, (logged, state) in enumerate(zip(game.log, states, strict=False)):
+        call = ev.renamed(logged, quarters)
+        if index not in texts and not isinstance(call, ev.Prompted | ev.Restored | ev.RepairChanged):
+            continue
+        if isinstance(call, ev.RepairChanged) and (call.cause not in ("done", "other-move") or not call.repair):
+            continue
+        steps = getattr(call, "repair", ())
+        if isinstance(call, ev.MovePlayed):
+            before = turned(state.game.turns[-2].position, quarters)
+            steps = steps_of(before, call.player, call.move) if _fits(before, call) else ()
+        rows.append(
+            {
+                "index": index,
+                "event": call.kind,
+                "t": round(call.t, 3),
+                "player": str(call.player)
+                if isinstance(call, ev.MovePlayed | ev.FoulCalled | ev.Won) and call.player
+                else None,
+                "message": texts.get(index) or _text(call, words, state),
+                "move": str(call.move) if isinstance(call, ev.MovePlayed) else None,
+                "ply": plies.get(index),
+                "position": str(turned(state.on_mat, quarters)),
+                "squares": [square.name for square in getattr(call, "squares", getattr(call, "line", ()))],
+                "steps": words.repair(steps, getattr(call, "player", None) or state.viewer),
+                "picture": record.pictures.get(index),
+            }
+        )
+    return rows
+
+
+def _fits(before: Position, call: ev.MovePlayed) -> bool:
+    """A record may have been edited."""
+    return len(call.move.path) == 1 or len(before[call.move.path[0]]) == len(call.move.path) - 1
+
+
+def _text(call: ev.Call, words: Words, state: GameState) -> str:
+    if isinstance(call, ev.RepairChanged) and call.cause == "done":
+        return "A step was done."
+    return calls.summary(call, words, state.viewer)
+
+
+def _plies(states: list[GameState]) -> dict[int, int]:
+    """The number of each move that stood in the end, by its place in the log."""
+    made: dict[int, int] = {}
+    for index, state in enumerate(states):
+        made.setdefault(id(state.game.now), index)
+    moves = (turn for turn in states[-1].game.played if turn.move) if states else ()
+    return {made[id(turn)]: ply for ply, turn in enumerate(moves, 1)}

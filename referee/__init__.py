@@ -10,13 +10,16 @@ from referee.rules.rules import Outcome, Rules
 from referee.verdict import Verdict
 
 if TYPE_CHECKING:
+    from referee.api import SavedGame, Session, State, load_game
     from referee.calibration import Calibration
+    from referee.hinting import Hint, hint
     from referee.stills import Reading, calibrate, check, read
     from referee.watching import watch
 
 __all__ = [
     "Calibration",
     "Event",
+    "Hint",
     "InputError",
     "Move",
     "NotSeenError",
@@ -26,18 +29,29 @@ __all__ = [
     "Reading",
     "RefereeError",
     "Rules",
+    "SavedGame",
+    "Session",
     "Square",
+    "State",
     "Verdict",
     "calibrate",
     "check",
+    "hint",
+    "load_game",
     "read",
     "watch",
 ]
+_HOMES = {
+    "api": ("SavedGame", "Session", "State", "load_game"),
+    "calibration": ("Calibration",),
+    "hinting": ("Hint", "hint"),
+    "watching": ("watch",),
+}
 
 
 def __getattr__(name: str) -> Any:
     """Loads what needs OpenCV on first use, so that the rules can be had without it."""
     if name not in __all__:
         raise AttributeError(f"module 'referee' has no attribute {name!r}")
-    module = {"Calibration": "calibration", "watch": "watching"}.get(name, "stills")
+    module = next((module for module, names in _HOMES.items() if name in names), "stills")
     return getattr(import_module(f"referee.{module}"), name)

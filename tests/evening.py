@@ -1,17 +1,34 @@
 """A whole session played with made-up observations, and no pictures."""
 
+import json
 import time
 from unittest.mock import Mock
 
+from click.testing import CliRunner
 from playing import EMPTY, Players, line_of, sighting
 
-from referee import Player
+from referee import Player, Position, Square
+from referee.cli.main import referee
 from referee.messages.status import status
 from referee.observation import Observation
+from referee.rules.repair import Step
 from referee.session import Options, Session
 from referee.sources.frames import Frame
 
 A_WINS = "a1 c3 a2 c2 a3"
+MISSED = "a1 c3 a2 c2 b1 c1"  # A could have won on move 5
+
+
+def after(position, step):
+    ends = (Square.__members__.get(step[end]) for end in ("from", "to"))
+    return Step(*ends, step["tiles"]).applied(Position.parse(str(position)))
+
+
+def command(*arguments):
+    """Runs in this process, so an error comes as itself. `lines` has the JSON."""
+    done = CliRunner().invoke(referee, list(map(str, arguments)), catch_exceptions=False)
+    done.lines = [json.loads(line) for line in done.stdout.splitlines()] if "--json" in arguments else []
+    return done
 
 
 class Table(Players):

@@ -4,12 +4,11 @@ from concurrent.futures import Future
 from random import Random
 
 import pytest
-from evening import Table
+from evening import Table, after
 from playing import EMPTY, FAR, NEAR, sighting
 
 from referee import InputError, Move, Player, Position, Rules, Square
 from referee.judge import commands as do
-from referee.rules.repair import Step
 from referee.search import Answer
 from referee.storage.record import Record
 
@@ -36,11 +35,6 @@ def asked(script):
     table = Table(opponent="easy")
     assert table.make(A1) == ["move", "opponent"]
     return table
-
-
-def after(position, step):
-    ends = (Square.__members__.get(step[end]) for end in ("from", "to"))
-    return Step(*ends, step["tiles"]).applied(Position.parse(str(position)))
 
 
 def follow_the_steps(table):

@@ -28,7 +28,4 @@ def benchmark_search(only: str | None, seconds: float, plies: int, games: int, r
     }
     for part in [only] if only else parts:
         for row in parts[part]:
-            if as_json:
-                options.print_json(row)
-            else:
-                click.echo(", ".join(f"{name.replace('_', ' ')} {value}" for name, value in row.items()))
+            options.print_figures(row, as_json)

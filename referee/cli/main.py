@@ -10,7 +10,7 @@ from importlib.metadata import version
 import click
 import cv2
 
-from referee.cli import benchmark, benchmark_search, games, hint, photos, tools
+from referee.cli import benchmark, benchmark_search, games, hint, library, photos, tools
 from referee.errors import NotSeenError, RefereeError
 from referee.storage.logs import start_logging
 
@@ -28,11 +28,16 @@ for _command in (
     photos.calibrate,
     photos.read,
     photos.check,
+    library.games,
+    library.replay,
+    library.review,
+    library.export,
     hint.hint,
     tools.cameras,
     tools.mat,
     benchmark.benchmark,
     benchmark_search.benchmark_search,
+    library.benchmark_games,
 ):
     referee.add_command(_command)
 

@@ -44,3 +44,9 @@ def rules_from(given: dict[str, Any], otherwise: Rules | None = None) -> Rules:
 
 def print_json(value: dict[str, Any]) -> None:
     click.echo(json.dumps(value))
+
+
+def print_figures(row: dict[str, Any], as_json: bool) -> None:
+    click.echo(
+        json.dumps(row) if as_json else ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in row.items())
+    )

@@ -13,6 +13,7 @@ from typing import Any
 
 from referee.errors import InputError
 from referee.files import blaming, read_bytes
+from referee.library.replay import picture
 from referee.storage.games import lock
 from referee.storage.record import FILE, MOST_MEGABYTES, Record, Summary, load_summary
 
@@ -59,6 +60,11 @@ class Listed:
         return "Cleared away" if self.summary.finished else "Unfinished"
 
 
+def pictures_folder(game: Path) -> Path:
+    """`game` is a folder, or a record."""
+    return game if game.is_dir() else game.parent
+
+
 class Library:
     """It keeps nothing in memory, so any thread may use it."""
 
@@ -79,6 +85,9 @@ class Library:
 
     def load(self, id: str) -> Record:
         return Record.load(self.path(id))
+
+    def picture(self, id: str, name: str) -> bytes | None:
+        return picture(pictures_folder(self.path(id)), self.load(id), name)
 
     def download(self, id: str) -> tuple[str, bytes]:
         """A file name, and the record as it is stored."""

@@ -68,9 +68,9 @@ def picture(folder: Path | None, record: Record, name: str) -> bytes | None:
 
 
 def _calls(record: Record) -> list[dict[str, Any]]:
-    game, states = record.game, list(record.states())
+    game, states = record.game, record.states()
     words, quarters = Words.under(game.setup), game.setup.quarters
-    texts, plies, rows = {line.index: line.text for line in history(game)}, _plies(states), []
+    texts, plies, rows = {line.index: line.text for line in history(game)}, record.plies(), []
     for index, (logged, state) in enumerate(zip(game.log, states, strict=False)):
         call = ev.renamed(logged, quarters)
         if index not in texts and not isinstance(call, ev.Prompted | ev.Restored | ev.RepairChanged):
@@ -110,12 +110,3 @@ def _text(call: ev.Call, words: Words, state: GameState) -> str:
     if isinstance(call, ev.RepairChanged) and call.cause == "done":
         return "A step was done."
     return calls.summary(call, words, state.viewer)
-
-
-def _plies(states: list[GameState]) -> dict[int, int]:
-    """The number of each move that stood in the end, by its place in the log."""
-    made: dict[int, int] = {}
-    for index, state in enumerate(states):
-        made.setdefault(id(state.game.now), index)
-    moves = (turn for turn in states[-1].game.played if turn.move) if states else ()
-    return {made[id(turn)]: ply for ply, turn in enumerate(moves, 1)}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from referee.judge.game import Game
 from referee.judge.state import GameState
@@ -34,11 +34,13 @@ class Scoreboard:
     """Players are known by name, so a score survives their swapping colours, and other pairs' games in between."""
 
     def __init__(self, earlier: Iterable[Record] = ()) -> None:
-        self._results = [result for record in earlier if (result := _result(record.game))]
+        self._results: list[_Result] = []
+        for record in earlier:
+            self.add(record.game)
 
     def add(self, closed: Game) -> None:
         if result := _result(closed):
-            self._results.append(result)
+            self._results = [*(_named(each, Words.under(closed.setup)) for each in self._results), result]
 
     def score(self, state: GameState) -> Score | None:
         """None until these two have finished a game."""
@@ -66,11 +68,20 @@ def _result(game: Game) -> _Result | None:
     return _Result((words.name(Player.A), words.name(Player.B)), (a, b), game.result.winner, starter)
 
 
+def _named(result: _Result, words: Words) -> _Result:
+    """A game that was played under colours belongs to the first names that they are given."""
+    if not (now := _letters_now(result, words)):
+        return result
+    a, b = (words.name(now[player]) for player in Player)
+    return replace(result, names=(a, b), by_colour=(a == words.colour(now[Player.A]), b == words.colour(now[Player.B])))
+
+
 def _letters_now(result: _Result, words: Words) -> dict[Player, Player] | None:
     """Which of the players at the table each of that game's was. One who went by a colour may have a name by now."""
     for order in ((Player.A, Player.B), (Player.B, Player.A)):
         if all(
-            name.casefold() == words.name(now).casefold() or (by_colour and name == words.colour(now))
+            name.casefold() == words.name(now).casefold()
+            or (by_colour and name == words.colour(now) and words.person is not now.opponent)
             for name, by_colour, now in zip(result.names, result.by_colour, order, strict=True)
         ):
             return dict(zip(Player, order, strict=True))

@@ -19,6 +19,12 @@ class Player(StrEnum):
     A = "A"
     B = "B"
 
+    @classmethod
+    def parse(cls, letter: str) -> Player:
+        if letter not in tuple(cls):
+            raise InputError(f"A player is A or B, not {letter!r}.")
+        return cls(letter)
+
     @property
     def opponent(self) -> Player:
         return Player.B if self is Player.A else Player.A

@@ -23,7 +23,7 @@ from referee.judge.state import GameState
 from referee.rules.game import Turn
 from referee.rules.position import Move, Player, Position
 from referee.rules.repair import plan
-from referee.rules.rules import Rules, results
+from referee.rules.rules import Outcome, Rules, results
 from referee.seats import SEATS, Seat
 from referee.storage import entries
 from referee.storage.settings import NameText
@@ -67,6 +67,30 @@ def from_version_1(given: dict[str, Any], path: Path) -> tuple[Game, datetime, _
             return game, _started(path), pictures
     game, pictures = _from_turns(document, turns)
     return game, _started(path), pictures
+
+
+def ending_of_version_1(given: dict[str, Any], path: Path) -> tuple[Game, datetime, int, int] | None:
+    """A game with only its setup and result, its date, and its counts of moves and fouls; None if it takes more."""
+    document = checked(given, _Document, f"The record {path}")
+    rows = [row for row in document.calls if row.get("event") in ("move", "resync", "takeback", "win", "draw")]
+    last, result = rows[-1] if rows else {}, None
+    if last.get("event") == "win" and last.get("player") in tuple(Player) and last.get("reason") in ("line", "no-move"):
+        result = Outcome(Player(last["player"]), last["reason"])
+    elif last.get("event") not in ("move", "resync") or (
+        document.finished and document.calls[-1].get("event") != "new-game"
+    ):
+        return None
+    setup = Setup(
+        rules=document.rules,
+        names=document.names,
+        seat=document.seat or "left",
+        certainty="told" if document.seat else "assumed",
+    )
+    moves, fouls = (
+        sum(bool(turn.move) for turn in document.turns[1:]),
+        sum(row.get("event") == "illegal" for row in document.calls),
+    )
+    return Game(setup=setup, result=result, closed=document.finished), _started(path), moves, fouls
 
 
 def _turn(row: _Turn, number: int, path: Path) -> Turn:

@@ -82,6 +82,14 @@ class Record:
         for call in self.game.log[: -1 if self.game.closed else None]:
             yield (state := state.logged(call))
 
+    def plies(self) -> dict[int, int]:
+        """The number of each move that stood in the end, by its place in the log."""
+        states, made = list(self.states()), dict[int, int]()
+        for index, state in enumerate(states):
+            made.setdefault(id(state.game.now), index)  # by identity, as a move may be taken back and made again
+        moves = [turn for turn in states[-1].game.played if turn.mover] if states else []
+        return {made[id(turn)]: ply for ply, turn in enumerate(moves, 1)}
+
     def to_bytes(self) -> bytes:
         """JSON, with a line for each turn and each call."""
         head = {"format": "walkabout-game", "version": VERSION} | msgspec.to_builtins(self.summary)
@@ -125,7 +133,13 @@ class Record:
 def load_summary(path: Path) -> Summary:
     """Quicker than loading the record, as the log is not replayed."""
     document = _document(path)
-    return checked(document, Summary, f"The record {path}") if document["version"] > 1 else Record.load(path).summary
+    if document["version"] > 1:
+        whole = checked(document, _Document, f"The record {path}")
+        return Summary(*msgspec.structs.astuple(whole)[:-1])
+    if not (ending := migration.ending_of_version_1(document, path)):
+        return Record.load(path).summary
+    game, started, moves, fouls = ending
+    return msgspec.structs.replace(Record(game, started).summary, moves=moves, fouls=fouls)
 
 
 def _document(path: Path) -> dict[str, Any]:

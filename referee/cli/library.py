@@ -1,0 +1,163 @@
+"""The commands for saved games: `games`, `replay`, `review` and `export`."""
+
+from __future__ import annotations
+
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from referee.benchmark.library import listing
+from referee.cli import options
+from referee.errors import InputError
+from referee.files import write_whole
+from referee.library.export import export_html
+from referee.library.folder import Library, Listed, pictures_folder
+from referee.library.replay import finding_json
+from referee.library.replay import replay as replay_of
+from referee.match.reviews import review_game
+from referee.storage.games import games_folder
+from referee.storage.record import VERSION, Record
+
+_folder = click.option("--games", "folder", type=options.PATH, metavar="DIR", help="Instead of the usual folder.")
+_game = click.argument("game", type=options.PATH)
+_REVIEW_FIELDS = ("ply", "player", "move", "position", "mistake", "better")
+
+
+@click.command()
+@_folder
+@click.option("--delete", metavar="ID", help="Delete this game, with its pictures.")
+@click.option("--yes", is_flag=True, help="With --delete: don't ask first.")
+@options.as_json
+def games(folder: Path | None, delete: str | None, yes: bool, as_json: bool) -> int:
+    """List the saved games, newest first."""
+    if folder and not os.path.lexists(folder):
+        raise InputError(f"There is no folder {folder}.")
+    library = Library(folder or games_folder())
+    if delete is not None:
+        return _delete(library, delete, yes, as_json)
+    found = library.games()
+    if as_json:
+        for game in found:
+            options.print_json(game.to_json())
+    else:
+        click.echo(_table(found) if found else f"There are no saved games in {click.format_filename(library.folder)}.")
+    return 0
+
+
+@click.command()
+@_game
+@_folder
+@options.as_json
+def replay(game: Path, folder: Path | None, as_json: bool) -> None:
+    """Show each call of a saved game, with its position and its picture's file.
+
+    GAME is a game's folder, its record, or its id in `referee games`.
+    """
+    path = _found(game, folder)
+    for call in replay_of(Record.load(path))["calls"]:
+        picture = call["picture"] and pictures_folder(path) / call["picture"]
+        call["picture"] = str(picture) if picture and picture.is_file() else None
+        if as_json:
+            options.print_json(call)
+            continue
+        click.echo(f"{call['ply'] or '':>3}  {'FOUL! ' * (call['event'] == 'illegal')}{call['message']}")
+        for step in call["steps"] if call["event"] != "move" else ():
+            click.echo(f"     {step['message']}")
+        click.echo(f"     {call['position']}  {click.format_filename(call['picture'] or '')}".rstrip())
+
+
+@click.command()
+@_game
+@_folder
+@options.as_json
+def review(game: Path, folder: Path | None, as_json: bool) -> None:
+    """Find the mistakes in a saved game, and its turning point.
+
+    GAME is a game's folder, its record, or its id in `referee games`.
+    """
+    record = Record.load(_found(game, folder))
+    found, names = review_game(record.game), record.summary.players
+    for move in found.moves:
+        if as_json:
+            fields = finding_json(move)
+            options.print_json({name: fields[name] for name in _REVIEW_FIELDS})
+        else:
+            verdict = f"{move.mistake.replace('-', ' ')}; better was {move.better}" if move.mistake else ""
+            width = max(map(len, names.values()))
+            click.echo(f"{move.ply:>3}  {names[move.player]:{width}}  {move.move!s:17}  {verdict}".rstrip())
+    if not as_json:
+        click.echo(f"\n{found.message}" if found.moves else "This game has no moves to review.")
+
+
+@click.command()
+@_game
+@click.option("-o", "--output", type=options.PATH, required=True, metavar="FILE.html")
+@_folder
+@options.as_json
+def export(game: Path, output: Path, folder: Path | None, as_json: bool) -> None:
+    """Write a saved game, its pictures and its review as one page that needs no server.
+
+    GAME is a game's folder, its record, or its id in `referee games`.
+    """
+    if output.suffix.lower() not in (".html", ".htm"):  # which also keeps it off the game's own files
+        raise InputError(f"The page's name must end in .html, for a browser to open it; {output} doesn't.")
+    record = Record.load(path := _found(game, folder))
+    write_whole(output, export_html(record, pictures_folder(path), review_game(record.game)))
+    if as_json:
+        options.print_json({"file": str(output)})
+    else:
+        click.echo(f"Wrote {click.format_filename(output)}. Open it in any browser, or send it to a friend.")
+
+
+@click.command("benchmark-games")
+@click.option("--count", type=click.IntRange(1), default=1000, show_default=True, help="The games in the folder.")
+@options.as_json
+def benchmark_games(count: int, as_json: bool) -> None:
+    """Measure listing a folder of saved games, in each version of the record."""
+    for version in range(VERSION, 0, -1):
+        options.print_figures(listing(count, version), as_json)
+
+
+def _found(game: Path, folder: Path | None) -> Path:
+    is_id = len(game.parts) == 1 and not os.path.lexists(game)
+    return Library(folder or games_folder()).path(game.name) if is_id else game
+
+
+def _delete(library: Library, given: str, yes: bool, as_json: bool) -> int:
+    """A path from the list will do for an id."""
+    listed = Path(given).absolute().parent == library.folder.absolute()
+    path = library.path(id := Path(given).name if listed else given)
+    if not yes and not (sys.stdin and sys.stdin.isatty()):
+        raise InputError(f"Add --yes to delete {path} for good.")
+    try:
+        if not (yes or click.confirm(f"Delete {click.format_filename(path)} for good?", err=True)):
+            return 1
+    except click.Abort:
+        return 1
+    library.delete(id)
+    if as_json:
+        options.print_json({"deleted": str(path)})
+    else:
+        click.echo(f"Deleted {click.format_filename(path)}.")
+    return 0
+
+
+def _table(found: list[Listed]) -> str:
+    rows = [("Id", "Started", "Players", "Result", "Moves", "Fouls")] + [
+        (
+            game.id,
+            f"{head.started:%Y-%m-%d %H:%M}",
+            " v ".join(head.players.values()),
+            game.result,
+            str(head.moves),
+            str(head.fouls),
+        )
+        for game in found
+        if (head := game.summary)
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    lines += [f"{game.id:{widths[0]}}  Unreadable: {game.unreadable}" for game in found if not game.summary]
+    return "\n".join("".join(each if each.isprintable() else "?" for each in line) for line in lines)

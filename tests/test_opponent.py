@@ -1,14 +1,20 @@
 """Playing against the referee, with the person moving its tiles."""
 
 from concurrent.futures import Future
+from contextlib import suppress
+from functools import reduce
 from random import Random
 
 import pytest
-from evening import Table, after
+from evening import Table, after, command
+from footage import RECORDING, TRUTH
 from playing import EMPTY, FAR, NEAR, sighting
 
 from referee import InputError, Move, Player, Position, Rules, Square
 from referee.judge import commands as do
+from referee.library.replay import replay
+from referee.match.job import _finished
+from referee.rules.repair import Step
 from referee.search import Answer
 from referee.storage.record import Record
 
@@ -236,3 +242,66 @@ def test_live_it_chooses_in_another_process():
     table = Table(opponent="easy", live=True)
     table.make(A1, 0.1)
     assert table.until("opponent").player == "B"
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_whatever_the_person_does_the_steps_lead_on_and_the_record_replays(tmp_path, seed):
+    chance = Random(seed)
+    table = Table(opponent="easy", referee_starts=seed % 2 == 1)
+    commands = [do.Allow(), do.Undo(), do.ChooseOpponent("medium"), do.ChooseOpponent(None), do.ChooseSeat("left")]
+    for _ in range(25):
+        state, deed = table.state, chance.choice("ssssmmmmxxbcp")
+        moves = [position for _, position in Rules().moves(state.on_mat, chance.choice(list(Player)))]
+        source, target = chance.sample(list(Square), 2)
+        if state.game.outcome:
+            table.clear()
+        elif deed == "s" and table.status.steps:
+            table.make(state.from_seats(after(state.to_seats(state.on_mat), table.status.steps[0])))
+        elif deed == "x" and state.on_mat[source]:
+            table.make(Step(source, target, state.on_mat[source][-1]).applied(state.on_mat))
+        elif deed == "b":
+            table.make(chance.choice(state.game.turns[-2:]).position)
+        elif deed == "c":
+            with suppress(InputError):
+                table.tell(chance.choice(commands))
+            table.tell(do.ChooseOpponent("easy"))
+        elif deed == "p":
+            table.tell(do.Pause())
+            table.tell(do.Pause(False))
+        elif moves:
+            table.make(chance.choice(moves))
+        state = table.state
+        end = reduce(lambda position, step: step.applied(position), state.repair, state.on_mat)
+        assert not state.repair or end == state.goal
+        assert state.game.now.to_move is not state.setup.referee_plays or table.status.headline != "It is my turn."
+    assert "warning" not in [event.event for event in table.events]
+    record = table.session.store.record
+    (tmp_path / "game.json").write_bytes(record.to_bytes())
+    assert Record.load(tmp_path).game.turns == record.game.turns
+    assert replay(record)["calls"]
+
+
+@pytest.mark.slow
+def test_a_game_is_played_to_the_end_from_a_recording(script):
+    """The referee chooses the moves that were filmed, but for one."""
+    filmed = [event for event in TRUTH["events"] if event["event"] == "move"]
+    chosen = ["b2" if n == 3 else move["move"] for n, move in enumerate(filmed[1::2])]
+    script(" ".join(chosen))
+    events = command("watch", RECORDING, "--seat", "left", "--opponent", "easy", "--json").lines
+    assert [event["position"] for event in events if event["event"] == "move"] == [move["position"] for move in filmed]
+    assert {event["move"] for event in events if event["event"] == "opponent"} == set(chosen)
+    overruled = [event["position"] for event in events if "didn't choose" in event["message"]]
+    assert overruled == [filmed[7]["position"]]
+    assert "other-move" in [event.get("reason") for event in events]
+    assert [(event["event"], event["player"]) for event in events[-2:]] == [("win", "A"), ("review", "B")]
+
+
+def test_a_recording_gets_the_same_moves_every_time_and_live_games_differ(monkeypatch):
+    def reply(**options):
+        table = Table(opponent="easy", **options)
+        table.make(A1, 0.2)
+        return table.last.move
+
+    monkeypatch.setattr("referee.match.job.in_background", _finished)
+    assert len({reply() for _ in range(12)}) == 1
+    assert len({reply(live=True) for _ in range(12)}) > 1

@@ -54,7 +54,7 @@ def _when(plies: int) -> str:
 
 
 def _doing(move: Move, player: Player, words: Words) -> str:
-    whose = "your" if words.person is player.opponent else "their"
+    whose = "your" if words.person else "their"
     start, end = (words.place(square, player, whose) for square in (move.path[0], move.path[-1]))
     if not move.is_walk:
         return f"placing a tile on {start}"

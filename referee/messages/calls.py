@@ -72,7 +72,7 @@ def event(call: ev.Call, state: GameState) -> Event:
         case ev.SeatsMatter():
             return Event(event="unclear", t=call.t, message=lead, reason="unsure", squares=())
         case ev.PlayersChanged() | ev.OpponentChanged():
-            kind = ev.PlayersChanged.kind
+            kind, fields = ev.PlayersChanged.kind, {}
             known = [player for player, colour in zip(Player, state.setup.colours, strict=True) if colour]
             fields["colours"] = {player.value: words.colour(player) for player in known}
             fields["names"] = {player.value: words.name(player) for player in Player}
@@ -176,7 +176,9 @@ def _players(call: ev.PlayersChanged, words: Words) -> str:
         f"{words.name(player) if name else f'Player {player}'} plays {words.colour(player)}."
         if colour
         else f"Player {player} is {words.name(player)}."
-        for player, name, colour in zip(Player, words.names if words.person else call.names, call.colours, strict=True)
-        if name or colour
+        for player, name, colour in zip(Player, call.names, call.colours, strict=True)
+        if (name or colour) and player.opponent is not words.person
     ]
+    if words.person and call.colours[words.person is Player.A]:
+        parts.append(f"I play {words.colour(words.person.opponent)}.")
     return " ".join(parts) or "The players go by their colours."

@@ -77,7 +77,7 @@ class Words:
         return f"It is {self.name(to_move)}'s turn." if to_move else "Either player may move."
 
     def move(self, player: Player, move: Move) -> str:
-        whose = "your" if self.person is player.opponent else "their"
+        whose = "your" if self.person else "their"
         start, end = (self.place(square, player, whose) for square in (move.path[0], move.path[-1]))
         if not move.is_walk:
             return f"{self.name(player)} placed a tile on {start}."

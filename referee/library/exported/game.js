@@ -57,7 +57,7 @@ function drawStack(square, stack) {
     draw("rect", { class: "tile", x: x - TILE.width / 2, y: top, width: TILE.width, height, rx: 4, fill: `rgb(${rgb})` });
     draw("text", { x, y: top + height / 2, fill: light ? "#000" : "#fff" }, initial(letter));
   });
-  if (stack.length > 1) draw("text", { class: "height", x: x - 36, y: y + 38 }, stack.length);
+  if (stack.length > 1) draw("text", { class: "height", x: x - 32, y: y + 43 }, `${stack.length} high`);
 }
 
 // An arrow keeps to one side of its way, so that a step back doesn't hide it, and repeats lie further out.
@@ -156,7 +156,8 @@ function introduce() {
   const parts = [`Walkabout, ${date}.`, game.result ?? "The game wasn't finished.", rules && `House rules: ${rules}.`];
   $("about").textContent = parts.join(" ");
   const ends = centre("a1")[1] === centre("c1")[1] ? "top to bottom" : "left to right";
-  $("legend").textContent = `${initial("A")} is ${players.A.name} and ${initial("B")} is ${players.B.name}. Lines run from ${ends}.`;
+  const key = ["A", "B"].map((letter) => `${initial(letter)}: ${players[letter].name}.`).join(" ");
+  $("legend").textContent = `${key} Lines run ${ends}.`;
   $("camera").hidden = !Object.keys(game.pictures).length;
   $("calls").append(...calls.map(listCall));
   $("review").hidden = !review;

@@ -65,6 +65,8 @@ class Session:
     ) -> None:
         if opponent not in (None, *LEVELS):
             raise InputError(f"The opponent can be {', '.join(LEVELS)}, but not {opponent!r}.")
+        if referee_starts and not opponent:
+            raise InputError("referee_starts needs an opponent.")
         options = session.Options(
             rules or Rules(),
             seat=seat,

@@ -12,6 +12,7 @@ from playing import EMPTY, FAR, NEAR, sighting
 
 from referee import InputError, Move, Player, Position, Rules, Square
 from referee.judge import commands as do
+from referee.judge.phases import Repairing
 from referee.library.replay import replay
 from referee.match.job import _finished
 from referee.rules.repair import Step
@@ -272,7 +273,7 @@ def test_whatever_the_person_does_the_steps_lead_on_and_the_record_replays(tmp_p
             table.make(chance.choice(moves))
         state = table.state
         end = reduce(lambda position, step: step.applied(position), state.repair, state.on_mat)
-        assert not state.repair or end == state.goal
+        assert not isinstance(state.phase, Repairing) or (state.repair and end == state.goal)
         assert state.game.now.to_move is not state.setup.referee_plays or table.status.headline != "It is my turn."
     assert "warning" not in [event.event for event in table.events]
     record = table.session.store.record

@@ -60,7 +60,7 @@ def show_event(event: Event, state: GameState) -> None:
     steps, words = event.repair or [], Words.under(state.setup)
     lead = event.message.partition(steps[0]["message"])[0].strip() if steps else event.message
     console.print(Text.assemble((clock, "dim"), (_LEADS.get(event.event, "") + lead, style)))
-    if event.event in ("hint", "review") and steps:
+    if event.event in ("hint", "opponent", "review") and steps:
         for step in steps:
             console.print(f"      {step['message']}", style="bold")
         before = event.position if event.event == "review" else None

@@ -29,7 +29,8 @@ def blaming(verb: str, path: Path) -> Iterator[None]:
 def read_bytes(path: Path, most_megabytes: int) -> bytes:
     limit = most_megabytes * 1_000_000
     with blaming("read", path), path.open("rb") as file:
-        if os.fstat(file.fileno()).st_size > limit or len(data := file.read(limit + 1)) > limit:
+        size = os.fstat(file.fileno()).st_size or limit  # a pipe has none, and `read` reserves all that it is asked for
+        if size > limit or len(data := file.read(size + 1)) > limit:
             raise InputError(f"{path} is larger than the limit of {most_megabytes} MB.")
     return data
 

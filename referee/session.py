@@ -136,8 +136,8 @@ class Session:
     def see(self, *frames: Frame) -> list[Event]:
         """One frame from each camera, the main one first. A fault of the referee's own costs only this frame."""
         self.t, self.picture = frames[0].t, frames[0].picture
-        self._film()
         try:
+            self._film()
             if self._side_seat is not None:
                 self.observer.side_turns = (self.state.setup.quarters - self._side_seat) % 4
             pictures = [frame.trouble if frame.picture is None else frame.picture for frame in frames]
@@ -207,12 +207,14 @@ class Session:
         state = self.state
         if state.previous and state.game_number != before.game_number:
             self.match.scoreboard.add(state.previous)
-        if made:
-            self.called_at = time.monotonic()
-            self._unsaid += [self.match.with_score(calls.event(call, state), state) for call in made]
-        if state.game is not before.game:
-            self._retry_at = self.t + _RETRY_S
-            self.warn(self.store.keep(state, self.picture, self.calibration))
+        try:
+            if made:
+                self.called_at = time.monotonic()
+                self._unsaid += [self.match.with_score(calls.event(call, state), state) for call in made]
+        finally:  # a fault in the wording must not cost the record
+            if state.game is not before.game:
+                self._retry_at = self.t + _RETRY_S
+                self.warn(self.store.keep(state, self.picture, self.calibration))
         self._teach(before, made, told=isinstance(given, do.Command))
 
     def _teach(self, before: GameState, made: list[ev.Call], *, told: bool) -> None:

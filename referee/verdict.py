@@ -64,7 +64,7 @@ def _foul(rules: Rules, before: Position, after: Position, player: Player | None
         found, player if any(each.player is player and each.steps == found[0].steps for each in found) else None
     )
     viewer = slip.player or player
-    line, repair = headline(slip.reason, slip.player, player, words), words.repair(plan(after, before), viewer)
+    line, repair = headline(slip.reason, slip.player, words), words.repair(plan(after, before), viewer)
     where = f" Look at {words.places(slip.where, viewer)}." * (slip.reason is Reason.OTHER)
     message = with_steps(line + where, repair)
     return Verdict(False, message, player=slip.player, reason=slip.reason.value, headline=line, repair=repair)

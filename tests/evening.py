@@ -2,18 +2,15 @@
 
 import json
 import time
-from unittest.mock import Mock
 
+import playing
 from click.testing import CliRunner
-from playing import EMPTY, Players, line_of, sighting
+from playing import EMPTY, line_of, sighting
 
 from referee import Player, Position, Square
 from referee.cli.main import referee
 from referee.messages.status import status
-from referee.observation import Observation
 from referee.rules.repair import Step
-from referee.session import Options, Session
-from referee.sources.frames import Frame
 
 A_WINS = "a1 c3 a2 c2 a3"
 MISSED = "a1 c3 a2 c2 b1 c1"  # A could have won on move 5
@@ -31,28 +28,10 @@ def command(*arguments):
     return done
 
 
-class Table(Players):
-    """`picture` is what each frame shows, for the record's sake."""
-
-    def __init__(self, seat="near", picture=None, **options):
-        self.session, self.picture = Session(Options(seat=seat, **options)), picture
-        self.session.observer = Mock(marks=(), appearance=None)
-        super().__init__()
-
-    @property
-    def state(self):
-        return self.session.state
-
+class Table(playing.Table):
     @property
     def status(self):
         return status(self.state)
-
-    def step(self, given):
-        if not isinstance(given, Observation):
-            return self.session.obey(given)
-        self.session.observer.reset_mock()
-        self.session.observer.see.return_value = given
-        return self.session.see(Frame(given.t, self.picture))
 
     def latest(self, kind):
         return next(event for event in reversed(self.events) if event.event == kind)

@@ -9,6 +9,8 @@ from referee.judge.state import GameState
 from referee.messages import calls
 from referee.observation import Blind, Busy, Evidence, Observation, Obstacle, Reach, Sighting
 from referee.rules.rules import CHOICES
+from referee.session import Options, Session
+from referee.sources.frames import Frame
 
 any_rules = st.builds(Rules, **{name: st.sampled_from(values) for name, values in CHOICES.items()})
 
@@ -120,3 +122,39 @@ class Players:
 
     def cover_lens(self, seconds):
         return self.wait(Blind(Obstacle.DARK), seconds)
+
+
+class _ScriptedObserver:
+    """Stands in for vision: it sees what it is told to, and learns nothing."""
+
+    marks, appearance, knows_the_table = ((0.0, 0.0),) * 9, None, False
+    confirm = retract = end_game = expect = change_camera = staticmethod(lambda *_: None)
+
+    def see(self, *_):
+        return self.observation
+
+
+class Table(Players):
+    """Players in front of a whole session, which saves their games. The keywords are the session's options."""
+
+    def __init__(self, *positions, rate=10, bare=True, hands=False, video=None, picture=None, seat="near", **options):
+        self.session, self.picture = Session(Options(seat=seat, **options), video=video), picture
+        self.session.observer = _ScriptedObserver()
+        self.opening = self.session.unsaid()
+        super().__init__(*positions, rate=rate, bare=bare, hands=hands)
+        self.events[:0] = self.opening
+
+    @property
+    def state(self):
+        return self.session.state
+
+    def step(self, given):
+        if not isinstance(given, Observation):
+            return self.session.obey(given)
+        self.session.observer.observation = given
+        return [event for event in self.session.see(Frame(given.t, self.picture)) if event.event != "ready"]
+
+    def kill(self):
+        """As when the process dies: nothing more is written, and the system takes back its locks."""
+        self.session.store.save = lambda: ""
+        self.session.close()

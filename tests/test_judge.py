@@ -165,3 +165,8 @@ def test_a_draw():
 def test_the_third_repetition_is_mentioned():
     there_and_back = (".,.,B/A,.,./.,.,.", ".,B,./A,.,./.,.,.", ".,B,./.,.,./A,.,.", OPENING[-1])
     assert "third repetition" in Players(*OPENING, *there_and_back * 2).last.message
+
+
+def test_a_lifted_tile_is_not_taken_for_a_changed_move():
+    players = Players(*line_of("b2 a1 c2"))
+    assert players.make(".,.,./.,.,A/B,.,.") == ["pending"]

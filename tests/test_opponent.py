@@ -160,7 +160,7 @@ def test_whose_hand_it_was_blames_nobody(script):
         table.make(position, hand=hand)
     for hand in (NEAR, FAR):
         assert table.make(".,B,./B,.,./A,.,A", hand=hand) == ["illegal"]
-        assert (table.last.player, table.last.headline.startswith("A Blue")) == (None, True)
+        assert (table.last.player, table.last.headline.startswith("A stack with the wrong colour")) == (None, True)
         follow_the_steps(table)
 
 

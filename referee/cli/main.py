@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import signal
 import sys
@@ -12,7 +13,9 @@ import cv2
 
 from referee.cli import benchmark, benchmark_search, games, hint, library, photos, tools
 from referee.errors import NotSeenError, RefereeError
-from referee.storage.logs import start_logging
+from referee.storage.logs import log_file, start_logging
+
+_OWN_FAULT = 70  # Python's own status would be 1, which a script reads as "no"
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -67,4 +70,8 @@ def main() -> None:
         # Python flushes on the way out, and would complain again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 0
+    except Exception as error:
+        logging.getLogger("referee").exception("A fault that stopped the command")
+        click.echo(f"I hit a fault of my own ({error!r}); {log_file()} has the details.", err=True)
+        status = _OWN_FAULT
     sys.exit(status)

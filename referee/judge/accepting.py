@@ -11,9 +11,10 @@ from referee.judge.draft import Draft
 from referee.judge.hypotheses import Hypothesis, Kind
 from referee.judge.look import Finding, Look
 from referee.judge.phases import Astray, Clearing, InPlay, Prompting
+from referee.rules.game import Turn
 from referee.rules.position import EMPTY, differences
 from referee.rules.repair import plan
-from referee.rules.ruling import filled_in, is_possible
+from referee.rules.ruling import filled_in, is_possible, reachable
 
 
 def join(draft: Draft, look: Look) -> Finding:
@@ -99,7 +100,7 @@ def _accept(draft: Draft, look: Look, best: Hypothesis) -> None:
         position = instead.position if moves else filled_in(instead.position, look.weighing.reading)
         player = instead.to_move or draft.probably_next(position)
         draft.call(ev.Resynced(position, player, "misread", instead.to_move is None, instead.move))
-    if len(moves) == 2 and draft.state.game.now.to_move is None:  # nothing tells which colour went first
+    if len(moves) == 2 and _either_went_first(draft, look, moves):
         draft.resync(best.position, "unseen")
         return
     for turn in moves:
@@ -107,3 +108,13 @@ def _accept(draft: Draft, look: Look, best: Hypothesis) -> None:
             opposing.guide(draft, turn.position)
         elif not draft.state.game.outcome:
             draft.play(replace(turn, position=look.sighting.completed(turn.position)) if turn is moves[-1] else turn)
+
+
+def _either_went_first(draft: Draft, look: Look, moves: tuple[Turn, ...]) -> bool:
+    """Whether the order of two moves is a guess. A wrong one would make the next move look out of turn."""
+    now, between = draft.state.game.now, look.interval.between
+    if now.to_move or (
+        between and between.misfit(now.position) - between.misfit(moves[0].position) > CONFIG.enough_margin
+    ):
+        return False
+    return reachable(draft.state.setup.rules, Turn(now.position, moves[1].mover), moves[1].position, len(moves))

@@ -38,7 +38,7 @@ class JudgeConfig:
     # How long one hypothesis must have been the best.
     weak_s: float = 0.5
     unusual_s: float = 0.8  # take-backs, clearing, and moves onto a covered square
-    accuse_s: float = 1.0
+    accuse_s: float = 0.85  # with the time for a picture to settle, a foul is called in about 1.2 s
     hand_near_s: float = 0.7  # more, as the hand may not have finished
     odd_s: float = 0.7  # more, for a foul with no name, or an only stack that may be in the air
     stray_s: float = 2.5  # before asking about a loose tile beside an unchanged position
@@ -68,7 +68,7 @@ class JudgeConfig:
     hands_apart: float = 0.7  # between the mean bearings, to tell whose a hand is; less is one person playing both
     hand_clearly: float = 0.3  # of the way from between the players to one of them
     hand_memory: float = 0.75  # the weight that a player's earlier reaches keep at each new one
-    other_colour: float = 0.7  # a `colour_distance`, past which a player's colour is a new one
+    other_colour: float = 0.7  # a distance in log RGB, past which a player's colour is a new one
 
 
 CONFIG = JudgeConfig()

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import Literal
 
 from referee.judge import events as ev
+from referee.judge.phases import Prompting, Repairing
 from referee.judge.state import GameState
 from referee.rules.game import Turn
 from referee.rules.position import Player, Position
@@ -57,6 +59,14 @@ class Draft:
         self.call(ev.TakenBack(turn.position, turn.to_move, count, seen, steps))
         if outcome := dict(game.endings).get(index):
             self.end(outcome)
+
+    def repeat(self, cause: Literal["reminder", "resumed"]) -> None:
+        """Says again what the players are being asked to do, if anything."""
+        phase = self.state.phase
+        if isinstance(phase, Prompting):
+            self.call(replace(phase.prompt, seen=phase.seen.position))
+        elif isinstance(phase, Repairing):
+            self.call(ev.RepairChanged(phase.steps, phase.seen.position, cause))
 
     def conclude(self, mover: Player, *, only_lines: bool = False) -> None:
         """Ends the game if its position does, and whichever way the players sit if that isn't known."""

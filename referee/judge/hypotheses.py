@@ -12,7 +12,7 @@ from referee.judge.rereading import rereadings
 from referee.observation import Sighting
 from referee.rules.game import Turn
 from referee.rules.position import EMPTY, Position, tile_count
-from referee.rules.rules import Rules
+from referee.rules.rules import Outcome, Rules
 from referee.rules.ruling import only_lifted
 from referee.rules.slips import PATIENT, slips
 
@@ -49,7 +49,7 @@ class Past:
     turns: tuple[Turn, ...]
     phase: Phase
     over: bool  # nobody can move from the game's position
-    finished: bool  # it has a result, even if that was taken back
+    result: Outcome | None  # even if it was taken back
     chances: int  # how many moves there may have been
     last_move_seen: Sighting | None
     between: Sighting | None  # the last one before the latest reach, if it was not understood
@@ -136,17 +136,22 @@ def _takebacks(past: Past) -> Iterator[Hypothesis]:
     """Once a game has a result, tiles that leave the mat are being put away; only the winning move can be undone."""
     earlier = past.turns[:-1]
     for undo, turn in enumerate(reversed(earlier), 1):
-        if not past.finished or (past.over and undo == 1) or not only_lifted(past.on_mat, turn.position):
+        if not past.result or (past.over and undo == 1) or not only_lifted(past.on_mat, turn.position):
             surprise = CONFIG.takeback + min(CONFIG.takeback_turn * undo, CONFIG.takeback_turns_most)
             yield Hypothesis(Kind.TAKEBACK, turn.position, surprise, undo=undo)
-    if past.now.move and not isinstance(past.phase, Clearing):
+    # A winner who shifts the winning tile is gathering up, and not choosing another move.
+    has_won = past.result and past.result.winner is past.now.mover
+    if past.now.move and not has_won and not isinstance(past.phase, Clearing):
         for surprise, moves in _lines_of_play(past.rules, earlier[-1], two=False):
-            if not (past.finished and tile_count(moves[-1].position) < tile_count(past.on_mat)):
-                yield Hypothesis(Kind.TAKEBACK, moves[-1].position, CONFIG.takeback + surprise, moves, undo=1)
+            position = moves[-1].position
+            # Lifting one tile can look the same as taking back another and walking there, which is two reaches' work.
+            lifted = only_lifted(past.now.position, position) and (past.chances < 2 or past.astray)
+            if not lifted and not (past.result and tile_count(position) < tile_count(past.on_mat)):
+                yield Hypothesis(Kind.TAKEBACK, position, CONFIG.takeback + surprise, moves, undo=1)
 
 
 def _rereadings(past: Past) -> Iterator[tuple[float, Turn]]:
-    if past.read_from and past.playing and not past.finished:
+    if past.read_from and past.playing and not past.result:
         index, sighting = past.read_from
         yield from rereadings(past.rules, past.turns[index:], sighting)
 
@@ -181,7 +186,7 @@ def _playing_on(past: Past) -> Iterator[Hypothesis]:
 
 def _openings(past: Past, reading: Position) -> Iterator[Hypothesis]:
     """The next game may start with no clear look at the empty mat. Tiles left while clearing are no start."""
-    ending = past.finished or past.astray or past.chances >= 3
+    ending = past.result or past.astray or past.chances >= 3
     emptied = isinstance(past.phase, Clearing) or tile_count(past.now.position) > 3 or past.on_mat == EMPTY
     if ending and emptied and (past.chances >= 2 or tile_count(reading) > tile_count(past.on_mat)):
         rebuilding = isinstance(past.phase, Repairing)

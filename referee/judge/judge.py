@@ -14,12 +14,12 @@ from referee.judge.hands import Hands
 from referee.judge.hypotheses import Kind, Past
 from referee.judge.interval import Interval, hidden
 from referee.judge.look import Finding, Look
-from referee.judge.phases import Astray, Clearing, Looking, Over, Paused, Prompting, Rebuilding
-from referee.judge.setup import colour_distance
+from referee.judge.naming import learned_colours, name_players
+from referee.judge.phases import Astray, Clearing, Looking, Over, Paused, Phase, Prompting, Rebuilding
 from referee.judge.state import GameState, Sight
 from referee.judge.watchdog import Watchdog
 from referee.judge.weighing import Weighing, weigh
-from referee.observation import Blind, Busy, Observation, Obstacle, Sighting
+from referee.observation import Blind, Busy, Observation, Obstacle, Sighting, View
 from referee.rules.position import Player, Position, Square, could_be
 from referee.rules.ruling import is_possible
 
@@ -57,9 +57,8 @@ class Judge:
             self._obey(draft, given)
         if draft.state.game_number != self._state.game_number:
             self._hands.new_game()
-        if draft.state.phase is not self._state.phase:
-            self._time_reminder(draft)
-        self._state = draft.state
+        self._remind(draft, in_sight=isinstance(given, Observation) and isinstance(given.view, Sighting))
+        self._state, self._t = draft.state, draft.t if isinstance(given, Observation) else self._t
         return draft.calls
 
     def _obey(self, draft: Draft, command: do.Command) -> None:
@@ -81,7 +80,6 @@ class Judge:
 
     def _observe(self, draft: Draft, observation: Observation) -> None:
         view, seconds = observation.view, max(0.0, observation.t - (observation.t if self._t is None else self._t))
-        self._t = observation.t
         if isinstance(draft.state.phase, Paused):
             return
         self._interval.see(observation, seconds)
@@ -91,12 +89,10 @@ class Judge:
         if finding is Finding.DOUBTFUL:
             self._interval.doubted(seconds)
         agreed = finding in (Finding.UNDERSTOOD, Finding.PROBABLY_SAME)
-        if agreed or draft.calls or self._call_stands(draft.state, observation):
+        if agreed or draft.calls or self._call_stands(draft.state.phase, view):
             self._watchdog.reset()
         elif unclear := self._watchdog.tick(seconds, self._trouble(observation)):
             draft.call(unclear)
-        if draft.t >= self._remind_at and isinstance(view, Sighting) and not draft.calls:
-            self._remind(draft)
         sight = Sight(
             draft.state.sight.followed or agreed,
             isinstance(view, Busy),
@@ -120,18 +116,20 @@ class Judge:
         since = self._leading[1] if self._leading and could_be(self._leading[0], position) else draft.t
         self._leading = position, since
         joined = self._read_from if not before.game.has_moves else None
-        strays = tuple(square for square in view.strays if square not in self._spares)
-        untidy_start = bool(joined and joined[1].strays)
+        strays, untidy_start = self._loose(view), bool(joined and joined[1].strays)
         look = Look(sighting, weighing, draft.t - since, strays, bool(joined), untidy_start, interval, self._hands)
         decide = accepting.join if looking else accepting.consider
         finding = decide(trial := Draft(before, draft.t), look)
-        if trial.state is not before and self._learn(draft, trial, observation):
+        if finding is Finding.UNDERSTOOD and self._learn(draft, trial, observation):
             finding = decide(draft, look)  # the seats and names that it has just learned bear on these very calls
         else:
             draft.state, draft.calls = trial.state, trial.calls
         if finding in (Finding.UNDERSTOOD, Finding.PROBABLY_SAME):
             self._remember(draft, look, finding)
         return finding
+
+    def _loose(self, view: Sighting) -> tuple[Square, ...]:
+        return tuple(square for square in view.strays if square not in self._spares)
 
     def _weigh(self, sighting: Sighting) -> Weighing:
         state, interval = self._state, self._interval
@@ -140,7 +138,7 @@ class Judge:
             state.game.turns,
             state.phase,
             state.game.outcome is not None,
-            state.game.result is not None,
+            state.game.result,
             interval.chances,
             self._last_move_seen,
             interval.between,
@@ -153,15 +151,8 @@ class Judge:
     def _learn(self, draft: Draft, trial: Draft, observation: Observation) -> bool:
         """Takes the colours and seats that the trial's calls show. Returns whether anything was new."""
         before, setup = draft.state, draft.state.setup
-        if isinstance(before.phase, Looking) or any(isinstance(c, ev.MovePlayed | ev.Resynced) for c in trial.calls):
-            # A colour keeps the shade, and so the name, that it was first called by.
-            a, b = (
-                old
-                if not new or (old and (before.position.on_mat(who) or colour_distance(old, new) < CONFIG.other_colour))
-                else new
-                for who, old, new in zip(Player, setup.colours, observation.colours, strict=True)
-            )
-            obeying.name_players(draft, (a, b))
+        if not isinstance(trial.state.phase, Astray) or trial.state.position != before.position:
+            name_players(draft, learned_colours(before, trial.state.position, observation.colours))
         movers = [call.player for call in trial.calls if isinstance(call, ev.MovePlayed)]
         reaches = self._interval.reaches
         if movers and not isinstance(trial.calls[-1], ev.FoulCalled | ev.Prompted):
@@ -187,20 +178,25 @@ class Judge:
             moved = len(best.moves) == 1 and isinstance(state.game.now.mover, Player)
             self._last_move_seen = look.sighting if moved else None
             index = len(state.game.turns) - 1
-            if isinstance(draft.calls[-1], ev.Resynced) and not state.game.now.move:
+            resynced = any(isinstance(call, ev.Resynced) for call in draft.calls)
+            if resynced and (self._read_from or not state.game.now.move):
                 self._read_from = index, look.sighting
             elif self._read_from and (index < self._read_from[0] or state.game_number != self._state.game_number):
                 self._read_from = None
+        if state.game_number != self._state.game_number:
+            self._spares.clear()
         loose = isinstance(state.phase, Prompting) and state.on_mat == state.position
         if (finding is Finding.UNDERSTOOD and not isinstance(state.phase, Astray)) or (
             loose and best.kind is Kind.SAME and look.interval.chances
         ):
             self._spares.update(look.sighting.strays)
 
-    def _call_stands(self, state: GameState, observation: Observation) -> bool:
-        if isinstance(state.phase, Over | Clearing) or state.game.result:
-            return not isinstance(observation.view, Blind)  # or the next game would be missed in silence
-        return isinstance(state.phase, Astray)
+    def _call_stands(self, phase: Phase, view: View) -> bool:
+        """It stops standing once the mat may have gone on from it unread, or play would be missed in silence."""
+        if isinstance(view, Blind) or not isinstance(phase, Astray | Over):
+            return False
+        untidy = isinstance(phase, Prompting) and phase.prompt.reason == "untidy"
+        return untidy or isinstance(phase, Over | Clearing) or isinstance(view, Busy) or not self._interval.chances
 
     def _trouble(self, observation: Observation) -> ev.Unclear:
         view = observation.view
@@ -214,18 +210,14 @@ class Judge:
             return ev.Unclear(Obstacle.COVERED, covered, "strange" if strange else None)
         if isinstance(self._state.phase, Looking) and not is_possible(weighing.reading):
             return ev.Unclear(Obstacle.UNSURE, cause="impossible")
-        return ev.Unclear(Obstacle.UNSURE, weighing.disputed, advice=view.advice)
+        return ev.Unclear(Obstacle.UNSURE, self._loose(view) or weighing.disputed, advice=view.advice)
 
-    def _time_reminder(self, draft: Draft) -> None:
+    def _remind(self, draft: Draft, *, in_sight: bool) -> None:
+        """What was asked without blame is asked once more."""
         if not isinstance(draft.state.phase, Prompting | Rebuilding):
             self._remind_at = math.inf
-        elif any(isinstance(call, ev.Prompted | ev.TakenBack) for call in draft.calls) and self._remind_at != -1:
-            repeated = isinstance(self._state.phase, Prompting) and draft.t >= self._remind_at
-            self._remind_at = math.inf if repeated else draft.t + CONFIG.remind_s
-
-    def _remind(self, draft: Draft) -> None:
-        phase = draft.state.phase
-        if isinstance(phase, Prompting):
-            draft.call(replace(phase.prompt, seen=phase.seen.position))
-        elif isinstance(phase, Rebuilding):
-            draft.call(ev.RepairChanged(phase.steps, phase.seen.position, "reminder"))
+        elif any(isinstance(call, ev.Prompted | ev.TakenBack | ev.RepairChanged) for call in draft.calls):
+            self._remind_at = draft.t + CONFIG.remind_s
+        elif in_sight and draft.t >= self._remind_at:
+            self._remind_at = math.inf
+            draft.repeat("reminder")

@@ -9,8 +9,9 @@ from referee.judge import commands as do
 from referee.judge import events as ev
 from referee.judge import opposing
 from referee.judge.draft import Draft
+from referee.judge.naming import name_players
 from referee.judge.phases import Astray, InPlay, Paused
-from referee.judge.setup import LONGEST_NAME, Colours, Name, matched
+from referee.judge.setup import LONGEST_NAME, Name
 from referee.rules.position import UNKNOWN, UNSEEN, Player
 from referee.rules.ruling import is_possible
 from referee.seats import Seat, moved_round
@@ -77,18 +78,9 @@ def obey(draft: Draft, command: do.Command) -> None:
             name_players(draft, state.setup.colours)
         case do.Resume() if isinstance(state.phase, Paused):
             draft.call(ev.PauseChanged(False))
-        case do.Resume() if state.repair:
-            draft.call(ev.RepairChanged(state.repair, state.on_mat, "resumed"))
         case do.Resume():
+            draft.repeat("resumed")
             opposing.ask_again(draft)
-
-
-def name_players(draft: Draft, colours: Colours) -> None:
-    """Gives each of these colours the name that is tied to it."""
-    names, setup = matched(draft.state.names, colours), draft.state.setup
-    draft.state = replace(draft.state, names=names)
-    if (texts := (names[0].text, names[1].text), colours) != (setup.names, setup.colours):
-        draft.call(ev.PlayersChanged(texts, colours))
 
 
 def _tidied(name: Name) -> Name:

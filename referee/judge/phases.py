@@ -123,6 +123,11 @@ def _in_play(call: ev.Call, game: Game) -> Phase:
 
 def _entered(kind: type[Phase], phase: Phase, call: ev.Call, game: Game) -> Phase:
     match call, phase:
+        case ev.Prompted(reason, seen=seen), Prompting(prompt=old) if (reason, seen) == (
+            old.reason,
+            phase.seen.position,
+        ):
+            return phase  # said again
         case ev.Prompted(seen=seen), _:
             return Prompting(Turn(seen or game.now.position), prompt=call)
         case ev.FoulCalled(position=seen, repair=steps), _:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -13,7 +12,6 @@ from referee.search import Level
 from referee.seats import Seat, quarters
 
 LONGEST_NAME = 40
-_BLACK_LEVEL = 20  # of 255; below it, ratios are noise
 
 Certainty = Literal["assumed", "guessed", "seen", "told"]  # from nothing, one player's hands, both's, or their word
 Colours = tuple[Colour | None, Colour | None]
@@ -58,20 +56,3 @@ class Setup:
         turns = self.quarters + crosswise
         found = self.rules.outcome(turned(position, turns), mover)
         return found and Outcome(found.winner, found.reason, tuple(square.turned(-turns) for square in found.squares))
-
-
-def colour_distance(one: Colour, other: Colour) -> float:
-    """By ratios, so that dark colours in dim light are as far apart as they look."""
-    return math.dist(*([math.log(part + _BLACK_LEVEL) for part in colour] for colour in (one, other)))
-
-
-def matched(names: tuple[Name, Name], colours: Colours) -> tuple[Name, Name]:
-    """The names in the order of A and B. Which colour is A depends on who starts, so they follow their colours."""
-
-    def distance(order: tuple[Name, Name]) -> float:
-        pairs = zip(order, colours, strict=True)
-        return sum(colour_distance(name.colour, colour) for name, colour in pairs if name.colour and colour)
-
-    tied = all(name.colour for name in names) or all(colours)
-    one, other = min(names, (names[1], names[0]), key=distance) if tied else names
-    return Name(one.text, one.colour or colours[0]), Name(other.text, other.colour or colours[1])

@@ -9,6 +9,7 @@ from referee.judge.draft import Draft
 from referee.judge.hypotheses import Hypothesis, Kind
 from referee.judge.look import Finding, Look
 from referee.judge.phases import Astray, Clearing, Prompting, Rebuilding, Repairing
+from referee.judge.state import GameState
 from referee.rules.game import Turn
 from referee.rules.position import EMPTY, Player, Position, Square, could_be, differences, tile_count
 from referee.rules.repair import misplaced, plan
@@ -25,6 +26,8 @@ def untidy(draft: Draft, look: Look) -> Finding:
         return Finding.DOUBTFUL
     if state.game.result:
         draft.call(ev.ClearingBegan(look.weighing.reading))
+    elif _is_tipped_out(state, look.weighing.reading):
+        _ask_to_clear(draft, look.weighing.reading)
     elif not (isinstance(state.phase, Prompting) and state.phase.prompt.reason == "untidy"):
         draft.call(ev.Prompted("untidy", look.strays, seen=look.weighing.reading))
     return Finding.DOUBTFUL
@@ -105,8 +108,7 @@ def _may_have_played_on(draft: Draft, look: Look) -> bool:
     nearer = misplaced(seen, state.position) < misplaced(state.on_mat, state.position)
     if not is_possible(seen) or only_lifted(state.position, seen) or nearer:
         return False
-    tipped = not state.can_undo and tile_count(seen) >= CONFIG.tipped_tiles
-    return tipped or look.interval.out_of_sight(differences(state.on_mat, seen))
+    return _is_tipped_out(state, seen) or look.interval.out_of_sight(differences(state.on_mat, seen))
 
 
 def _catch_up(draft: Draft, look: Look) -> Finding:
@@ -131,7 +133,7 @@ def _slipped(draft: Draft, look: Look, held_s: float) -> Finding:
     if _is_no_game(draft, look, slip, seen):
         if is_possible(seen):
             return _catch_up(draft, look)
-        draft.call(ev.ClearingBegan(seen))
+        _ask_to_clear(draft, seen)
         return Finding.UNDERSTOOD
     plies = min(look.interval.chances, CONFIG.longest_line)
     if slip.reason is Reason.OTHER and plies > 2 and reachable(state.setup.rules, state.game.now, seen, plies):
@@ -167,8 +169,17 @@ def _whose_hand(look: Look, best: Hypothesis, before: Turn) -> Player | None:
 def _is_no_game(draft: Draft, look: Look, slip: Slip, seen: Position) -> bool:
     """Tiles that were tipped out of their tin are not a position, and tidying them away is no foul."""
     if not draft.state.can_undo:
-        return tile_count(seen) >= CONFIG.tipped_tiles
+        return _is_tipped_out(draft.state, seen)
     return look.tentative and slip.reason not in PATIENT and (look.untidy_start or slip.reason is Reason.OTHER)
+
+
+def _is_tipped_out(state: GameState, seen: Position) -> bool:
+    return not state.can_undo and tile_count(seen) >= CONFIG.tipped_tiles
+
+
+def _ask_to_clear(draft: Draft, seen: Position) -> None:
+    draft.call(ev.Prompted("untidy", (), seen=seen))
+    draft.call(ev.ClearingBegan(seen))
 
 
 def _is_gathered(before: Position, seen: Position, slip: Slip) -> bool:

@@ -31,7 +31,7 @@ _RESYNCS: dict[ev.ResyncCause, str] = {
 _REPAIRS = {
     "done": "Good.",
     "replanned": "From there:",
-    "reminder": "The mat isn't back yet.",
+    "reminder": "Still to do:",
     "resumed": "To carry on with this game:",
     "other-move": opponent.OTHER_MOVE,
 }
@@ -57,7 +57,7 @@ def event(call: ev.Call, state: GameState) -> Event:
     match call:
         case ev.FoulCalled(reason, _, _, player, steps, to_move):
             repair = words.repair(steps, player or to_move)
-            fields |= {"headline": fouls.headline(reason, player, to_move, words), "repair": repair}
+            fields |= {"headline": fouls.headline(reason, player, words), "repair": repair}
         case ev.MoveAsked(player, move):
             fields["repair"] = words.repair(steps_of(_asked_in(state), player, move), None)
         case ev.RepairChanged(steps, seen, "other-move"):
@@ -89,7 +89,7 @@ def summary(call: ev.Call, words: Words, viewer: Player | None = None) -> str:
             return _prompt(call, words, call.player or viewer)
         case ev.FoulCalled(reason, squares, _, player, _, to_move):
             where = f" Look at {words.places(squares, player or to_move)}." * (reason is Reason.OTHER)
-            return fouls.headline(reason, player, to_move, words) + where
+            return fouls.headline(reason, player, words) + where
         case ev.RepairChanged(cause=cause):
             return _REPAIRS[cause]
         case ev.Restored():
@@ -162,6 +162,8 @@ def _next_after(call: ev.Call, state: GameState) -> Player | None:
 
 
 def _prompt(call: ev.Prompted, words: Words, viewer: Player | None) -> str:
+    if not call.squares:
+        return "These tiles don't look like a game. Clear the mat to start."
     viewer = words.person or viewer or words.first_rank or Player.A
     who, where = words.short(viewer), words.places(call.squares[:1], viewer, "your")
     if call.reason == "unfinished-walk":

@@ -10,12 +10,12 @@ from referee.rules.slips import Reason
 _FOULS = {
     Reason.OUT_OF_TURN: (
         "{who} moved out of turn.",
-        "A {waiting} tile moved on {mover}'s turn.",
+        "A tile of the wrong colour moved.",
         "The players take turns, and nobody may pass.",
     ),
     Reason.NOT_YOUR_STACK: (
-        "{who} walked a stack with {waiting} on top.",
-        "A {waiting} stack walked on {mover}'s turn.",
+        "{who} walked a stack with {other} on top.",
+        "A stack with the wrong colour on top walked.",
         "You may walk a stack only on your turn, and only if your colour is on top.",
     ),
     Reason.DIAGONAL: (
@@ -86,11 +86,9 @@ _FOULS = {
 }
 
 
-def headline(reason: Reason, culprit: Player | None, to_move: Player | None, words: Words) -> str:
+def headline(reason: Reason, culprit: Player | None, words: Words) -> str:
     blaming, blameless, _ = _FOULS[reason]
-    mover = to_move or culprit or Player.A
-    names = {"mover": words.short(mover), "waiting": words.colour(mover.opponent)}
-    return blaming.format(who=words.short(culprit), **names) if culprit else blameless.format(**names)
+    return blaming.format(who=words.short(culprit), other=words.colour(culprit.opponent)) if culprit else blameless
 
 
 def rule(reason: Reason) -> str:

@@ -68,7 +68,7 @@ def status(state: GameState) -> Status:
         if not isinstance(phase, FoulStanding):
             return Status("rebuilding", "Put the mat back.", "", done, steps)
         foul = phase.foul
-        headline = fouls.headline(foul.reason, foul.player, foul.to_move, words)
+        headline = fouls.headline(foul.reason, foul.player, words)
         return Status("foul", headline, fouls.rule(foul.reason), done, steps)
     if isinstance(phase, Prompting):
         return Status("pending", calls.summary(ev.renamed(phase.prompt, turns), words, state.viewer))

@@ -99,8 +99,12 @@ class Rules:
 
 @lru_cache(maxsize=256)
 def results(rules: Rules, position: Position, player: Player) -> dict[Position, Move]:
-    """Each position that one legal move can reach, with one path to it."""
+    """Each position that one legal move can reach, with one path to it. A top of unknown colour may be the player's."""
     found: dict[Position, Move] = {}
     for move, after in rules.moves(position, player):
         found.setdefault(after, move)
+    for square in (square for square in SQUARES if position[square].endswith(UNKNOWN)):
+        for move, after in rules.moves(with_stack(position, square, position[square][:-1] + player), player):
+            if move.is_walk and move.path[0] is square:
+                found.setdefault(after, move)
     return found

@@ -16,6 +16,7 @@ from referee.files import read_bytes
 
 MOST_MEGAPIXELS = 120
 MOST_MEGABYTES = 200
+_ENOUGH_MEGAPIXELS = 13  # a phone's usual photo is read whole
 _FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "AVIF")
 _HEIC_BRANDS = (b"ftypheic", b"ftypheix", b"ftypmif1", b"ftyphevc", b"ftypmsf1")
 
@@ -24,7 +25,16 @@ def read_photo(path: Path) -> Picture:
     return decode(read_bytes(path, MOST_MEGABYTES), str(path))
 
 
+def read_reduced(path: Path) -> tuple[Picture, tuple[int, int]]:
+    """A large photo at a half, a quarter or an eighth of its size, with its whole width and height when upright."""
+    return _decoded(read_bytes(path, MOST_MEGABYTES), str(path), MOST_MEGAPIXELS, _ENOUGH_MEGAPIXELS)
+
+
 def decode(data: bytes, name: str, most_megapixels: int = MOST_MEGAPIXELS) -> Picture:
+    return _decoded(data, name, most_megapixels, most_megapixels)[0]
+
+
+def _decoded(data: bytes, name: str, most_megapixels: int, enough_megapixels: int) -> tuple[Picture, tuple[int, int]]:
     """An upright picture. Its size is checked from the header, before any memory is spent on it."""
     too_big = InputError(f"{name} is larger than the limit of {most_megapixels} megapixels.")
     formats: tuple[str, ...] = _FORMATS
@@ -32,16 +42,30 @@ def decode(data: bytes, name: str, most_megapixels: int = MOST_MEGAPIXELS) -> Pi
         formats += (_heic(name),)
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=formats) as image:
-            if image.width * image.height > most_megapixels * 1e6:
+            width, height = image.size
+            if width * height > most_megapixels * 1e6:
                 raise too_big
-            ImageOps.exif_transpose(image, in_place=True)
-            return cv2.cvtColor(np.asarray(image if image.mode == "RGB" else image.convert("RGB")), cv2.COLOR_RGB2BGR)
+            factor = next(n for n in (1, 2, 4, 8) if width * height <= enough_megapixels * 1e6 * n**2)
+            small = _reduced(image, factor)
+            was_wide = small.width > small.height
+            ImageOps.exif_transpose(small, in_place=True)
+            size = (width, height) if (small.width > small.height) == was_wide else (height, width)
+            return cv2.cvtColor(np.asarray(small), cv2.COLOR_RGB2BGR), size
+    except MemoryError:
+        raise InputError(f"There is not enough memory to read {name}; save it as JPEG, or make it smaller.") from None
     except Image.DecompressionBombError:
         raise too_big from None
     except UnidentifiedImageError:
         raise InputError(f"{name} is not a picture that I can read; use JPEG, PNG, WebP or HEIC.") from None
     except (OSError, ValueError, SyntaxError, EOFError) as error:
         raise InputError(f"{name} is damaged: {error}.") from None
+
+
+def _reduced(image: Image.Image, factor: int) -> Image.Image:
+    """Only JPEG can be decoded at a fraction of its size; the rest are shrunk once they are whole."""
+    drafted = factor > 1 and image.draft("RGB", (image.width // factor, image.height // factor))
+    image = image if image.mode == "RGB" else image.convert("RGB")
+    return image if drafted or factor == 1 else image.reduce(factor)
 
 
 def _heic(name: str) -> str:

@@ -18,8 +18,12 @@ class _LogFile(RotatingFileHandler):
         return super()._open()
 
 
+def log_file() -> Path:
+    return home() / "referee.log"
+
+
 def start_logging() -> None:
-    handler = _LogFile(home() / "referee.log", maxBytes=1_000_000, backupCount=1, encoding="utf-8", delay=True)
+    handler = _LogFile(log_file(), maxBytes=1_000_000, backupCount=1, encoding="utf-8", delay=True)
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
     logging.getLogger("referee").addHandler(handler)
     logging.raiseExceptions = False  # a full disk is no reason for a second traceback

@@ -6,7 +6,7 @@ import shutil
 from datetime import datetime, timedelta
 
 import pytest
-from evening import A_WINS, Table, command
+from evening import A_WINS, Table, after, command
 from footage import ROOT, scene
 from playing import DIAGONAL, OPENING, WIN
 
@@ -184,6 +184,16 @@ def test_a_replay_has_each_call_with_its_position_and_picture(library):
     assert len({call["picture"] for call in calls}) == 7
     assert all(os.path.isfile(call["picture"]) for call in calls)
     assert "FOUL! Red stepped diagonally." in command("replay", game.path).stdout
+
+
+def test_each_step_of_a_repair_has_its_picture(tmp_path):
+    table = Table(games=tmp_path, picture=scene(0)[:40, :40])
+    table.play(*OPENING)
+    table.make(".,B,./.,A,./.,.,.")
+    table.make(halfway := after(table.state.on_mat, table.status.steps[0]))
+    foul, step = replay(table.session.store.record)["calls"][-2:]
+    assert (step["event"], step["position"], step["steps"]) == ("repair", str(halfway), foul["steps"][1:])
+    assert step["picture"] not in (None, foul["picture"])
 
 
 def test_a_move_that_was_taken_back_is_shown_but_not_numbered():

@@ -190,6 +190,26 @@ def test_the_person_may_start_after_all(script):
     assert table.make(A1) == ["move", "opponent"]
 
 
+def test_it_takes_back_its_offer_to_start(script):
+    script("b2")
+    table = Table(opponent="easy", referee_starts=True)
+    table.tell(do.ChooseOpponent("easy", starts=False))
+    assert table.status.headline == "Either player may move."
+    assert table.make(".,.,./.,.,./B,.,.") == ["move", "opponent"]
+
+
+def test_playing_on_from_another_first_move_is_followed(script):
+    script("b2")
+    table = Table(opponent="easy", referee_starts=True)
+    assert table.make(".,.,B/.,.,./.,.,.") == ["pending"]
+    assert table.make(A1_C3) == ["move", "move", "opponent"]
+
+
+def test_the_person_is_reminded_once_of_a_move_that_was_made_wrongly(asked):
+    assert asked.make(A1_C3, 50) == ["pending", "repair"]
+    assert asked.last.message.endswith("Move the top tile from your far right to the centre.")
+
+
 def test_undo_goes_back_to_the_person_s_turn(asked):
     asked.play(A1_B2, ".,.,./.,B,./A,.,A", ".,.,./.,B,./A,B,A")
     asked.tell(do.Undo())

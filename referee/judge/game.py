@@ -86,7 +86,7 @@ class Game:
                 return game._ended(Outcome(None, "line", line))
             case ev.MoveAsked():
                 return replace(game, asked=call)
-            case ev.RulesChanged() | ev.OpponentChanged(level=None):
+            case ev.RulesChanged() | ev.OpponentChanged(player=None):
                 return replace(game, asked=None)
             case ev.NewGame():
                 return replace(game, closed=True)

@@ -39,7 +39,8 @@ def due(state: GameState) -> Player | None:
 def choose(draft: Draft, level: Level | None, starts: bool) -> None:
     setup = draft.state.setup
     if (level, starts) != (setup.opponent, setup.referee_starts):
-        draft.call(ev.OpponentChanged(level, setup.referee_plays if level else None, starts))
+        keeps_colour = level and (starts or draft.state.can_undo)  # or the person's first move is to decide
+        draft.call(ev.OpponentChanged(level, setup.referee_plays if keeps_colour else None, starts))
         if not draft.state.game.asked:
             redirect(draft)
 

@@ -58,6 +58,10 @@ def lock(folder: Path) -> BaseFileLock:
     return held
 
 
+def _is_pictured(call: ev.Call) -> bool:
+    return isinstance(call, _PICTURED) or (isinstance(call, ev.RepairChanged) and call.cause in ("done", "other-move"))
+
+
 def _stat(path: Path) -> tuple[float, int]:
     """The time and size of a file; none for a dangling link."""
     try:
@@ -194,7 +198,7 @@ class GameStore:
 
     def _add(self, game: Game, picture: Picture | None, learned: Callable[[], Calibration | None]) -> None:
         record = self._open.record
-        fresh = [n for n in range(len(record.game.log), len(game.log)) if isinstance(game.log[n], _PICTURED)]
+        fresh = [n for n in range(len(record.game.log), len(game.log)) if _is_pictured(game.log[n])]
         if game.has_moves and not record.game.has_moves and not self._open.folder:
             record = replace(record, started=_now())
         if fresh and picture is not None and self._games:

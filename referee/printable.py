@@ -18,7 +18,14 @@ _PAPERS = {"A4": (210, 297), "A3": (297, 420), "A2": (420, 594), "A1": (594, 841
 
 
 def write_mat(path: Path, tile_mm: float) -> str:
-    """Returns the name of the smallest paper that it fits."""
+    """Returns the name of its paper."""
+    data, paper = mat_pdf(tile_mm)
+    write_whole(path, data)
+    return paper
+
+
+def mat_pdf(tile_mm: float) -> tuple[bytes, str]:
+    """The mat, on the smallest paper that it fits, and that paper's name."""
     if not SMALLEST_TILE_MM <= tile_mm <= LARGEST_TILE_MM:
         raise InputError(f"A tile must be from {SMALLEST_TILE_MM} to {LARGEST_TILE_MM} mm across, not {tile_mm:g}.")
     scale = tile_mm / TILE_MM
@@ -54,5 +61,4 @@ def write_mat(path: Path, tile_mm: float) -> str:
         wide / 2, base - 11, f"Walkabout mat for tiles {tile_mm:g} mm across. Sit at opposite edges."
     )
     page.save()
-    write_whole(path, file.getvalue())
-    return paper
+    return file.getvalue(), paper

@@ -1,4 +1,5 @@
 import os
+from importlib import import_module
 
 # Each worker has one core, so more threads only spin. This must be set before numpy is loaded.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -52,3 +53,22 @@ def home(tmp_path, monkeypatch):
     """No test touches the user's own games and settings."""
     monkeypatch.setenv("WALKABOUT_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture
+def made_up_vision(monkeypatch):
+    """Sessions see what tests/tabletop.py tells them to, and no real camera is opened."""
+    monkeypatch.setattr("referee.session.Observer", import_module("tabletop").MadeUpObserver)
+    monkeypatch.setattr("referee.sources.cameras.cameras", list)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with import_module("browsing").chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def page(browser):
+    with import_module("browsing").device(browser) as opened:
+        yield opened

@@ -105,5 +105,7 @@ def next_event(process, *kinds):
 
 
 def state_of(url):
-    with fetch(f"{url}events") as stream:
-        return json.loads(stream.readline().removeprefix(b"data:"))
+    while True:
+        with fetch(f"{url}state") as response:
+            if response.status == 200:
+                return json.load(response)

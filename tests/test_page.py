@@ -1,198 +1,262 @@
-"""The page, in real Chromium."""
+"""The table screen, in real Chromium."""
 
 import json
-import re
-import shutil
-from contextlib import contextmanager
 
-import cv2
 import pytest
-from footage import TRUTH, lines, referee, scene, write_video
-from playwright.sync_api import expect, sync_playwright
-from serving import Stream, page_server, state_of
+from browsing import (
+    LAPTOP,
+    PHONE,
+    PHONE_ON_ITS_SIDE,
+    assert_all_in_view,
+    expect_spoken,
+    expect_title,
+    press,
+    square,
+    visit,
+)
+from playing import DIAGONAL, EMPTY, NEAR, OPENING, TOWER, WIN, sighting
+from playwright.sync_api import expect
+from tabletop import tabletop
 
-expect.set_options(timeout=45_000)
-QUIET = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--no-proxy-server",
-]
-LISTEN = "window.spoken = []; speechSynthesis.speak = (words) => spoken.push(words.text);"
+from referee import InputError, Position, Square
+from referee.observation import Blind, Busy, Obstacle
+from referee.storage.clips import Clip
 
+pytestmark = pytest.mark.usefixtures("made_up_vision")
 
-@contextmanager
-def browsing(*flags, **options):
-    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=found, args=[*QUIET, *flags])
-        page, errors, hosts = browser.new_page(**options), [], set()
-        page.add_init_script(LISTEN)
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on("request", lambda request: hosts.update(re.findall(r"://([^/:]+)", request.url)))
-        yield page
-        browser.close()
-    assert (errors, hosts) == ([], {"127.0.0.1"})
+STRAYED = ".,.,B/A,A,./.,B,."  # Red's tower of three has walked, with a diagonal step
+LONG_NAMES = ("Alexandra Featherstonehaugh-Cholmondeley", "Bartholomew Montgomery-Wolfeschlegelstei")
 
 
-@pytest.fixture
-def page():
-    with browsing() as page:
-        yield page
+def test_a_three_step_repair_is_followed_to_its_end(page):
+    with tabletop(*TOWER) as table:
+        visit(page, table.url)
+        table.make(STRAYED, hand=NEAR)
+        foul, steps = table.last, table.state.repair
+        assert len(steps) == 3
+        for number, (step, said) in enumerate(zip(steps, foul.repair, strict=True)):
+            expect(page.locator("#title")).to_have_text(said["message"])
+            expect(page.locator("#lead")).to_have_text(foul.headline)
+            expect(page.locator("#progress .done")).to_have_count(number)
+            expect_spoken(page, said["message"])
+            assert not any(later["message"] in " ".join(page.evaluate("spoken")) for later in foul.repair[number + 1 :])
+            for drawing in ("#overlay", "#board"):
+                for kind, where in (("take", step.source), ("put", step.target)):
+                    expect(page.locator(f"{drawing} .{kind}[data-square]")).to_have_attribute(
+                        "data-square", str(where.value)
+                    )
+            expect(square(page, "a1", "target")).to_have_attribute("data-stack", "ABA")
+            needed = ("#overlay .arrow", "#board .arrow", "#target", "#again", "#why", "#allow", "#undo")
+            assert_all_in_view(page, *needed, sizes=(PHONE_ON_ITS_SIDE, PHONE, LAPTOP))
+            table.make(step.applied(table.state.on_mat), hand=NEAR)
+        expect_title(page, "Red's turn")
+        expect_spoken(page, table.last.message)
+        expect(page.locator("#target")).to_be_hidden()
+        expect(page.locator("#read-now")).to_have_text(f"Foul. {foul.headline} {foul.repair[0]['message']}")
 
 
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+def test_a_repair_is_planned_again_said_again_and_explained(page):
+    with tabletop(*TOWER) as table:
+        visit(page, table.url)
+        table.make(STRAYED, hand=NEAR)
+        headline = table.last.headline
+        assert table.make("A,.,B/.,A,./.,B,.", hand=NEAR) == ["repair"]
+        step = table.last.repair[0]["message"]
+        expect(page.locator("#title")).to_have_text(step)
+        expect_spoken(page, step)
+        for ask in (lambda: press(page, "Say it again"), lambda: page.keyboard.press("r")):
+            page.evaluate("spoken.length = 0")
+            ask()
+            assert page.evaluate("spoken") == [f"{headline} {step}"]
+        page.keyboard.press("w")
+        expect(page.locator("#rule")).to_contain_text("never diagonally")
+        for picture in ("#before", "#after"):
+            expect(page.locator(picture)).to_have_js_property("naturalWidth", 640)
+        assert_all_in_view(page, "#rule", "#reason .viewport")
+        assert len(set(table.loop.sessions.shown.foul_pictures.values())) == 2
 
 
-def square(page, name, board="board"):
-    return page.locator(f"#{board} [data-square={name}]")
+def test_every_state_fits_both_screens_even_with_the_longest_names(page):
+    def check(kind, *needed):
+        expect(page.locator("body")).to_have_attribute("data-kind", kind)
+        assert_all_in_view(page, *needed)
+
+    with tabletop(names=LONG_NAMES, seat=None, plugged=False) as table:
+        visit(page, table.url)
+        check("idle", "#welcome-demo")
+        table.plug_in(Blind(Obstacle.NO_MAT))
+        check("looking", "#find-mat", "#board")
+        table.wait(sighting(EMPTY), 1)
+        table.hands = False
+        table.play(*WIN[:4])
+        check("playing", "#board", "#seat-yes")
+        table.order("seat", seat="near")
+        table.make(".,.,B/A,.,B/.,.,.", 8)
+        check("pending", "#target", "#allow")
+        table.make(WIN[3])
+        table.cover_lens(6)
+        check("unclear", "#board")
+        table.make(WIN[3])
+        table.make(".,.,B/A,A,B/.,.,.")
+        check("foul", "#target", "#board .arrow")
+        table.make(WIN[3])
+        table.order("pause", paused=True)
+        check("paused", "#board")
+        table.order("pause", paused=False)
+        table.make(WIN[3])
+        table.make(WIN[4])
+        check("won", "#overlay .line")
+        table.order("undo")
+        check("rebuilding", "#target", "#board .hand")
+        table.order("new-game")
+        check("clearing", "#board")
+    expect(page.locator("body")).to_have_attribute("data-kind", "trouble")
+    assert page.locator("#title").is_visible()
 
 
-def spoken(page):
-    return " ".join(page.evaluate("spoken"))
+def test_the_biggest_words_stay_while_a_hand_comes_and_goes(page):
+    with tabletop(*OPENING) as table:
+        visit(page, table.url)
+        expect(page.locator("#detail")).to_contain_text("Blue placed a tile")
+        words = page.locator("#words").inner_text()
+        assert "Red's turn" in words
+        table.wait(Busy(), 1)
+        expect(page.locator("#hand")).to_be_visible()
+        assert page.locator("#words").inner_text() == words
+        table.wait(sighting(OPENING[-1]), 1)
+        expect(page.locator("#hand")).to_be_hidden()
+        # With no colour, A's tile is plain and B's is notched.
+        assert [square(page, name).locator(".tile path").count() for name in ("a1", "c3")] == [1, 2]
+        assert "Red" in square(page, "a1").get_attribute("aria-label")
 
 
-def play(page, stream, *numbers):
-    expect(page.locator("#headline")).to_have_text("Watching")
-    for number in numbers:
-        count = page.locator("#moves li").count()
-        stream.picture = scene(number)
-        expect(page.locator("#moves li")).to_have_count(count + 1)
+@pytest.mark.parametrize(("seat", "names"), [("near", ("Al", "Bo")), ("left", LONG_NAMES)])
+def test_names_never_cover_the_heights(page, seat, names):
+    with tabletop(*OPENING, seat=seat, names=names) as table:
+        visit(page, table.url)
+        table.order("correct", stacks=Position.parse(".,ABABA,./B,.,BA/.,BA,.").stacks, player="A")
+        expect(page.locator("#overlay .height")).to_have_count(4)
+        for size in (PHONE, LAPTOP):
+            assert_all_in_view(page, sizes=[size])
+            heights, labels = (
+                page.locator(f"#overlay .{kind}").evaluate_all("(all) => all.map((e) => e.getBoundingClientRect())")
+                for kind in ("height", "name")
+            )
+            assert not any(
+                a["left"] < b["right"] and b["left"] < a["right"] and a["top"] < b["bottom"] and b["top"] < a["bottom"]
+                for a in heights
+                for b in labels
+            )
+        assert labels
 
 
-def test_a_recording_shows_a_move_a_foul_its_correction_and_the_win(page, tmp_path):
-    video = write_video(tmp_path / "game.mp4", [(scene(n), 2) for n in range(3)])
-    with page_server() as server:
-        page.goto(server.url)
-        expect(page.get_by_role("button", name="Play the demo")).to_be_visible()
-        press(page, "Play the demo")
-        expect(page.locator("#moves")).to_contain_text("Black placed a tile")
-        expect(page.locator("#headline")).to_have_text("Foul", timeout=120_000)
-        expect(page.locator("#message")).to_contain_text("to your near right")
-        expect(page.locator("#overlay .marked")).to_have_count(3)
-        expect(page.locator("#before")).to_have_js_property("naturalWidth", 960)
-        expect(page.locator("#headline")).to_have_text("Watching")
-        expect(page.locator("#headline")).to_have_text("Won", timeout=120_000)
-        expect(page.locator("#overlay .line")).to_have_count(1)
-        assert re.search("Red left tiles from the top.*right again.* wins", spoken(page))
+def test_one_list_says_who_did_what_and_can_be_downloaded(page):
+    with tabletop(*OPENING) as table:
+        visit(page, table.url)
+        table.make(DIAGONAL, hand=NEAR)
+        table.make(OPENING[-1])
+        table.make(OPENING[0])
+        table.make(".,.,./.,A,./A,.,.", hand=NEAR)
+        press(page, "Allow it")
+        expect(page.locator("#history li").first).to_have_attribute("data-kind", "resync")
+        table.order("correct", stacks=Position.parse(WIN[3]).stacks, player="A")
+        table.make(WIN[4], hand=NEAR)
+        expect_title(page, "Red wins")
+        lines = page.locator("#history li")
+        kinds = lines.evaluate_all("(all) => all.map((line) => line.dataset.kind).reverse().join(' ')")
+        assert kinds == "move move illegal restored takeback illegal resync resync move win"
+        assert len(set(lines.all_inner_texts())) == 10
+        page.set_viewport_size(PHONE)
+        press(page, "Moves")
         with page.expect_download() as download:
             page.get_by_role("link", name="Download").click()
-        assert json.loads(download.value.path().read_bytes())["turns"][-1]["position"] == ".,BB,./AAAA,B,A/B,B,."
-        page.locator("#recording").set_input_files(video)
-        expect(page.locator("#moves li")).to_have_count(2)
+        assert json.loads(download.value.path().read_bytes())["result"]["winner"] == "A"
 
 
-def test_the_players_have_the_last_word(page, home):
-    with Stream(scene(0)) as stream, page_server(stream.url, "--seat", "left") as server:
-        page.goto(server.url)
-        play(page, stream, 1, 2, 3, 4)
-        stream.picture = scene(5)
-        press(page, "Allow it and play on")
-        expect(square(page, "c1")).to_have_attribute("data-stack", "")
-        press(page, "Undo")
-        expect(square(page, "c1")).to_have_attribute("data-stack", "A")
+def test_undo_shows_its_steps_and_a_double_tap_undoes_one_move(page):
+    with tabletop(*TOWER) as table:
+        visit(page, table.url)
+        # The second tap comes after the page has heard of the first, but is stamped within a double tap's time.
+        page.evaluate("window.taps = [new MouseEvent('click'), new MouseEvent('click')]")
+        page.evaluate("document.getElementById('undo').dispatchEvent(taps[0])")
+        expect_title(page, "Blue: take the top tile off")
+        expect_spoken(page, "Blue: take the top tile off")
+        page.evaluate("document.getElementById('undo').dispatchEvent(taps[1])")
+        expect(page.locator("#board .take[data-square]")).to_have_attribute("data-square", str(Square.c3.value))
+        table.make(TOWER[-2])
+        expect_title(page, "Blue's turn")
+        assert table.position == TOWER[-2]
 
-        press(page, "Pause")
-        expect(page.locator("#headline")).to_have_text("Paused")
-        stream.picture = scene(4)
-        press(page, "Carry on")
-        play(page, stream, 7)
 
-        press(page, "This call was wrong")
+def test_a_correction_never_undoes_a_move_made_while_its_dialog_was_open(page):
+    with tabletop(*OPENING) as table:
+        visit(page, table.url)
+        square(page, "b2").press("Enter")
+        press(page, "Add Blue")
+        assert_all_in_view(page, "#draft", "#take-off")
+        table.play(WIN[2])
+        expect_title(page, "Blue's turn")
+        press(page, "Correct it")
+        expect(page.locator("#editor .complaint")).to_contain_text("moved on")
+        assert table.position == WIN[2]
+        expect(square(page, "a2", "draft")).to_have_attribute("data-stack", "A")
+        square(page, "c3", "draft").click()
+        press(page, "Take the top off")
+        press(page, "Add Red")
+        page.get_by_label("To move").select_option("A")
+        press(page, "Correct it")
+        expect(square(page, "c3")).to_have_attribute("data-stack", "A")
+        expect_title(page, "Red's turn")
+
+
+def test_a_wrong_call_is_of_the_moment_when_it_was_reported_and_needs_a_difference(page, monkeypatch, tmp_path):
+    saved, save = [], Clip.save
+
+    def note(clip, right):  # made-up vision learns no set, which a real clip needs
+        if right == clip.state.on_mat:
+            save(clip, right)
+        saved.append((str(clip.state.position), str(right)))
+        return tmp_path
+
+    monkeypatch.setattr(Clip, "save", note)
+    with tabletop(*OPENING) as table:
+        visit(page, table.url)
+        press(page, "Wrong call")
+        expect(page.locator("#draft")).to_be_visible()
+        table.play(WIN[2])
+        press(page, "Save the clip")
+        expect(page.locator("#editor .complaint")).to_contain_text("That is what I saw")
         press(page, "Add Red")
         press(page, "Save the clip")
-        expect(page.locator("#notice")).to_contain_text("The clip is saved")
-        figures = lines(referee("benchmark", home / "wrong-calls", "--json"))[-1]
-        assert (figures["fouls"], figures["fouls_caught"]) == (1, 0)
-
-        square(page, "c3").press("Enter")
-        press(page, "Take the top off")
-        press(page, "Add Black")
-        page.get_by_label("To move").select_option("B")
-        press(page, "Correct it")
-        expect(square(page, "c3")).to_have_attribute("data-stack", "B")
-        play(page, stream, 8)
-        expect(square(page, "c3")).to_have_attribute("data-stack", "B")
-
-        press(page, "Change sides")
-        expect(page.locator("#seats")).to_have_text("You sit near and far.")
-        press(page, "New game")
-        press(page, "Start a new game")
-        expect(page.locator("#message")).to_have_text("Clear the mat to start.")
+        expect(page.locator("#notices")).to_contain_text("The clip is saved")
+        assert saved == [(OPENING[-1], ".,.,BA/.,.,./A,.,.")]
 
 
-def test_a_killed_game_is_resumed_and_names_stay_text(page):
-    name = "<img src=x onerror=alert(1)>"
-    with Stream(scene(0)) as stream:
-        with page_server(stream.url, "--seat", "left") as server:
-            page.goto(server.url)
-            play(page, stream)
-            press(page, "Settings")
-            page.locator("input[name=A]").fill(name)
-            page.get_by_label("A line is").select_option("bent")
-            press(page, "Save")
-            play(page, stream, 1, 2, 3)
-            server.kill()
-            expect(page.locator("#headline")).to_have_text("Not connected")
-        with page_server(stream.url) as server:
-            page.goto(server.url)
-            press(page, "Resume it")
-            expect(page.locator("#moves li")).to_have_count(3)
-            play(page, stream, 4)
-            expect(square(page, "c2")).to_have_attribute("data-stack", "ABB")
-            expect(page.locator("#moves")).to_contain_text(f"{name} placed")
-            assert page.locator("img[src=x]").count() == 0
-            assert state_of(server.url)["settings"]["rules"]["line"] == "bent"
+def test_a_notice_goes_when_it_stops_being_true(page, monkeypatch):
+    def full(path, *_):
+        raise InputError(f"I can't write {path}: no space left on device.")
+
+    with tabletop(OPENING[0]) as table:
+        visit(page, table.url)
+        with monkeypatch.context() as disk:
+            disk.setattr("referee.storage.games.write_whole", full)
+            table.play(OPENING[1])
+            expect(page.locator("#notices")).to_contain_text("no space left")
+            assert_all_in_view(page, ".notice")
+        table.play(WIN[2])
+        expect_title(page, "Blue's turn")
+        assert page.locator(".notice").count() == 0
 
 
-def test_tapping_the_corners_when_an_x_is_missing(page):
-    def smudged(picture):
-        x, y = map(int, TRUTH["marks"]["b3"])
-        picture = picture.copy()
-        picture[y - 14 : y + 14, x - 22 : x + 22] = cv2.medianBlur(picture, 31)[y - 14 : y + 14, x - 22 : x + 22]
-        return picture
-
-    with Stream(smudged(scene(0))) as stream, page_server(stream.url, "--seat", "left") as server:
-        page.goto(server.url)
-        expect(page.locator("#aim")).to_contain_text("8 of 9")
-        press(page, "Tap the corner X's")
-        scale = page.locator("#frame").bounding_box()["width"] / 640
-        for name in ("a1", "a3", "c3", "c1"):
-            page.locator("#frame").click(
-                position=dict(zip("xy", (scale * n for n in TRUTH["marks"][name]), strict=True))
-            )
-        expect(page.locator("#aim")).to_contain_text("angle")
-        while "I can see the mat" not in spoken(page) and server.poll() is None:
-            page.wait_for_timeout(200)
-        stream.picture = smudged(scene(1))
-        expect(square(page, "c2")).to_have_attribute("data-stack", "A")
-
-
-def test_a_phone_is_the_camera_and_the_speaker_over_https(tmp_path):
-    # Chromium shows these at 30 a second.
-    film = b"".join(
-        cv2.imencode(".jpg", scene(n))[1].tobytes() * 30 * seconds for n, seconds in ((0, 6), (1, 4), (2, 4), (1, 4))
-    )
-    (tmp_path / "camera.mjpeg").write_bytes(film)
-    fake = [
-        "--use-fake-ui-for-media-stream",
-        "--use-fake-device-for-media-stream",
-        f"--use-file-for-fake-video-capture={tmp_path / 'camera.mjpeg'}",
-    ]
-    with (
-        page_server("--phone", "--phone-address", "127.0.0.1", "--seat", "left") as server,
-        browsing(*fake, ignore_https_errors=True, viewport={"width": 390, "height": 800}) as page,
-    ):
-        page.goto(server.url)
-        expect(page.locator("#qr")).not_to_have_js_property("naturalWidth", 0)
-        url = page.locator("#phone-url").inner_text()
-        assert url.startswith("https://")
-        page.goto(url)
-        press(page, "Start the camera")
-        expect(page.locator("#message")).to_have_text("It is Red's turn.")
-        expect(page.locator("#message")).not_to_have_text("It is Red's turn.")
-        while "taken back" not in spoken(page) and server.poll() is None:
-            page.wait_for_timeout(200)
-        assert [call["move"] for call in state_of(server.url)["calls"] if call["event"] == "move"][:2] == ["c2", "c2"]
+def test_pause_and_a_new_game_work_from_the_keyboard(page):
+    with tabletop(*OPENING) as table:
+        visit(page, table.url)
+        page.keyboard.press("p")
+        expect_title(page, "Paused")
+        expect(page.locator("#pause")).to_have_text("Carry on")
+        table.order("pause", paused=False)
+        expect_title(page, "Red's turn")
+        page.keyboard.press("n")
+        for key in ("Tab", "Tab", "Enter"):
+            page.keyboard.press(key)
+        expect_title(page, "Clear the mat")

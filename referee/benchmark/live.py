@@ -16,11 +16,12 @@ from urllib.parse import urlsplit
 import psutil
 
 from referee.benchmark.marking import Call, Marks, mark_game
-from referee.session import Options
+from referee.events import Event
+from referee.session import Options, Session
 from referee.sources.frames import Frame, Source, Wanted
 from referee.sources.recording import Recording
 from referee.storage.settings import Settings
-from referee.web.room import Room
+from referee.web.loop import FrameLoop
 from referee.web.server import serving
 
 
@@ -46,30 +47,32 @@ class _Repeated(Source):
 
 
 def _through_page(source: Source, side: Source | None, options: Options) -> tuple[list[Call], list[float], list[float]]:
-    """The calls, when each was made, and when each reached a listener on the page's event stream."""
+    """The calls, when each was made, and when each reached a listener that asks for states as the page does."""
     calls: list[Call] = []
     made: list[float] = []
     heard: list[float] = []
 
-    def note(events: Any, _: object) -> None:
+    def note(events: list[Event], session: Session) -> None:
         calls.extend(event.to_json() for event in events)
-        made.extend([room.session.called_at] * len(events))
+        made.extend([session.called_at] * len(events))
 
     def listen(url: str) -> None:
         with closing(HTTPConnection(urlsplit(url).netloc)) as connection:
-            connection.request("GET", "/events")
-            for line in connection.getresponse():
-                state = json.loads(line[5:]) if line.startswith(b"data:") else {}
+            version = ""
+            while True:
+                connection.request("GET", f"/state?after={version}")
+                response = connection.getresponse()
+                state, version = json.loads(response.read() or "{}"), response.getheader("state-version", version)
                 newest = max((call["id"] for call in state.get("calls", ())), default=0)
                 heard.extend([time.monotonic()] * (newest - len(heard)))
                 if state and state["source"]["ended"]:
                     break
-        room.stop()
+        loop.stop()
 
-    with closing(Room(Options(), Settings(), side, None, note)) as room, serving(room, 0) as url:
-        room.use(source, options)
+    with closing(FrameLoop(Options(), Settings(), note, side=side)) as loop, serving(loop, 0) as url:
+        loop.sessions.play(source, options)
         threading.Thread(target=listen, args=(url,), daemon=True).start()
-        room.run()
+        loop.run()
     return calls, made, heard
 
 

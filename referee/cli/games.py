@@ -149,8 +149,9 @@ def serve(
 ) -> None:
     """Referee on a local web page."""
     # The server's libraries take a while to load, and the other commands don't need them.
+    from referee.web.loop import FrameLoop  # noqa: PLC0415
+    from referee.web.pairing import Pairing  # noqa: PLC0415
     from referee.web.phone import lan_address, qr_in_text  # noqa: PLC0415
-    from referee.web.room import Room  # noqa: PLC0415
     from referee.web.server import serving  # noqa: PLC0415
 
     settings, warning = Settings.load()
@@ -163,17 +164,19 @@ def serve(
         replay = _options_from(given, Settings(), live=False) if main and not main.live else None
         flags = (dict.fromkeys(given) | {"games": given["games"]}) if replay else given
         chosen = _options_from(flags, settings, live=True)
-        room = opened.enter_context(closing(Room(chosen, settings, side, video, _announcer(as_json))))
+        pairing = Pairing() if address else None
+        loop = FrameLoop(chosen, settings, _announcer(as_json), side=side, video=video, pairing=pairing)
+        opened.callback(loop.close)
         if main:
-            room.use(main, replay)
-        room.session.warn(warning)
-        url = opened.enter_context(serving(room, port, address))
+            loop.sessions.play(main, replay) if replay else loop.sessions.watch(main)
+        loop.sessions.shown.session.warn(warning)
+        url = opened.enter_context(serving(loop, port, address))
         click.echo(f"The referee's page is at {url} (Ctrl-C stops it).", err=as_json)
-        if room.phone_url:
-            click.echo(f"{qr_in_text(room.phone_url)}Scan this with the phone, or open {room.phone_url}", err=as_json)
+        if pairing:
+            click.echo(f"{qr_in_text(pairing.url)}Scan this with the phone, or open {pairing.url}", err=as_json)
         if not no_browser:
             click.launch(url)
-        room.run()
+        loop.run()
 
 
 @click.command()

@@ -36,6 +36,7 @@ class Settings(Struct, frozen=True):
     # New in version 2.
     colours: tuple[Rgb | None, Rgb | None] = (None, None)  # to which the names are tied
     seat: Seat | None = None
+    streams: tuple[str, ...] = ()  # addresses typed on the page, latest first, without their passwords
 
     @property
     def tied_names(self) -> tuple[Name, Name]:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import html
 import secrets
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import JSONResponse
+from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from referee.web.pairing import Pairing
 
 MOST_BYTES = {"/frame": 4_000_000, "/recording": 2_000_000_000}
 _MOST_BYTES_OTHERWISE = 20_000
@@ -17,13 +20,24 @@ _HEADERS = {
     "x-content-type-options": "nosniff",
     "cache-control": "no-store",
 }
+# It can load no style sheet, as the request for that would be refused too.
+_REFUSED = """<!doctype html><html lang="en"><meta charset="utf-8"><meta name="color-scheme" content="light dark">
+<meta name="viewport" content="width=device-width, initial-scale=1"><title>Walkabout referee</title>
+<h1>Walkabout referee</h1><p>{}</p>"""
+
+
+def refusal(asked: Headers, status: int, sentence: str) -> Response:
+    """A page for a person, or JSON for the page's script."""
+    if "text/html" in asked.get("accept", ""):
+        return HTMLResponse(_REFUSED.format(html.escape(sentence)), status)
+    return JSONResponse({"error": sentence}, status)
 
 
 class Guard:
     """The token, if there is one, is the first part of every path, so the page's own links carry it."""
 
-    def __init__(self, app: ASGIApp, hosts: set[str], token: str | None) -> None:
-        self._app, self._hosts, self._token = app, hosts, token
+    def __init__(self, app: ASGIApp, hosts: set[str], pairing: Pairing | None) -> None:
+        self._app, self._hosts, self._pairing = app, hosts, pairing
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_guarded(message: Message) -> None:
@@ -31,14 +45,15 @@ class Guard:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        root = f"/{self._token}" if self._token else ""
-        if refusal := self._refusal(scope, root):
-            response = JSONResponse({"error": refusal[1]}, refusal[0], {"connection": "close"})
+        root = f"/{self._pairing.token}" if self._pairing else ""
+        if objection := self._objection(scope, root):
+            response = refusal(Headers(scope=scope), *objection)
+            response.headers["connection"] = "close"
             await response(scope, receive, send_guarded)
         else:
             await self._app({**scope, "root_path": root}, receive, send_guarded)
 
-    def _refusal(self, scope: Scope, root: str) -> tuple[int, str] | None:
+    def _objection(self, scope: Scope, root: str) -> tuple[int, str] | None:
         headers, path = Headers(scope=scope), scope["path"]
         host = headers.get("host", "").lower()
         if host not in self._hosts:
@@ -50,7 +65,10 @@ class Guard:
         if headers.get("origin", own) != own or from_elsewhere:
             return 403, "Only the referee's own page may ask that."
         if not secrets.compare_digest(path[: len(root)].encode(), root.encode()):
-            return 403, "Open the referee by its QR code, or by the address that it printed."
+            return (
+                403,
+                "This link isn't paired with the referee. Scan its QR code, or open the address that it printed.",
+            )
         if "transfer-encoding" in headers:
             return 411, "An upload must say how long it is."
         most = MOST_BYTES.get(path[len(root) :], _MOST_BYTES_OTHERWISE)

@@ -3,142 +3,189 @@
 from __future__ import annotations
 
 import asyncio
-import json
-import secrets
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
+import msgspec
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import FileResponse, JSONResponse, Response, StreamingResponse
+from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from referee.errors import InputError, RefereeError
-from referee.files import blaming
-from referee.sources.cameras import cameras
+from referee.sources.addresses import without_password
+from referee.sources.opening import open_stream
 from referee.sources.photos import decode
+from referee.web import uploads
+from referee.web.guard import refusal
+from referee.web.loop import FrameLoop
+from referee.web.orders import ORDERS
+from referee.web.pairing import Pairing
 from referee.web.phone import qr_in_svg
-from referee.web.room import Room
+from referee.web.phone_camera import PhoneCamera
 
 _PAGE = Path(__file__).with_name("page")
 # Windows' registry may call a script plain text, which browsers refuse to run.
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _PHONE_MEGAPIXELS = 9
-_QUIET_S = 1.0
+_STREAMS_KEPT = 4
+_LONGEST_FILE_NAME = 200
+
+_T = TypeVar("_T")
 
 
-def _room(request: Request) -> Room:
-    room: Room = request.app.state.room
-    return room
+class _Stream(msgspec.Struct):
+    address: str
 
 
-async def _ask(request: Request, wish: Callable[[], Any]) -> Any:
-    return await asyncio.wrap_future(_room(request).ask(wish))
+def _loop(request: Request) -> FrameLoop:
+    loop: FrameLoop = request.app.state.loop
+    return loop
+
+
+async def _ask(request: Request, work: Callable[[], _T]) -> _T:
+    return await asyncio.wrap_future(_loop(request).ask(work))
+
+
+async def _body(request: Request, shape: type[_T]) -> _T:
+    try:
+        return msgspec.json.decode(await request.body() or b"{}", type=shape)
+    except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
+        raise InputError(f"I didn't understand that request: {error}.") from None
+
+
+def _pairing(request: Request) -> Pairing:
+    if (pairing := _loop(request).pairing) is None:
+        raise InputError("To use a phone, start the referee with `referee --phone`.")
+    return pairing
+
+
+def _download(data: bytes, media_type: str, name: str) -> Response:
+    return Response(data, media_type=media_type, headers={"content-disposition": f'attachment; filename="{name}"'})
 
 
 def _page(request: Request) -> Response:
     name = request.path_params.get("name", "index.html")
-    path = next((path for path in _PAGE.iterdir() if path.name in (name, f"{name}.html")), None)
-    return FileResponse(path, media_type=_TYPES[path.suffix]) if path else Response(status_code=404)
+    if (path := next((path for path in _PAGE.iterdir() if path.name == name), None)) is None:
+        raise HTTPException(404)
+    return FileResponse(path, media_type=_TYPES[path.suffix])
 
 
-async def _events(request: Request) -> Response:
-    """A slow tab misses states, never calls, and nothing waits for it."""
-    room, loop, changed = _room(request), asyncio.get_running_loop(), asyncio.Event()
-
-    def wake() -> None:
-        if not loop.is_closed():
-            loop.call_soon_threadsafe(changed.set)
-
-    async def states() -> AsyncIterator[str]:
-        room.listeners.add(wake)
-        sent = "{}"
-        try:
-            while not request.app.state.closing:
-                changed.clear()
-                if room.state != sent:
-                    yield f"data: {(sent := room.state)}\n\n"
-                try:
-                    await asyncio.wait_for(changed.wait(), _QUIET_S)
-                except TimeoutError:
-                    continue
-        finally:
-            room.listeners.discard(wake)
-
-    return StreamingResponse(states(), media_type="text/event-stream")
+async def _state(request: Request) -> Response:
+    """The state, once it is later than the version that the page has."""
+    feed, known = _loop(request).feed, request.query_params.get("after", "")
+    await feed.wait(known, f"{request.url.scheme} {request.client and request.client.host}")
+    version, state = feed.latest
+    if feed.closed or feed.stuck:
+        return Response(status_code=410 if feed.closed else 503)
+    if version == known or not version:
+        return Response(status_code=204)
+    return Response(state, media_type="application/json", headers={"state-version": version})
 
 
 async def _picture(request: Request) -> Response:
-    room, name = _room(request), request.path_params["name"]
-    latest = room.shots.latest
-    data = (latest and latest.jpeg) if name == "live" else room.foul_pictures.get(name)
+    shown, name = _loop(request).sessions.shown, request.path_params["name"]
+    latest = shown.shots.latest
+    data = (latest and latest.jpeg) if name == "live" else shown.foul_pictures.get(name)
     return Response(data, media_type="image/jpeg") if data else Response(status_code=204)
 
 
-def _cameras(_: Request) -> Response:
-    return JSONResponse([{"number": camera.number, "name": camera.name} for camera in cameras()])
-
-
-def _qr(request: Request) -> Response:
-    url = _room(request).phone_url
-    return Response(qr_in_svg(url), media_type="image/svg+xml") if url else Response(status_code=404)
-
-
-async def _record(request: Request) -> Response:
-    data = await _ask(request, lambda: _room(request).session.store.record.to_bytes())
-    return Response(
-        data,
-        media_type="application/json",
-        headers={"content-disposition": 'attachment; filename="walkabout-game.json"'},
-    )
-
-
 async def _order(request: Request) -> Response:
-    try:
-        details = json.loads(await request.body() or "{}")
-    except (ValueError, RecursionError):
-        raise InputError("The request is not JSON.") from None
-    return JSONResponse(await _ask(request, lambda: _room(request).obey(request.path_params["order"], details)))
+    if (name := request.path_params["order"]) not in ORDERS:
+        raise HTTPException(404)
+    if name == "phone":
+        _pairing(request)
+    order = await _body(request, ORDERS[name])
+    return JSONResponse(await _ask(request, lambda: order.carry_out(_loop(request).sessions)) or {})
 
 
-async def _frame(request: Request) -> Response:
-    room = _room(request)
-    picture = await run_in_threadpool(decode, await request.body(), "The phone's picture", _PHONE_MEGAPIXELS)
-    if phone := room.phone:
-        room.phone_heard = True
-        phone.push(picture)
-    return Response(status_code=204)
+async def _stream(request: Request) -> Response:
+    """It is opened here, as that can take seconds in which the mat would go unwatched."""
+    sessions, address = _loop(request).sessions, (await _body(request, _Stream)).address
+    source = await run_in_threadpool(open_stream, address)
 
+    def watch() -> None:
+        sessions.watch(source)
+        latest_first = dict.fromkeys([without_password(address), *sessions.settings.streams])
+        sessions.remember(streams=tuple(latest_first)[:_STREAMS_KEPT])
 
-async def _recording(request: Request) -> Response:
-    room = _room(request)
-    path = Path(room.uploads.name) / secrets.token_hex(8)
-    with blaming("write", path), path.open("wb") as file:
-        async for chunk in request.stream():
-            file.write(chunk)
-    await _ask(request, lambda: room.play_upload(path, request.query_params.get("name", "the recording")[:200]))
+    await _ask(request, watch)
     return JSONResponse({})
 
 
-def _complain(_: Request, error: Exception) -> Response:
-    return JSONResponse({"error": str(error)}, 400)
+async def _recording(request: Request) -> Response:
+    name = request.query_params.get("name", "the recording")[:_LONGEST_FILE_NAME]
+    recording = await uploads.receive(request.stream(), name)
+    await _ask(request, lambda: _loop(request).sessions.play(recording))
+    return JSONResponse({})
 
 
-def application(room: Room) -> Starlette:
+async def _frame(request: Request) -> Response:
+    picture = await run_in_threadpool(decode, await request.body(), "The phone's picture", _PHONE_MEGAPIXELS)
+    phone = _loop(request).sessions.phone
+    return Response(status_code=204 if phone and phone.offer(request.query_params.get("sender", "?"), picture) else 409)
+
+
+def _qr(request: Request) -> Response:
+    return Response(qr_in_svg(_pairing(request).url), media_type="image/svg+xml")
+
+
+async def _unpair(request: Request) -> Response:
+    pairing, sessions = _pairing(request), _loop(request).sessions
+    if request.url.scheme != "http":
+        raise InputError("Do that on the computer.")
+
+    def revoke() -> None:
+        pairing.revoke()
+        if sessions.phone:
+            sessions.watch(PhoneCamera())
+
+    await _ask(request, revoke)
+    return JSONResponse({"page": f"/{pairing.token}/"})
+
+
+async def _record(request: Request) -> Response:
+    data = await _ask(request, lambda: _loop(request).sessions.shown.session.store.record.to_bytes())
+    return _download(data, "application/json", "walkabout-game.json")
+
+
+def _mat(request: Request) -> Response:
+    from referee.printable import mat_pdf  # noqa: PLC0415 - the PDF library is slow to load
+
+    try:
+        tile_mm = float(request.query_params.get("tile_mm", "25"))
+    except ValueError:
+        raise InputError("Give the tiles' width as a number of millimetres.") from None
+    data, paper = mat_pdf(tile_mm)
+    return _download(data, "application/pdf", f"walkabout-mat-{tile_mm:g}mm-{paper}.pdf")
+
+
+def _complain(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return refusal(request.headers, error.status_code, "There is no such page. Use the address that I printed.")
+    return refusal(request.headers, 400, str(error))
+
+
+def application(loop: FrameLoop) -> Starlette:
     routes = [
         Route("/", _page),
-        Route("/events", _events),
+        Route("/phone", _page),
+        Route("/state", _state),
         Route("/pictures/{name}", _picture),
-        Route("/cameras", _cameras),
         Route("/qr", _qr),
         Route("/record", _record),
+        Route("/mat", _mat),
+        Route("/do/stream", _stream, methods=["POST"]),
+        Route("/do/unpair", _unpair, methods=["POST"]),
         Route("/do/{order}", _order, methods=["POST"]),
         Route("/frame", _frame, methods=["POST"]),
         Route("/recording", _recording, methods=["POST"]),
         Route("/{name}", _page),
     ]
-    app = Starlette(routes=routes, exception_handlers={RefereeError: _complain, ClientDisconnect: _complain})
-    app.state.room, app.state.closing = room, False
+    handled = (RefereeError, ClientDisconnect, HTTPException)
+    app = Starlette(routes=routes, exception_handlers=dict.fromkeys(handled, _complain))
+    app.state.loop = loop
     return app

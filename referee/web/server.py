@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import secrets
 import socket
 import threading
 from collections.abc import Iterator
@@ -14,8 +13,8 @@ from starlette.types import ASGIApp
 
 from referee.errors import InputError
 from referee.web.guard import Guard
+from referee.web.loop import FrameLoop
 from referee.web.phone import certificate
-from referee.web.room import Room
 from referee.web.routes import application
 
 USUAL_PORT = 8642
@@ -23,24 +22,21 @@ _LOOPBACK = "127.0.0.1"
 
 
 @contextmanager
-def serving(room: Room, port: int | None, phone_address: str | None = None) -> Iterator[str]:
-    """Serves the room from other threads, and gives the page's URL."""
-    app = application(room)
-    token = secrets.token_urlsafe(16) if phone_address else None
-    root = f"/{token}/" if token else "/"
+def serving(loop: FrameLoop, port: int | None, phone_address: str | None = None) -> Iterator[str]:
+    """Serves the page from other threads, and gives its URL. A phone's address needs the loop to have a pairing."""
+    app, pairing = application(loop), loop.pairing
     with ExitStack() as running:
         local = running.enter_context(_listener(_LOOPBACK, USUAL_PORT if port is None else port, or_any=port is None))
         port = local.getsockname()[1]
-        running.enter_context(_server(Guard(app, {f"{_LOOPBACK}:{port}", f"localhost:{port}"}, token), local))
-        if phone_address:
+        running.enter_context(_server(Guard(app, {f"{_LOOPBACK}:{port}", f"localhost:{port}"}, pairing), local))
+        if phone_address and pairing:
             secure = running.enter_context(_listener(phone_address, (port + 1) % 65536, or_any=True))
-            host = f"{phone_address}:{secure.getsockname()[1]}"
-            running.enter_context(_server(Guard(app, {host}, token), secure, certificate(phone_address)))
-            room.phone_url = f"https://{host}{root}phone"
+            pairing.host = f"{phone_address}:{secure.getsockname()[1]}"
+            running.enter_context(_server(Guard(app, {pairing.host}, pairing), secure, certificate(phone_address)))
         try:
-            yield f"http://{_LOOPBACK}:{port}{root}"
+            yield f"http://{_LOOPBACK}:{port}/" + (f"{pairing.token}/" if pairing else "")
         finally:
-            app.state.closing = True
+            loop.feed.close()
 
 
 def _listener(address: str, port: int, *, or_any: bool) -> socket.socket:

@@ -1,41 +1,64 @@
-// Correcting the stacks or the turn, and reporting a wrong call.
+// Correcting the stacks, and labelling a wrong call. Each acts on the moment at which its dialog was opened.
 
-import { drawBoard } from "./board.js";
-import { $, order, tell } from "./link.js";
+import { drawDiagram } from "./diagram.js";
+import { $, openDialog, replace } from "./dom.js";
+import { link, momentOf, order } from "./link.js";
+import { tell } from "./notices.js";
+import { token } from "./tiles.js";
 
-const TALLEST = 7;
+const TALLEST = 7; // a foul can be taller than five
+const SAVED_MS = 20000;
 
-export function edit(state, chosen, { wrongCall = false } = {}) {
-  const stacks = state.squares.map((square) => (wrongCall ? square.seen : square.stack));
-  const draw = () => {
-    const buttons = drawBoard($("draft"), state, stacks, (n) => {
-      chosen = n;
-      draw();
-    });
-    buttons.forEach((button, n) => (button.ariaPressed = n === chosen));
+// `apply` gets the stacks, the player to move, and how to complain. It returns whether it is done.
+function edit({ title, action, board, chosen, asksTurn, apply }) {
+  const stacks = board.stacks.map((tiles) => (tiles === "*" ? "" : tiles));
+  const turn = $("editor-form").elements.turn;
+  const draw = (square = chosen) => {
+    chosen = square;
+    drawDiagram($("draft"), board, { stacks, chosen, onSquare: draw, active: null, counts: false });
   };
-  const change = (how) => () => {
-    stacks[chosen] = how(stacks[chosen]).slice(0, TALLEST);
+  const change = (tiles) => {
+    stacks[chosen] = tiles.slice(0, TALLEST);
     draw();
   };
-
-  $("editor-title").textContent = wrongCall ? "What is really on the mat?" : "Correct the game";
-  $("apply").textContent = wrongCall ? "Save the clip" : "Correct it";
-  ["A", "B"].forEach((player, n) => {
-    $(`add-${player}`).textContent = `Add ${state.players[player].name}`;
-    $(`add-${player}`).onclick = change((stack) => stack + player);
-    $("to-move").options[n].textContent = state.players[player].name;
-  });
-  $("take-off").onclick = change((stack) => stack.slice(0, -1));
-  $("to-move").value = state.toMove ?? "A";
-  $("to-move").parentElement.hidden = wrongCall;
-  $("apply").onclick = async () => {
-    const stackOn = (name) => stacks[state.squares.findIndex((square) => square.name === name)] || ".";
-    const position = [3, 2, 1].map((rank) => [..."abc"].map((file) => stackOn(file + rank)).join(",")).join("/");
-    $("editor").close();
-    const answer = await order(wrongCall ? "wrong-call" : "correct", { position, player: $("to-move").value, moment: state.moment });
-    if (answer?.folder) tell(`The clip is saved on this computer, in ${answer.folder}. To put the game right too, tap a stack.`);
-  };
+  for (const [letter, { name, colour }] of Object.entries(board.players)) {
+    replace($(`add-${letter}`), token(letter, board), `Add ${colour}`);
+    $(`add-${letter}`).onclick = () => change(stacks[chosen] + letter);
+    $(`turn-${letter}`).textContent = name;
+  }
+  $("take-off").onclick = () => change(stacks[chosen].slice(0, -1));
+  $("editor-title").textContent = title;
+  $("editor-apply").textContent = action;
+  $("editor-turn").hidden = !asksTurn;
+  turn.value = board.toMove ?? "A";
   draw();
-  $("editor").showModal();
+  const complain = openDialog("editor");
+  $("editor-form").onsubmit = async (submit) => {
+    submit.preventDefault();
+    if (await apply(stacks, turn.value, complain)) $("editor").close();
+  };
+}
+
+export function correct(chosen) {
+  const opened = momentOf(link.state);
+  const apply = (stacks, player, complain) =>
+    order("correct", { ...opened, stacks, player }, (complaint) => {
+      const stale = JSON.stringify(opened) !== JSON.stringify(momentOf(link.state));
+      if (stale) correct(chosen);
+      complain(stale ? `${complaint} Here is the mat as I have it now.` : complaint);
+    });
+  edit({ title: "Correct the stacks", action: "Correct it", board: link.state.board, chosen, asksTurn: true, apply });
+}
+
+export async function reportWrongCall() {
+  const round = link.state.board.round;
+  const held = await order("hold-clip");
+  if (!held) return;
+  const apply = async (stacks, _, complain) => {
+    const saved = await order("save-clip", { clip: held.clip, stacks }, complain);
+    if (saved) tell(`The clip is saved in ${saved.folder}. The game is unchanged: tap a stack to correct it.`, SAVED_MS);
+    return saved;
+  };
+  const chosen = held.board.marked[0] ?? held.board.path.at(-1) ?? 4;
+  edit({ title: "What was really on the mat?", action: "Save the clip", board: { ...held.board, round }, chosen, apply });
 }

@@ -1,58 +1,80 @@
-// Talking to the referee, and the few helpers that every part of the page uses.
+// Talking to the referee. No request is held for long, so any number of tabs can share the browser's connections.
 
-export const $ = (id) => document.getElementById(id);
+import { sleep } from "./dom.js";
+import { tell } from "./notices.js";
 
-// Children are added as nodes or text, never as markup, so that players' names stay text.
-export function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  made.className = className;
-  made.append(...children);
-  return made;
-}
+const ANSWER_MS = 4000; // the referee answers within a second, news or not
+const POLL_MS = 200;
+const RETRY_MS = 700;
+const TROUBLES = { 403: "refused", 404: "refused", 410: "stopped", 503: "stuck" };
+const NO_ANSWER = "The referee didn't answer.";
 
-export function tell(text) {
-  $("notice").textContent = text;
-  $("notice").hidden = !text;
-}
+// The latest state, and why it may be out of date.
+export const link = { state: null, trouble: null };
+export const overNetwork = location.protocol === "https:";
 
-// Returns the referee's answer, or shows its complaint and returns null.
-export async function post(path, body) {
+// Returns the referee's answer, or null after passing its complaint on.
+export async function order(name, details = {}, complain = tell) {
   try {
-    const response = await fetch(path, { method: "POST", body });
+    const response = await fetch(`do/${name}`, { method: "POST", body: JSON.stringify(details) });
     const answer = await response.json();
-    tell(answer.error ?? "");
-    return response.ok ? answer : null;
+    if (response.ok) return answer;
+    complain(answer.error);
   } catch {
-    tell("The referee didn't answer. Is it still running?");
-    return null;
+    complain(NO_ANSWER);
+  }
+  return null;
+}
+
+// What ties an order to the game as it is on the screen.
+export const momentOf = ({ session, moment }) => ({ session, moment });
+
+// Returns the request, to abort. `done` gets a complaint, or "" for success. `fetch` can't report progress.
+export function upload(file, progress, done) {
+  const request = new XMLHttpRequest();
+  request.open("POST", `recording?name=${encodeURIComponent(file.name)}`);
+  request.responseType = "json";
+  request.upload.onprogress = ({ loaded, total }) => progress(loaded / total);
+  request.onload = () => done(request.response?.error ?? "");
+  request.onerror = () => done(`${file.name} didn't get through.`);
+  request.send(file);
+  return request;
+}
+
+function silence() {
+  if (link.trouble === "stopped") return "stopped";
+  if (!overNetwork) return "stopped";
+  return navigator.onLine ? "unreachable" : "offline";
+}
+
+async function poll(version) {
+  try {
+    const response = await fetch(`state?after=${version}`, { signal: AbortSignal.timeout(ANSWER_MS) });
+    if (!response.ok) return { trouble: TROUBLES[response.status] ?? "stuck" };
+    return response.status === 200 ? { state: await response.json(), version: response.headers.get("state-version") } : {};
+  } catch (error) {
+    return { trouble: error.name === "TimeoutError" && !overNetwork ? "stuck" : silence() };
   }
 }
 
-export const order = (name, details = {}) => post(`do/${name}`, JSON.stringify(details));
-
-// Calls `show` with each state and the calls that are new in it, and with null while the referee is gone.
-export function listen(show) {
-  let lastHeard = null;
-  const events = new EventSource("events");
-  events.onmessage = ({ data }) => {
-    const state = JSON.parse(data);
-    const fresh = lastHeard === null ? [] : state.calls.filter((call) => call.id > lastHeard);
-    lastHeard = state.calls.at(-1)?.id ?? lastHeard ?? 0;
-    show(state, fresh);
-  };
-  events.onerror = () => {
-    lastHeard = null;
-    show(null, []);
-  };
-}
-
-export const sleep = (ms) => new Promise((done) => setTimeout(done, ms));
-
-// Runs `draw` only when its inputs have changed, so that focus and scrolling survive other updates.
-const drawn = new Map();
-export function whenChanged(name, inputs, draw) {
-  const key = JSON.stringify(inputs);
-  if (drawn.get(name) === key) return;
-  drawn.set(name, key);
-  draw();
+// Calls `show` with the calls that are new, whenever `link` has changed. It never gives up.
+export async function listen(show) {
+  let version = "";
+  for (;;) {
+    const pause = sleep(POLL_MS);
+    const { state, trouble = null, version: latest } = await poll(version);
+    const before = link.state;
+    const heard = before?.run === state?.run ? (before?.calls.at(-1)?.id ?? 0) : Infinity;
+    // What was missed during trouble is on the screen, and is no longer news.
+    const calls = state && !link.trouble ? state.calls.filter((call) => call.id > heard) : [];
+    const changed = state || trouble !== link.trouble;
+    Object.assign(link, { state: state ?? before, trouble });
+    version = latest ?? version;
+    try {
+      if (changed) show(calls);
+    } catch (error) {
+      reportError(error);
+    }
+    if (!state) await (trouble ? sleep(RETRY_MS) : pause);
+  }
 }

@@ -1,76 +1,95 @@
-// The phone as camera and speaker. Frames are posted one by one, as iOS may refuse WebSockets on this certificate.
+// The phone as the camera. Frames are posted one by one, as iOS may refuse WebSockets on this certificate.
 
-import { $, listen, order, sleep, tell } from "./link.js";
-import { drawOverlay } from "./overlay.js";
-import { showAim, showStatus } from "./status.js";
-import { announce, setSound } from "./voice.js";
+import { $, sleep } from "./dom.js";
+import { link, order } from "./link.js";
+import { setNotices, tell } from "./notices.js";
+import { stayAwake } from "./wake.js";
 
 const LONGEST_SIDE = 1280;
 const FRAME_MS = 70;
+const REOPEN_MS = 1500;
+const SEND_MS = 4000;
+const WISH = { video: { facingMode: "environment", width: 1280, height: 720, resizeMode: "none" } };
 const ADVICE = {
   NotAllowedError: "The browser isn't allowed to use the camera. Allow it in the site's settings, then try again.",
   NotFoundError: "This device has no camera.",
   NotReadableError: "Another app is using the camera. Close it, then try again.",
 };
 
-const video = $("live");
+export const isPhone = location.pathname.endsWith("/phone");
+const sender = Math.random().toString(36).slice(2);
+const video = $("camera");
+let filming = null; // a new object each time, so that an earlier run of `sendFrames` knows to end
+
+export const isFilming = () => filming !== null;
+const track = () => video.srcObject?.getVideoTracks()[0];
 
 async function openCamera() {
-  video.srcObject = await navigator.mediaDevices.getUserMedia({ video: { facingMode: "environment", width: 1280, height: 720, resizeMode: "none" } });
+  track()?.stop();
+  video.srcObject = await navigator.mediaDevices.getUserMedia(WISH);
+  // After a phone call, iOS may give the track back unmuted but dead. Only a new one is sure to work.
+  track().onunmute = ({ target }) => target.wasMuted && target.stop();
+  track().onmute = ({ target }) => (target.wasMuted = true);
   await video.play();
 }
 
-// Both the wake lock and the camera are lost when the page is hidden.
-async function stayAwake() {
-  if (document.hidden) return;
-  if (!video.srcObject.active) await openCamera();
-  await video.play();
-  try {
-    await navigator.wakeLock.request("screen");
-  } catch {
-    tell("I can't keep the screen on. Turn off auto-lock while you play.");
-  }
+function stopFilming() {
+  filming = null;
+  track()?.stop();
+  setNotices("camera", []);
 }
 
-async function sendFrames() {
+async function sendFrame(canvas) {
+  const scale = Math.min(1, LONGEST_SIDE / Math.max(video.videoWidth, video.videoHeight));
+  canvas.width = video.videoWidth * scale;
+  canvas.height = video.videoHeight * scale;
+  canvas.getContext("2d").drawImage(video, 0, 0, canvas.width, canvas.height);
+  const body = await new Promise((done) => canvas.toBlob(done, "image/jpeg", 0.85));
+  await fetch(`frame?sender=${sender}`, { method: "POST", body, signal: AbortSignal.timeout(SEND_MS) });
+}
+
+// A stopped camera leaves its last frame on show. That is never sent, or the referee would think that it could see.
+async function sendFrames(run) {
   const canvas = document.createElement("canvas");
-  for (;;) {
+  for (; filming === run; await sleep(0)) {
     const due = sleep(FRAME_MS);
-    if (video.videoWidth && !document.hidden) {
-      const scale = Math.min(1, LONGEST_SIDE / Math.max(video.videoWidth, video.videoHeight));
-      canvas.width = video.videoWidth * scale;
-      canvas.height = video.videoHeight * scale;
-      canvas.getContext("2d").drawImage(video, 0, 0, canvas.width, canvas.height);
-      const body = await new Promise((done) => canvas.toBlob(done, "image/jpeg", 0.85));
-      await fetch("frame", { method: "POST", body, signal: AbortSignal.timeout(4000) }).catch(() => sleep(500));
+    const stopped = track().readyState === "ended" || track().muted;
+    setNotices("camera", stopped ? [{ text: "The camera has stopped, as it does during a call.", actions: [["Start it again", startFilming]] }] : []);
+    try {
+      if (document.hidden || link.trouble) await sleep(FRAME_MS);
+      else if (track().readyState === "ended") await sleep(REOPEN_MS).then(() => filming === run && openCamera());
+      else if (video.paused) await video.play();
+      else if (!stopped && video.videoWidth) await sendFrame(canvas);
+    } catch {
+      await sleep(FRAME_MS);
     }
     await due;
   }
 }
 
-function show(state, calls) {
-  showStatus(state);
-  if (!state) return;
-  if (state.picture) {
-    drawOverlay(state);
-    showAim(state);
-  }
-  announce(state, calls);
-}
-
-$("allow").onclick = () => order("allow");
-$("start").onclick = async () => {
-  setSound(true);
+export async function startFilming() {
+  const awake = stayAwake(); // before the camera's question, which outlasts the tap
+  stopFilming();
   try {
     await openCamera();
   } catch (error) {
     return tell(ADVICE[error.name] ?? `The camera didn't start: ${error.message}`);
   }
-  $("welcome").hidden = true;
-  $("status").hidden = $("view").hidden = false;
-  await order("phone");
-  document.addEventListener("visibilitychange", stayAwake);
-  stayAwake();
-  listen(show);
-  sendFrames();
-};
+  if (!(await order("phone", { sender }))) return stopFilming();
+  sendFrames((filming = { claimed: false }));
+  dispatchEvent(new Event("redraw"));
+  if (!(await awake)) tell("I can't keep the screen on. Turn off auto-lock while you play.");
+}
+
+// Once another camera has taken over, this phone is only a screen.
+export function showPhone() {
+  const { phone, source } = link.state;
+  if (!filming) return;
+  filming.claimed ||= phone?.sender === sender;
+  const replaced = phone?.sender ? phone.sender !== sender : source?.live && !phone?.chosen;
+  if (!filming.claimed || !replaced) return;
+  stopFilming();
+  tell("Another camera has taken over, so this phone has stopped filming.");
+}
+
+$("start-filming").onclick = startFilming;

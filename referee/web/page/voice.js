@@ -1,33 +1,53 @@
-// Sounds and speech. Browsers allow neither until the page has been touched.
+// Sounds, speech and words for screen readers. Browsers allow no sound until the page has been touched.
 
-const TUNES = { illegal: [311, 233, 311, 233], win: [523, 659, 784, 1047], draw: [523, 523], restored: [523, 784], move: [660] };
-const SPOKEN = ["illegal", "win", "draw", "restored", "pending", "unclear", "takeback", "resync", "new-game"];
+import { aimingWords, bannerWords } from "./banner.js";
+import { $, element, label } from "./dom.js";
+import { link } from "./link.js";
+import { tell } from "./notices.js";
+
+const TUNES = { illegal: [311, 233, 311, 233], win: [523, 659, 784, 1047], draw: [523, 523], restored: [523, 784], repair: [659], move: [660] };
+const UNSPOKEN = ["move", "ready", "players", "rules", "seats"];
 const AIM_STEADY_MS = 1500;
+const TROUBLE_STEADY_MS = 3000;
+const LINES_READ = 5;
 
 let audio = null;
-let aimSaid = "";
-let aimWaiting = { text: "", timer: 0 };
+let toldOfNoVoice = false;
 
-export const soundIsOn = () => audio !== null;
-
-export function setSound(on) {
-  audio?.close();
-  audio = on ? new AudioContext() : null;
-  say("");
+// The default voice may be one that sends its text, players' names and all, to a server.
+function localVoice() {
+  const voices = window.speechSynthesis?.getVoices().filter((voice) => voice.localService && voice.lang.startsWith("en"));
+  return voices?.find((voice) => voice.default) ?? voices?.find((voice) => voice.lang === navigator.language) ?? voices?.[0];
 }
 
-function say(text) {
-  if (!window.speechSynthesis) return;
-  speechSynthesis.cancel();
+export function say(text) {
   if (!audio) return;
-  const words = new SpeechSynthesisUtterance(text);
-  words.lang = "en";
-  // Some voices send their text to a server.
-  words.voice = speechSynthesis.getVoices().find((voice) => voice.localService && voice.lang.startsWith("en")) ?? null;
-  speechSynthesis.speak(words);
+  const voice = localVoice();
+  if (voice) {
+    speechSynthesis.cancel();
+    speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { voice, lang: voice.lang }));
+  } else if (!toldOfNoVoice) {
+    toldOfNoVoice = true;
+    tell("This device has no English voice of its own, so you'll hear tones but no words.");
+  }
+}
+
+// iOS interrupts it for a phone call, and may leave it so.
+const wake = () => audio && audio.state !== "running" && audio.resume().catch(() => {});
+
+// It must be called within a tap or a key press.
+function setSound(on) {
+  audio?.close();
+  window.speechSynthesis?.cancel();
+  if (navigator.audioSession) navigator.audioSession.type = on ? "playback" : "auto"; // or the silent switch mutes it
+  audio = on ? new AudioContext() : null;
+  if (on) window.speechSynthesis?.speak(new SpeechSynthesisUtterance("")); // iOS lets later words through after this
+  $("sound").ariaPressed = on;
+  label($("sound"), on ? "sound" : "mute", on ? "Sound is on" : "Turn sound on");
 }
 
 function play(notes, urgent) {
+  wake();
   notes.forEach((pitch, n) => {
     const at = audio.currentTime + 0.14 * n;
     const tone = new OscillatorNode(audio, { frequency: pitch, type: urgent ? "square" : "sine" });
@@ -40,24 +60,61 @@ function play(notes, urgent) {
   });
 }
 
-export function announce(state, calls) {
-  if (!audio) return;
-  const tune = calls.findLast((call) => TUNES[call.event] && (call.event !== "move" || state.settings.move_sound));
-  if (tune) play(TUNES[tune.event], tune.event === "illegal");
-  const spoken = calls.filter((call) => SPOKEN.includes(call.event));
-  if (spoken.length) say(spoken.map((call) => (call.event === "illegal" ? "Foul. " : "") + call.message).join(" "));
-  speakAim(state);
+function readOut(text, urgent) {
+  const region = $(urgent ? "read-now" : "read-soon");
+  region.append(element("p", {}, text));
+  if (region.children.length > LINES_READ) region.firstChild.remove();
 }
 
-// A laptop tilted at the mat hides its own screen, so aiming help is spoken once it has held for a moment.
-function speakAim({ picture, moves, source }) {
-  let text = "";
-  if (source?.live && picture && !moves.length) {
-    if (!picture.marks) text = picture.glimpsed.length ? `I can see ${picture.glimpsed.length} of the nine X's.` : "I can't see the mat yet.";
-    else if (picture.aim) text = `I can see the mat. ${Object.values(picture.aim).find(Boolean) ?? "Start when you like."}`;
-  }
-  if (text === aimWaiting.text) return;
-  clearTimeout(aimWaiting.timer);
-  const timer = setTimeout(() => text && text !== aimSaid && say((aimSaid = text)), AIM_STEADY_MS);
-  aimWaiting = { text, timer };
+export function sayAndReadOut(text) {
+  readOut(text);
+  say(text);
 }
+
+// Returns a function that says its words once they have held for a while, and not the same words twice running.
+function whenSteady(ms) {
+  let [waiting, said, timer] = ["", "", 0];
+  return (text) => {
+    if (text === waiting) return;
+    waiting = text;
+    clearTimeout(timer);
+    timer = setTimeout(() => text !== said && (said = text) && sayAndReadOut(text), ms);
+  };
+}
+
+const [sayAim, sayTrouble] = [whenSteady(AIM_STEADY_MS), whenSteady(TROUBLE_STEADY_MS)];
+const wordsOf = (calls) => calls.map(({ event, words }) => (event === "illegal" ? `Foul. ${words}` : words)).join(" ");
+
+export function announce(calls) {
+  sayTrouble(link.trouble ? bannerWords().title : "");
+  if (!link.state) return;
+  const { picture, source, status, settings } = link.state;
+  // A laptop that is tilted at the mat hides its own screen.
+  const aimed = picture?.marks && source?.live && !status.hasMoves && status.kind === "playing" && !link.state.gamesPlayed;
+  sayAim(aimed ? `I can see the mat. ${aimingWords(link.state) || "Start when you like."}` : picture?.marks ? "" : aimingWords(link.state));
+  if (calls.length) readOut(wordsOf(calls), calls.some(({ event }) => event === "illegal"));
+  const tune = calls.findLast(({ event }) => TUNES[event] && (event !== "move" || settings.switches.move_sound));
+  if (tune && audio) play(TUNES[tune.event], tune.event === "illegal");
+  const spoken = wordsOf(calls.filter(({ event }) => !UNSPOKEN.includes(event)));
+  if (spoken) say(spoken);
+}
+
+export function sayAgain() {
+  const { lead, title, detail } = bannerWords();
+  if (!audio) setSound(true);
+  sayAndReadOut([lead, title, detail].filter(Boolean).join(" "));
+}
+
+// The first touch anywhere turns the sound on, unless it was turned off on this device.
+function touched({ target }) {
+  if (!audio && !localStorage.muted && !$("sound").contains(target)) setSound(true);
+  wake();
+}
+
+for (const kind of ["click", "keydown"]) addEventListener(kind, touched, { capture: true });
+document.addEventListener("visibilitychange", wake);
+$("sound").onclick = () => {
+  localStorage.muted = audio ? "yes" : "";
+  setSound(!audio);
+};
+window.speechSynthesis?.getVoices(); // starts them loading

@@ -1,0 +1,82 @@
+// The biggest words on the screen: whose turn it is, or the one thing to do next.
+
+import { $, element, icon, replace, whenChanged } from "./dom.js";
+import { link } from "./link.js";
+import { isPhone } from "./phone.js";
+import { token } from "./tiles.js";
+
+const SMALLEST_SHARE = 0.4;
+const TROUBLES = {
+  stopped: "The referee has stopped. Start it again, and this page will carry on.",
+  stuck: "The referee isn't responding. Nobody is watching the mat until it does.",
+  offline: "This device has lost its Wi-Fi. I'll carry on as soon as it is back.",
+  unreachable: "I can't reach the referee. Check the Wi-Fi, and that the computer is awake and still running it.",
+  refused: "This page is no longer paired. Scan the referee's QR code, or open the address that it printed.",
+};
+const SIGNS = { looking: "eye", unclear: "blind", pending: "wait", foul: "foul", rebuilding: "undo", clearing: "new", paused: "pause", drawn: "draw", trouble: "blind" };
+
+// The first sentence is read from across the table, and the rest from near by.
+function split(words) {
+  const [, title, detail] = words.match(/^(.{6,}?[.!?]) (.+)$/s) ?? [null, words, ""];
+  return { title, detail };
+}
+
+export function aimingWords({ picture, source, status }) {
+  if (!picture || !source?.live || status.hasMoves) return "";
+  if (picture.marks) return picture.advice[0] ?? "";
+  return picture.glimpsed.length ? `I can see ${picture.glimpsed.length} of the nine X's.` : "";
+}
+
+// {kind, lead, title, detail, player}
+export function bannerWords() {
+  if (link.trouble) return { kind: "trouble", ...split(TROUBLES[link.trouble]) };
+  const { status, source, history, phone, picture } = link.state;
+  const { kind, headline, steps, player } = status;
+  if (!source) return { kind: "idle", title: "Ready to referee.", detail: "I need a camera that can see your mat." };
+  if (phone?.chosen && !phone.sender && !picture) {
+    return { kind: "idle", title: "Waiting for the phone.", detail: isPhone ? "Start its camera below." : "Scan the code to use it as the camera." };
+  }
+  if (steps.length) return { kind, player, lead: headline, title: steps[0].message };
+  const last = history.findLast((line) => !["win", "draw"].includes(line.kind))?.text ?? "";
+  if (["won", "drawn"].includes(kind)) return { kind, player, title: headline, detail: last };
+  if (source.ended) return { kind: "idle", title: "The recording has ended.", detail: last };
+  if (kind === "playing" && headline.length < 60) {
+    return { kind, player, title: headline, detail: aimingWords(link.state) || last || "Place a tile on any X to start." };
+  }
+  const { title, detail } = split(headline);
+  return { kind, title, detail: [aimingWords(link.state), detail].filter(Boolean).join(" ") };
+}
+
+// The banner never grows, so long names shrink the words.
+function fit() {
+  const words = $("words");
+  for (let share = 1; share >= SMALLEST_SHARE; share -= 0.05) {
+    words.style.setProperty("--share", share);
+    if (words.firstElementChild.offsetHeight <= words.clientHeight) break;
+  }
+}
+
+function progress(done, left) {
+  const steps = [...done.map(() => "done"), ...left.map((_, n) => (n ? "later" : "now"))];
+  $("progress").ariaLabel = `Step ${done.length + 1} of ${steps.length}`;
+  return steps.length > 1 && steps.map((kind, n) => element("li", { class: kind }, kind === "done" ? icon("tick") : n + 1));
+}
+
+export function showBanner() {
+  const words = bannerWords();
+  const { status, board } = link.trouble ? {} : link.state;
+  const [done, left] = words.lead ? [status.done, status.steps] : [[], []];
+  $("again").hidden = !words.lead && !["pending", "unclear"].includes(words.kind);
+  $("why").hidden = words.kind !== "foul";
+  $("allow").hidden = !status?.canAllow;
+  whenChanged("banner", [words, done.length, left.length, board?.players, board?.round], () => {
+    document.body.dataset.kind = words.kind;
+    for (const part of ["lead", "title", "detail"]) $(part).textContent = words[part] ?? "";
+    const sign = SIGNS[words.kind];
+    replace($("sign"), !sign && words.player ? token(words.player, board) : icon(sign ?? "eye"));
+    replace($("progress"), progress(done, left));
+    fit();
+  });
+}
+
+new ResizeObserver(fit).observe($("words"));

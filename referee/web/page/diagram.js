@@ -1,0 +1,145 @@
+// The mat as a diagram. It lies the same way as the picture.
+
+import { replace, shape } from "./dom.js";
+import { PUT_WORDS, arrow, goesAbove, handSign, pill, shortened, takeWords } from "./pointers.js";
+import { TILE, stack, tile } from "./tiles.js";
+
+export const EDGES = ["near", "right", "far", "left"];
+const SIZE = 400;
+const CELL = 106;
+const MIDDLE = SIZE / 2;
+const FOOT = 24; // below a cell's middle, to leave room for a tall stack
+const BAR = { length: 300, depth: 31, out: 183 };
+const LIFT = 9;
+const RIM = 5;
+const LONGEST_NAME = 12;
+
+// The middle of a square's cell, once the camera has moved `turns` sides round the mat.
+function cell(square, turns) {
+  let [file, rank] = [square % 3, Math.floor(square / 3)];
+  for (let n = 0; n < turns; n++) [file, rank] = [rank, 2 - file];
+  return [MIDDLE + (file - 1) * CELL, MIDDLE - (rank - 1) * CELL];
+}
+
+// Where a tile would rest on a stack of this height.
+export function spot(square, height, { turns }) {
+  const [x, y] = cell(square, turns);
+  return [x, y + FOOT - height * TILE.thickness];
+}
+
+export const edgeOf = (letter, { players, turns }) => (players[letter].edge - turns + 4) % 4;
+
+export function edgePoint(edge) {
+  const [x, y] = [[0, 1], [1, 0], [0, -1], [-1, 0]][edge];
+  return [MIDDLE + x * BAR.out, MIDDLE + y * BAR.out];
+}
+
+function pressable(key, name, act) {
+  const onkeydown = (press) => {
+    if (![" ", "Enter"].includes(press.key)) return;
+    press.preventDefault();
+    act();
+  };
+  return { role: "button", tabindex: 0, "data-key": key, "aria-label": name, onclick: act, onkeydown };
+}
+
+function described(tiles, square, { places, players }) {
+  const colours = [...tiles].reverse().map((letter) => players[letter]?.colour ?? "unknown");
+  return `${places[square]}: ${tiles === "*" ? "hidden" : tiles ? `from the top, ${colours.join(", ")}` : "empty"}`;
+}
+
+function square(n, board, { stacks, step, marked = [], line = [], chosen, onSquare }) {
+  const [x, y] = cell(n, board.turns);
+  const tiles = stacks[n];
+  const lifted = step?.from === n ? step.tiles.length : 0;
+  const resting = tiles === "*" ? "" : tiles.slice(0, tiles.length - lifted);
+  const [, top] = spot(n, resting.length, board);
+  const kinds = { take: step?.from === n, put: step?.to === n, marked: marked.includes(n), won: line.includes(n), chosen: chosen === n };
+  const name = described(tiles, n, board);
+  return shape(
+    "g",
+    {
+      class: ["square", ...Object.keys(kinds).filter((kind) => kinds[kind])].join(" "),
+      "data-square": n,
+      "data-stack": tiles,
+      ...(onSquare ? pressable(`square ${n}`, name, () => onSquare(n)) : { role: "img", "aria-label": name }),
+    },
+    shape("rect", { class: "cell", x: x - CELL / 2 + 2, y: y - CELL / 2 + 2, width: CELL - 4, height: CELL - 4, rx: 14 }),
+    tiles === "*"
+      ? shape("text", { class: "count", x, y, "font-size": 40 }, "?")
+      : shape("path", { class: "cross", d: `M${x - 12},${y + FOOT - 14}l24,17m0,-17l-24,17` }),
+    stack(resting, x, y + FOOT, board),
+    lifted > 0 && stack(tiles.slice(-lifted), x, top - LIFT, board),
+    kinds.put && shape("g", { class: "ghost" }, stack(step.tiles, x, top, board)),
+    tiles.length > 1 && shape("text", { class: "count", x: x + 42, y: y + FOOT + 6, "font-size": 21 }, tiles.length),
+  );
+}
+
+function bar(edge, attributes, ...children) {
+  const { length, depth } = BAR;
+  return shape(
+    "g",
+    { ...attributes, "data-edge": EDGES[edge], transform: `translate(${edgePoint(edge)}) rotate(${[0, 90, 0, -90][edge]})` },
+    shape("rect", { class: "reach", x: -length / 2, y: -depth, width: length, height: 2 * depth }),
+    shape("rect", { class: "bar", x: -length / 2, y: -depth / 2, width: length, height: depth, rx: depth / 2 }),
+    ...children,
+  );
+}
+
+function seats(board, { onEdge, onName, active = board.toMove, counts = true }) {
+  return EDGES.map((name, edge) => {
+    const letter = ["A", "B"].find((each) => edgeOf(each, board) === edge);
+    const player = board.players[letter];
+    const asked = `${shortened(board.players.A.name, LONGEST_NAME)} sits here`;
+    const press = onEdge
+      ? pressable(`edge ${edge}`, `${board.players.A.name} sits at the ${name} edge`, () => onEdge(name))
+      : player && onName && pressable(`edge ${edge}`, `${player.name}, ${player.inHand} in hand. Change seats`, onName);
+    if (onEdge && letter !== "A") return bar(edge, { class: "seat open", ...press }, shape("text", { "font-size": 18 }, asked));
+    if (!player) return null;
+    const words = onEdge ? asked : shortened(player.name, LONGEST_NAME) + (board.seated ? "" : "?");
+    return bar(
+      edge,
+      { class: `seat ${letter === active || onEdge ? "active" : ""}`, ...press },
+      shape("g", { transform: "translate(-126 3) scale(.46)" }, tile(letter, 0, 0, board)),
+      shape("text", { class: "who", x: -102, "font-size": 20 }, words),
+      counts && !onEdge && shape("text", { class: "held", x: 138, "font-size": 15 }, `${player.inHand} in hand`),
+    );
+  });
+}
+
+function pointer(board, { stacks, step, active }) {
+  const hand = edgePoint(edgeOf(active ?? "A", board)).map((at) => MIDDLE + 0.96 * (at - MIDDLE));
+  const above = (n, more) => spot(n, stacks[n].length + more, board);
+  const from = step.from === null ? hand : above(step.from, 0.6);
+  const to = step.to === null ? hand : above(step.to, step.tiles.length);
+  const foot = (n) => (n === null ? hand : spot(n, 0, board));
+  const beside = (n, other, more) => (goesAbove(foot(n), foot(other)) ? above(n, more + 2.4) : spot(n, -2.1, board));
+  return [
+    arrow(from, to, { width: 11, clear: 18, inwards: MIDDLE }),
+    step.from === null ? handSign("take", hand, 22) : pill("take", takeWords(step), beside(step.from, step.to, 0.6), 19),
+    step.to === null ? handSign("put", hand, 22) : pill("put", PUT_WORDS, beside(step.to, step.from, step.tiles.length), 19),
+  ];
+}
+
+// Options: `stacks`, `step`, `path`, `marked`, `line`, `chosen`, `active`, `counts`, `bare` (no names), and `onSquare`, `onEdge`, `onName`.
+export function drawDiagram(target, board, options = {}) {
+  const all = { stacks: board.stacks, ...options };
+  const [half, path] = [1.5 * CELL + 3, options.path ?? []];
+  const feet = (squares) => squares.map((n) => spot(n, 0, board)).join(" ");
+  const backToFront = [...Array(9).keys()].sort((a, b) => {
+    const [[ax, ay], [bx, by]] = [cell(a, board.turns), cell(b, board.turns)];
+    return ay - by || ax - bx;
+  });
+  // No room is kept for an edge at which nobody sits.
+  const [left, top] = [1, 0].map((axis) => (!all.bare && (all.onEdge || edgeOf("A", board) % 2 === axis) ? 0 : MIDDLE - half - RIM));
+  target.setAttribute("viewBox", `${left} ${top} ${SIZE - 2 * left} ${SIZE - 2 * top}`);
+  replace(
+    target,
+    shape("rect", { class: "mat", x: MIDDLE - half, y: MIDDLE - half, width: 2 * half, height: 2 * half, rx: 18 }),
+    path.length > 0 && shape("polyline", { class: path.length > 1 ? "trail" : "trail one", points: feet([path[0], ...path]) }),
+    options.line?.length > 0 && shape("polyline", { class: "line", points: feet(options.line) }),
+    !all.bare && seats(board, all),
+    backToFront.map((n) => square(n, board, all)),
+    all.step && pointer(board, all),
+  );
+}

@@ -1,0 +1,106 @@
+// Choosing what to watch.
+
+import { markCorners } from "./corners.js";
+import { $, button, element, icon, label, openDialog, replace, sleep, whenChanged } from "./dom.js";
+import { link, order, overNetwork, upload } from "./link.js";
+import { isFilming, isPhone, startFilming } from "./phone.js";
+
+const REFRESH_MS = 1500;
+const LARGEST_UPLOAD = 2e9; // as the server has it; a browser doesn't read a refusal until it has sent everything
+
+let complain = () => {};
+let uploading = null;
+let listing = false;
+
+async function choose(name, details) {
+  complain("");
+  $("sources").ariaBusy = true;
+  if (await order(name, details, complain)) $("sources").close();
+  $("sources").ariaBusy = false;
+}
+
+async function keepCamerasListed() {
+  for (listing = true; $("sources").open; await sleep(REFRESH_MS)) {
+    const cameras = (await order("cameras", {}, () => {}))?.cameras;
+    const current = link.state.source?.camera;
+    if (!cameras) continue;
+    $("no-camera").hidden = cameras.length > 0;
+    whenChanged("cameras", [cameras, current], () => {
+      const choice = ({ identity, name }) =>
+        button([icon("camera"), name], () => choose("camera", { identity }), { "aria-pressed": `${identity === current}`, "data-key": identity });
+      replace($("cameras"), cameras.map(choice));
+    });
+  }
+  listing = false;
+}
+
+function earlierStream(address) {
+  // It goes through the field, so that a password can be put back in if it turns out to need one.
+  const use = () => {
+    $("address").value = address;
+    $("stream-form").requestSubmit();
+  };
+  const forget = () => order("forget-stream", { address }, complain);
+  return element("li", {}, button(address, use), button(icon("close"), forget, { class: "plain", "aria-label": `Forget ${address}` }));
+}
+
+function sendRecording(file) {
+  if (file.size > LARGEST_UPLOAD) return complain(`${file.name} is larger than the limit of 2 GB. Start the referee on it: referee serve FILE.`);
+  complain("");
+  uploading?.abort();
+  $("upload").hidden = false;
+  $("upload-progress").value = 0;
+  uploading = upload(file, (share) => ($("upload-progress").value = share), (complaint) => {
+    $("upload").hidden = true;
+    if (complaint) complain(complaint);
+    else $("sources").close();
+  });
+}
+
+export function chooseSource() {
+  complain = openDialog("sources");
+  if (!listing) keepCamerasListed();
+}
+
+export function showSources() {
+  const { source, phone, picture, settings } = link.state;
+  const doing = source?.live ? "Watching" : source?.ended ? "Played" : source?.paused ? "Holding" : "Playing";
+  label($("source"), source?.live === false ? "film" : "camera", link.trouble ? "Not connected" : source ? `${doing} ${source.name}` : "Choose a camera");
+  $("use-phone").hidden = !phone || isFilming();
+  label($("use-phone"), "phone", isPhone ? "This phone's camera" : "A phone");
+  $("unpair").hidden = !phone || overNetwork;
+  $("phone-hint").hidden = Boolean(phone);
+  $("mark-corners").disabled = !picture;
+  $("find-mat").hidden = !picture || Boolean(picture.marks) || !source?.live || Boolean(link.trouble);
+  whenChanged("streams", settings.streams, () => replace($("streams"), settings.streams.map(earlierStream)));
+}
+
+$("sources").onclose = () => {
+  uploading?.abort();
+  $("upload").hidden = true;
+  $("address").value = "";
+};
+$("stream-form").onsubmit = (submit) => {
+  submit.preventDefault();
+  choose("stream", { address: $("address").value });
+};
+$("recording").onchange = ({ target }) => {
+  if (target.files[0]) sendRecording(target.files[0]);
+  target.value = "";
+};
+$("use-phone").onclick = () => {
+  if (!isPhone) return choose("phone");
+  $("sources").close();
+  startFilming();
+};
+$("unpair").onclick = async () => {
+  const answer = await order("unpair", {}, complain);
+  if (answer) location.replace(answer.page);
+};
+$("mark-corners").onclick = $("find-mat").onclick = () => {
+  $("sources").close();
+  markCorners();
+};
+$("demo").onclick = () => choose("demo");
+$("choose-recording").onclick = () => $("recording").click();
+$("back").onclick = () => order("back");

@@ -1,0 +1,121 @@
+"""The players' own session, and any recording that is shown in its place."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from msgspec import structs
+
+from referee.errors import InputError
+from referee.session import Options
+from referee.sources import cameras
+from referee.sources.frames import Source
+from referee.storage.games import last_unfinished
+from referee.storage.settings import Settings
+from referee.storage.video import VideoFile
+from referee.web.page_session import Announce, PageSession
+from referee.web.phone_camera import PhoneCamera
+
+
+class Sessions:
+    """A recording has a session of its own, so it can't touch the players' game, their settings or their files."""
+
+    def __init__(
+        self, options: Options, settings: Settings, announce: Announce, side: Source | None, video: VideoFile | None
+    ) -> None:
+        self.options, self.settings = options, settings
+        self._announce, self._side, self._video = announce, side, video
+        self.players = PageSession(options, announce, side, video)
+        self.recording: PageSession | None = None
+        self.camera: cameras.Camera | None = None  # if the players' source was chosen from the list
+        self._unfinished = None if options.resume or not options.games else last_unfinished(options.games)
+
+    @property
+    def shown(self) -> PageSession:
+        return self.recording or self.players
+
+    @property
+    def phone(self) -> PhoneCamera | None:
+        source = self.players.source
+        return source if isinstance(source, PhoneCamera) else None
+
+    @property
+    def unfinished(self) -> Path | None:
+        """The game to offer for resuming, until the players are plainly into another."""
+        state = self.players.session.state
+        if state.game_number or sum(turn.move is not None for turn in state.game.turns) > 1:
+            self._unfinished = None
+        return None if self.recording else self._unfinished
+
+    def watch(self, source: Source) -> None:
+        """The players' game carries on under this camera."""
+        self._drop_recording()
+        self.camera = None
+        self.players.watch(source)
+
+    def watch_camera(self, camera: cameras.Camera) -> None:
+        if camera == self.camera:  # it would be busy
+            self.back_to_table()
+        else:
+            self.watch(cameras.open_camera(camera))
+            self.camera = camera
+
+    def watch_first_camera(self) -> None:
+        try:
+            if camera := cameras.find(self.settings.camera) or next(iter(cameras.cameras()), None):
+                self.watch_camera(camera)
+        except InputError as error:
+            self.players.notice_about_source(str(error))
+
+    def play(self, recording: Source, options: Options | None = None) -> None:
+        """Only the recording named on the command line has `options`, and with them the side view and --record."""
+        extras = (self._side, self._video) if options else ()
+        fresh = PageSession(options or Options(), self._announce, *extras)
+        self._drop_recording()
+        self.recording = fresh
+        fresh.watch(recording)
+
+    def back_to_table(self) -> None:
+        if self.recording:
+            self._drop_recording()
+            if self.players.source:
+                self.players.watch(self.players.source)
+
+    def resume(self, game: Path) -> None:
+        options = replace(self.options, resume=game, seat=None)
+        resumed, earlier = PageSession(options, self._announce, self._side, self._video), self.players
+        self._drop_recording()
+        self.players, self._unfinished = resumed, None
+        earlier.session.close()
+        if earlier.source:
+            resumed.watch(earlier.source)
+
+    def decline_to_resume(self) -> None:
+        self._unfinished = None
+
+    def remember(self, **changes: Any) -> None:
+        """A choice holds for this evening even if it can't be saved."""
+        if (settings := structs.replace(self.settings, **changes)) != self.settings:
+            self.settings = settings
+            try:
+                settings.save()
+            except InputError as error:
+                self.shown.session.warn(f"{error} I won't remember that next time.")
+
+    def remember_colours(self) -> None:
+        """A name that was given before its colour was seen is remembered with that colour."""
+        names, saved = self.players.session.state.names, self.settings.names
+        if any(saved) and {name.text for name in names} == set(saved):
+            tied = self.settings.with_names(names)
+            self.remember(names=tied.names, colours=tied.colours)
+
+    def close(self) -> None:
+        self._drop_recording()
+        self.players.close()
+
+    def _drop_recording(self) -> None:
+        recording, self.recording = self.recording, None
+        if recording:
+            recording.close()

@@ -37,7 +37,9 @@ _OUT_OF_SIGHT = """(selector) => [...document.querySelectorAll(selector)].filter
   const top = document.elementFromPoint(box.left + box.width / 2, box.top + box.height / 2);
   return outside || (each.matches("button") && !each.contains(top)) || box.bottom > innerHeight + 1;
 }).map((each) => each.id || each.outerHTML.slice(0, 80))"""
-_NEEDED = "header button, #banner :is(button, h2, p, li), #viewport, .panel > svg, main button, footer button, .pill"
+_NEEDED = (  # the list of moves alone may scroll
+    ":is(header, main, footer) button:not(li *), #banner :is(button, h2, p, li), #viewport, .panel > svg, .pill"
+)
 
 
 @contextmanager
@@ -56,7 +58,7 @@ def device(browser, size=LAPTOP):
     errors, hosts = [], set()
     context.add_init_script(_VOICES)
     context.on("weberror", lambda error: errors.append(error.error))
-    context.on("request", lambda request: hosts.update(re.findall(r"://([^/:]+)", request.url)[:1]))
+    context.on("request", lambda request: hosts.update(re.findall(r"^(?:blob:)?\w+://([^/:]+)", request.url)))
     try:
         yield (page := context.new_page())
         assert (errors, hosts, page.evaluate("sentAway")) == ([], {"127.0.0.1"}, [])

@@ -6,7 +6,7 @@ import pytest
 from evening import MISSED, Table, command
 from footage import scene
 from playing import DIAGONAL, OPENING, WIN, line_of
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from referee import InputError
 from referee.judge.setup import Name
@@ -30,15 +30,14 @@ def game(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def offline():
+def offline(browser):
     """A page with no network, that may ask only for files on disk that it was told to open."""
-    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    with sync_playwright() as playwright:
-        page, faults = playwright.chromium.launch(executable_path=found).new_page(offline=True), []
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda message: faults.append(message.text))
-        page.on("request", lambda request: request.is_navigation_request() or faults.append(request.url))
-        yield page
+    page, faults = browser.new_page(offline=True), []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda message: faults.append(message.text))
+    page.on("request", lambda request: request.is_navigation_request() or faults.append(request.url))
+    yield page
+    page.close()
     assert faults == []
 
 

@@ -168,6 +168,7 @@ def test_one_list_says_who_did_what_and_can_be_downloaded(page):
         assert len(set(lines.all_inner_texts())) == 10
         page.set_viewport_size(PHONE)
         press(page, "Moves")
+        press(page, "Replay")
         with page.expect_download() as download:
             page.get_by_role("link", name="Download").click()
         assert json.loads(download.value.path().read_bytes())["result"]["winner"] == "A"
@@ -257,6 +258,6 @@ def test_pause_and_a_new_game_work_from_the_keyboard(page):
         table.order("pause", paused=False)
         expect_title(page, "Red's turn")
         page.keyboard.press("n")
-        for key in ("Tab", "Tab", "Enter"):
+        for key in ("Tab", "Tab", "Tab", "Enter"):
             page.keyboard.press(key)
         expect_title(page, "Clear the mat")

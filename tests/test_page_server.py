@@ -14,6 +14,7 @@ from serving import fetch, state_of
 from tabletop import Camera, MadeUpObserver, drawn, tabletop
 
 from referee import Rules
+from referee.sources import cameras
 from referee.sources.recording import Recording
 from referee.storage.settings import Settings
 from referee.web import views
@@ -56,6 +57,14 @@ def test_a_recording_has_its_own_rules_and_never_touches_the_players_game(home, 
     with tabletop(plugged=False) as table:
         table.order("resume", yes=True)
         assert (table.position, table.state.setup.rules.line) == (WIN[2], "bent")
+
+
+def test_choosing_the_camera_that_is_open_does_not_open_it_again(monkeypatch):
+    with tabletop(*OPENING) as table:
+        for number in (0, 1):
+            monkeypatch.setattr(cameras, "cameras", lambda n=number: [cameras.Camera(n, Camera.name, "usb-1")])
+            assert table.order("camera", identity="usb-1") == (200, {})
+        table.play(WIN[2])
 
 
 def test_a_recording_ends_and_says_so(tmp_path):

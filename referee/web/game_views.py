@@ -8,12 +8,15 @@ from typing import Any
 
 from referee.events import RepairStep
 from referee.judge.game import Game
-from referee.judge.phases import FoulStanding, InPlay, Prompting, Repairing
+from referee.judge.phases import FoulStanding, InPlay, Prompting
 from referee.judge.setup import Setup
 from referee.judge.state import GameState
+from referee.library.replay import replay as replayed
+from referee.match.reviews import Finding, GameReview
 from referee.messages import status as said
 from referee.messages.words import Words
-from referee.rules.position import SQUARES, Player, Square
+from referee.rules.position import SQUARES, Player, Position, Square, turned
+from referee.storage.record import Record
 
 View = dict[str, Any]
 
@@ -55,14 +58,15 @@ def steps(repair: Iterable[RepairStep], setup: Setup) -> list[View]:
     return [{**step, "from": square(step["from"]), "to": square(step["to"])} for step in repair]
 
 
-def status(state: GameState) -> View:
+def status(state: GameState, hint: said.Status | None) -> View:
     now, phase = said.status(state), state.phase
+    now = hint if hint and now.kind in ("playing", "pending") else now
     asked = isinstance(phase, InPlay) and phase.if_seated is not None
     return asdict(now) | {
         "done": steps(now.done, state.setup),
         "steps": steps(now.steps, state.setup),
-        "player": state.game.outcome.winner if state.game.outcome and not now.steps else state.viewer,
-        "rebuild": isinstance(phase, Repairing | Prompting) and state.on_mat != state.position,
+        "player": _player(state, now),
+        "rebuild": now.kind in ("foul", "rebuilding", "pending") and state.on_mat != state.position,
         "fouled": phase.foul.position.stacks if isinstance(phase, FoulStanding) else None,
         "askSeats": not state.setup.seats_sure and (asked or state.can_undo),
         "canAllow": state.can_allow,
@@ -74,3 +78,45 @@ def status(state: GameState) -> View:
 
 def history(game: Game) -> list[View]:
     return [asdict(line) for line in said.history(game)]
+
+
+def replay(record: Record) -> View:
+    setup = record.game.setup
+
+    def squares(names: Iterable[str]) -> list[Square]:
+        return [Square[name].turned(-setup.quarters) for name in names]
+
+    calls = [
+        {
+            **{name: call[name] for name in ("index", "player", "ply", "picture")},
+            "kind": call["event"],
+            "text": call["message"],
+            "stacks": turned(Position.parse(call["position"]), -setup.quarters).stacks,
+            "squares": squares(call["squares"]),
+            "path": squares(call["move"].split("-")) if call["move"] else [],
+            "step": None if call["move"] else next(iter(steps(call["steps"], setup)), None),
+        }
+        for call in replayed(record)["calls"]
+    ]
+    return {"started": record.started.isoformat(), "board": board(GameState.under(setup)), "calls": calls}
+
+
+def review(found: GameReview, setup: Setup) -> View:
+    def view(finding: Finding) -> View:
+        stacks = turned(finding.before, -setup.quarters).stacks
+        return {"ply": finding.ply, "message": finding.message, "stacks": stacks, "moves": steps(finding.steps, setup)}
+
+    return {
+        "message": found.message,
+        "turningPoint": found.turning_point and view(found.turning_point),
+        "findings": [view(each) for each in found.moves if each.better],
+    }
+
+
+def _player(state: GameState, now: said.Status) -> Player | None:
+    """Whom the banner is about."""
+    if now.kind == "opponent":
+        return state.setup.referee_plays
+    if now.kind == "hint":
+        return state.game.likely_mover or state.setup.person or Player.A
+    return state.game.outcome.winner if state.game.outcome and not now.steps else state.viewer

@@ -16,6 +16,7 @@ from referee.judge.setup import Name
 from referee.messages.calls import REFUSALS
 from referee.rules.position import Player, Position
 from referee.rules.rules import Rules
+from referee.search import Level
 from referee.seats import Seat
 from referee.sources import cameras
 from referee.sources.recording import Recording
@@ -60,8 +61,20 @@ class Undo(_AtMoment, frozen=True):
 
 
 class NewGame(_AtMoment, frozen=True):
+    opponent: Level | None = None
+    starts: bool = False
+
     def command(self) -> do.Command:
         return do.StartAgain()
+
+    def carry_out(self, sessions: Sessions) -> None:
+        super().carry_out(sessions)
+        sessions.shown.obey(do.ChooseOpponent(self.opponent, self.starts))
+
+
+class Hint(Order, frozen=True):
+    def carry_out(self, sessions: Sessions) -> None:
+        sessions.shown.say(sessions.shown.session.ask_hint())
 
 
 class Correct(_AtMoment, frozen=True):
@@ -130,21 +143,22 @@ class ChangeSettings(Order, frozen=True):
     names: tuple[_Name, _Name] | None = None
     rules: dict[str, str] | None = None
     move_sound: bool | None = None
+    hints: bool | None = None  # for this evening only
 
     def carry_out(self, sessions: Sessions) -> None:
-        shown, changes = sessions.shown, self._switches()
+        shown = sessions.shown
+        changes: dict[str, Any] = {} if self.move_sound is None else {"move_sound": self.move_sound}
         rules = self._changed(shown.session.state.setup.rules)
         if self.names:
             one, other = (Name(name.text, name.colour) for name in self.names)
             shown.obey(do.Rename((one, other)))
         shown.obey(do.ChooseRules(rules))
+        if self.hints is not None:
+            shown.session.match.hints.allowed = self.hints
         if not sessions.recording:
             named = sessions.settings.with_names(shown.session.state.names) if self.names else sessions.settings
             changes |= {"names": named.names, "colours": named.colours, "rules": self._changed(named.rules)}
         sessions.remember(**changes)
-
-    def _switches(self) -> dict[str, Any]:
-        return {name: value for name in ("move_sound",) if (value := getattr(self, name)) is not None}
 
     def _changed(self, rules: Rules) -> Rules:
         return checked(vars(rules) | (self.rules or {}), Rules, "The request")
@@ -209,13 +223,21 @@ class Resume(Order, frozen=True):
     def carry_out(self, sessions: Sessions) -> None:
         if (game := sessions.unfinished) is None:
             raise InputError("There is no unfinished game to take up.")
-        sessions.resume(game) if self.yes else sessions.decline_to_resume()
+        sessions.resume(game) if self.yes else sessions.decline_to_resume(game.name)
+
+
+class ResumeSaved(Order, frozen=True):
+    game: str
+
+    def carry_out(self, sessions: Sessions) -> None:
+        sessions.resume(sessions.library.path(self.game))
 
 
 ORDERS: dict[str, type[Order]] = {
     "allow": Allow,
     "undo": Undo,
     "new-game": NewGame,
+    "hint": Hint,
     "correct": Correct,
     "pause": Pause,
     "hold-clip": HoldClip,
@@ -231,4 +253,5 @@ ORDERS: dict[str, type[Order]] = {
     "demo": PlayDemo,
     "back": BackToTable,
     "resume": Resume,
+    "resume-saved": ResumeSaved,
 }

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import asyncio
-from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 from starlette.applications import Starlette
@@ -19,13 +16,14 @@ from referee.errors import InputError, RefereeError
 from referee.sources.addresses import without_password
 from referee.sources.opening import open_stream
 from referee.sources.photos import decode
-from referee.web import uploads
+from referee.web import library_routes, uploads
 from referee.web.guard import refusal
 from referee.web.loop import FrameLoop
 from referee.web.orders import ORDERS
 from referee.web.pairing import Pairing
 from referee.web.phone import qr_in_svg
 from referee.web.phone_camera import PhoneCamera
+from referee.web.routing import ask, body_of, download, jpeg_or_nothing, loop_of
 
 _PAGE = Path(__file__).with_name("page")
 # Windows' registry may call a script plain text, which browsers refuse to run.
@@ -34,37 +32,15 @@ _PHONE_MEGAPIXELS = 9
 _STREAMS_KEPT = 4
 _LONGEST_FILE_NAME = 200
 
-_T = TypeVar("_T")
-
 
 class _Stream(msgspec.Struct):
     address: str
 
 
-def _loop(request: Request) -> FrameLoop:
-    loop: FrameLoop = request.app.state.loop
-    return loop
-
-
-async def _ask(request: Request, work: Callable[[], _T]) -> _T:
-    return await asyncio.wrap_future(_loop(request).ask(work))
-
-
-async def _body(request: Request, shape: type[_T]) -> _T:
-    try:
-        return msgspec.json.decode(await request.body() or b"{}", type=shape)
-    except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
-        raise InputError(f"I didn't understand that request: {error}.") from None
-
-
 def _pairing(request: Request) -> Pairing:
-    if (pairing := _loop(request).pairing) is None:
+    if (pairing := loop_of(request).pairing) is None:
         raise InputError("To use a phone, start the referee with `referee --phone`.")
     return pairing
-
-
-def _download(data: bytes, media_type: str, name: str) -> Response:
-    return Response(data, media_type=media_type, headers={"content-disposition": f'attachment; filename="{name}"'})
 
 
 def _page(request: Request) -> Response:
@@ -76,7 +52,7 @@ def _page(request: Request) -> Response:
 
 async def _state(request: Request) -> Response:
     """The state, once it is later than the version that the page has."""
-    feed, known = _loop(request).feed, request.query_params.get("after", "")
+    feed, known = loop_of(request).feed, request.query_params.get("after", "")
     await feed.wait(known, f"{request.url.scheme} {request.client and request.client.host}")
     version, state = feed.latest
     if feed.closed or feed.stuck:
@@ -87,10 +63,9 @@ async def _state(request: Request) -> Response:
 
 
 async def _picture(request: Request) -> Response:
-    shown, name = _loop(request).sessions.shown, request.path_params["name"]
+    shown, name = loop_of(request).sessions.shown, request.path_params["name"]
     latest = shown.shots.latest
-    data = (latest and latest.jpeg) if name == "live" else shown.foul_pictures.get(name)
-    return Response(data, media_type="image/jpeg") if data else Response(status_code=204)
+    return jpeg_or_nothing(latest.jpeg if latest and name == "live" else shown.foul_pictures.get(name))
 
 
 async def _order(request: Request) -> Response:
@@ -98,13 +73,13 @@ async def _order(request: Request) -> Response:
         raise HTTPException(404)
     if name == "phone":
         _pairing(request)
-    order = await _body(request, ORDERS[name])
-    return JSONResponse(await _ask(request, lambda: order.carry_out(_loop(request).sessions)) or {})
+    order = await body_of(request, ORDERS[name])
+    return JSONResponse(await ask(request, lambda: order.carry_out(loop_of(request).sessions)) or {})
 
 
 async def _stream(request: Request) -> Response:
     """It is opened here, as that can take seconds in which the mat would go unwatched."""
-    sessions, address = _loop(request).sessions, (await _body(request, _Stream)).address
+    sessions, address = loop_of(request).sessions, (await body_of(request, _Stream)).address
     source = await run_in_threadpool(open_stream, address)
 
     def watch() -> None:
@@ -112,20 +87,20 @@ async def _stream(request: Request) -> Response:
         latest_first = dict.fromkeys([without_password(address), *sessions.settings.streams])
         sessions.remember(streams=tuple(latest_first)[:_STREAMS_KEPT])
 
-    await _ask(request, watch)
+    await ask(request, watch)
     return JSONResponse({})
 
 
 async def _recording(request: Request) -> Response:
     name = request.query_params.get("name", "the recording")[:_LONGEST_FILE_NAME]
     recording = await uploads.receive(request.stream(), name)
-    await _ask(request, lambda: _loop(request).sessions.play(recording))
+    await ask(request, lambda: loop_of(request).sessions.play(recording))
     return JSONResponse({})
 
 
 async def _frame(request: Request) -> Response:
     picture = await run_in_threadpool(decode, await request.body(), "The phone's picture", _PHONE_MEGAPIXELS)
-    phone = _loop(request).sessions.phone
+    phone = loop_of(request).sessions.phone
     return Response(status_code=204 if phone and phone.offer(request.query_params.get("sender", "?"), picture) else 409)
 
 
@@ -134,7 +109,7 @@ def _qr(request: Request) -> Response:
 
 
 async def _unpair(request: Request) -> Response:
-    pairing, sessions = _pairing(request), _loop(request).sessions
+    pairing, sessions = _pairing(request), loop_of(request).sessions
     if request.url.scheme != "http":
         raise InputError("Do that on the computer.")
 
@@ -143,13 +118,8 @@ async def _unpair(request: Request) -> Response:
         if sessions.phone:
             sessions.watch(PhoneCamera())
 
-    await _ask(request, revoke)
+    await ask(request, revoke)
     return JSONResponse({"page": f"/{pairing.token}/"})
-
-
-async def _record(request: Request) -> Response:
-    data = await _ask(request, lambda: _loop(request).sessions.shown.session.store.record.to_bytes())
-    return _download(data, "application/json", "walkabout-game.json")
 
 
 def _mat(request: Request) -> Response:
@@ -160,7 +130,7 @@ def _mat(request: Request) -> Response:
     except ValueError:
         raise InputError("Give the tiles' width as a number of millimetres.") from None
     data, paper = mat_pdf(tile_mm)
-    return _download(data, "application/pdf", f"walkabout-mat-{tile_mm:g}mm-{paper}.pdf")
+    return download(data, "application/pdf", f"walkabout-mat-{tile_mm:g}mm-{paper}.pdf")
 
 
 def _complain(request: Request, error: Exception) -> Response:
@@ -176,7 +146,7 @@ def application(loop: FrameLoop) -> Starlette:
         Route("/state", _state),
         Route("/pictures/{name}", _picture),
         Route("/qr", _qr),
-        Route("/record", _record),
+        *library_routes.ROUTES,
         Route("/mat", _mat),
         Route("/do/stream", _stream, methods=["POST"]),
         Route("/do/unpair", _unpair, methods=["POST"]),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import tempfile
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,10 +10,11 @@ from typing import Any
 from msgspec import structs
 
 from referee.errors import InputError
+from referee.library.folder import Library
 from referee.session import Options
 from referee.sources import cameras
 from referee.sources.frames import Source
-from referee.storage.games import last_unfinished
+from referee.storage.games import games_folder, last_unfinished
 from referee.storage.settings import Settings
 from referee.storage.video import VideoFile
 from referee.web.page_session import Announce, PageSession
@@ -29,6 +31,8 @@ class Sessions:
         self._announce, self._side, self._video = announce, side, video
         self.players = PageSession(options, announce, side, video)
         self.recording: PageSession | None = None
+        self.library = Library(options.games or games_folder())
+        self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self.camera: cameras.Camera | None = None  # if the players' source was chosen from the list
         self._unfinished = None if options.resume or not options.games else last_unfinished(options.games)
 
@@ -56,11 +60,13 @@ class Sessions:
         self.players.watch(source)
 
     def watch_camera(self, camera: cameras.Camera) -> None:
-        if camera == self.camera:  # it would be busy
+        source = self.players.source
+        named_by_flag = not self.camera and source and source.name == camera.name
+        if named_by_flag or (self.camera and self.camera.identity == camera.identity):  # opened again, it would be busy
             self.back_to_table()
         else:
             self.watch(cameras.open_camera(camera))
-            self.camera = camera
+        self.camera = camera
 
     def watch_first_camera(self) -> None:
         try:
@@ -72,9 +78,11 @@ class Sessions:
     def play(self, recording: Source, options: Options | None = None) -> None:
         """Only the recording named on the command line has `options`, and with them the side view and --record."""
         extras = (self._side, self._video) if options else ()
-        fresh = PageSession(options or Options(), self._announce, *extras)
+        options = options or Options(reviews=True)
+        scratch = tempfile.TemporaryDirectory(prefix="walkabout-", ignore_cleanup_errors=True)  # its replay's pictures
+        fresh = PageSession(replace(options, games=options.games or Path(scratch.name)), self._announce, *extras)
         self._drop_recording()
-        self.recording = fresh
+        self.recording, self._scratch = fresh, scratch
         fresh.watch(recording)
 
     def back_to_table(self) -> None:
@@ -84,7 +92,8 @@ class Sessions:
                 self.players.watch(self.players.source)
 
     def resume(self, game: Path) -> None:
-        options = replace(self.options, resume=game, seat=None)
+        hints = self.players.session.match.hints.allowed
+        options = replace(self.options, resume=game, seat=None, opponent=None, referee_starts=False, hints=hints)
         resumed, earlier = PageSession(options, self._announce, self._side, self._video), self.players
         self._drop_recording()
         self.players, self._unfinished = resumed, None
@@ -92,8 +101,9 @@ class Sessions:
         if earlier.source:
             resumed.watch(earlier.source)
 
-    def decline_to_resume(self) -> None:
-        self._unfinished = None
+    def decline_to_resume(self, name: str) -> None:
+        if self._unfinished and self._unfinished.name == name:
+            self._unfinished = None
 
     def remember(self, **changes: Any) -> None:
         """A choice holds for this evening even if it can't be saved."""
@@ -119,3 +129,5 @@ class Sessions:
         recording, self.recording = self.recording, None
         if recording:
             recording.close()
+        if self._scratch:
+            self._scratch.cleanup()

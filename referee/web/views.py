@@ -18,12 +18,16 @@ from referee.web.sessions import Sessions
 
 def page(sessions: Sessions, pairing: Pairing | None) -> View:
     shown, phone = sessions.shown, sessions.phone
-    state = shown.session.state
+    state, score, review = shown.session.state, shown.session.score, shown.session.review
+    ended = state.game if state.can_undo or not state.previous else state.previous
     overlay = shown.session.observer.overlay(state.on_mat)
     return {
         "moment": state.moment,
         "session": shown.key,
-        "status": game_views.status(state),
+        "status": game_views.status(state, shown.session.hint),
+        "canHint": not shown.session.match.hints.refusal(state),
+        "score": score and {"text": score.text, "message": score.message},
+        "review": review and game_views.review(review, ended.setup),
         "board": game_views.board(state) | {"round": overlay.round_tiles},
         "history": game_views.history(state.game),
         "picture": None if shown.session.picture is None else _picture(overlay),
@@ -68,7 +72,9 @@ def _settings(sessions: Sessions) -> View:
     return {
         "names": [asdict(name) | {"called": word} for name, word in zip(state.names, called, strict=True)],
         "rules": asdict(state.setup.rules),
-        "switches": {"move_sound": saved.move_sound},
+        "switches": {"move_sound": saved.move_sound, "hints": sessions.shown.session.match.hints.allowed},
+        "opponent": state.setup.opponent,
+        "refereeStarts": state.setup.referee_starts,
         "streams": saved.streams,
     }
 

@@ -13,7 +13,7 @@ const TROUBLES = {
   unreachable: "I can't reach the referee. Check the Wi-Fi, and that the computer is awake and still running it.",
   refused: "This page is no longer paired. Scan the referee's QR code, or open the address that it printed.",
 };
-const SIGNS = { looking: "eye", unclear: "blind", pending: "wait", foul: "foul", rebuilding: "undo", clearing: "new", paused: "pause", drawn: "draw", trouble: "blind" };
+const SIGNS = { looking: "eye", unclear: "blind", pending: "wait", foul: "foul", rebuilding: "undo", clearing: "new", paused: "pause", drawn: "draw", hint: "hint", trouble: "blind" };
 
 // The first sentence is read from across the table, and the rest from near by.
 function split(words) {
@@ -27,24 +27,24 @@ export function aimingWords({ picture, source, status }) {
   return picture.glimpsed.length ? `I can see ${picture.glimpsed.length} of the nine X's.` : "";
 }
 
-// {kind, lead, title, detail, player}
+// {kind, lead, title, detail, player, stepping}
 export function bannerWords() {
   if (link.trouble) return { kind: "trouble", ...split(TROUBLES[link.trouble]) };
-  const { status, source, history, phone, picture } = link.state;
+  const { status, source, history, phone, picture, score, review } = link.state;
   const { kind, headline, steps, player } = status;
   if (!source) return { kind: "idle", title: "Ready to referee.", detail: "I need a camera that can see your mat." };
   if (phone?.chosen && !phone.sender && !picture) {
     return { kind: "idle", title: "Waiting for the phone.", detail: isPhone ? "Start its camera below." : "Scan the code to use it as the camera." };
   }
-  if (steps.length) return { kind, player, lead: headline, title: steps[0].message };
+  if (steps.length) return { kind, player, lead: headline, title: steps[0].message, stepping: true };
   const last = history.findLast((line) => !["win", "draw"].includes(line.kind))?.text ?? "";
-  if (["won", "drawn"].includes(kind)) return { kind, player, title: headline, detail: last };
+  if (["won", "drawn"].includes(kind)) return { kind, player, lead: score?.message, title: headline, detail: review?.message ?? last };
   if (source.ended) return { kind: "idle", title: "The recording has ended.", detail: last };
   if (kind === "playing" && headline.length < 60) {
-    return { kind, player, title: headline, detail: aimingWords(link.state) || last || "Place a tile on any X to start." };
+    return { kind, player, title: headline, detail: aimingWords(link.state) || last || score?.message || "Place a tile on any X to start." };
   }
   const { title, detail } = split(headline);
-  return { kind, title, detail: [aimingWords(link.state), detail].filter(Boolean).join(" ") };
+  return { kind, player: kind === "opponent" ? player : null, title, detail: [aimingWords(link.state), detail].filter(Boolean).join(" ") };
 }
 
 // The banner never grows, so long names shrink the words.
@@ -65,9 +65,10 @@ function progress(done, left) {
 export function showBanner() {
   const words = bannerWords();
   const { status, board } = link.trouble ? {} : link.state;
-  const [done, left] = words.lead ? [status.done, status.steps] : [[], []];
-  $("again").hidden = !words.lead && !["pending", "unclear"].includes(words.kind);
+  const [done, left] = words.stepping ? [status.done, status.steps] : [[], []];
+  $("again").hidden = !words.stepping && !["pending", "unclear"].includes(words.kind);
   $("why").hidden = words.kind !== "foul";
+  $("show-me").hidden = !["won", "drawn"].includes(words.kind) || !link.state.review?.turningPoint;
   $("allow").hidden = !status?.canAllow;
   whenChanged("banner", [words, done.length, left.length, board?.players, board?.round], () => {
     document.body.dataset.kind = words.kind;

@@ -3,9 +3,12 @@
 import { $, label, openDialog } from "./dom.js";
 import { reportWrongCall } from "./editor.js";
 import { teach } from "./lesson.js";
+import { openLibrary } from "./library.js";
 import { link, momentOf, order } from "./link.js";
+import { openReplay } from "./replay.js";
 import { openSettings } from "./settings.js";
 import { chooseSource } from "./sources.js";
+import { startAgain } from "./starting.js";
 import { sayAgain } from "./voice.js";
 import { stayAwake } from "./wake.js";
 import { explainFoul } from "./why.js";
@@ -23,22 +26,6 @@ function once(act) {
 
 const isPaused = ({ source, status }) => (source?.live ? status.kind === "paused" : Boolean(source?.paused));
 
-function startAgain() {
-  const opened = momentOf(link.state);
-  confirmThat("Start a new game?", "This one stays saved.", "Start a new game", () => order("new-game", opened));
-}
-
-export function confirmThat(question, detail, action, act) {
-  $("confirm-title").textContent = question;
-  $("confirm-detail").textContent = detail;
-  $("confirm-yes").textContent = action;
-  $("confirm-yes").onclick = () => {
-    $("confirm").close();
-    act();
-  };
-  openDialog("confirm");
-}
-
 // On a narrow screen the list has no room of its own, so it is lent to a dialog.
 function openHistory() {
   $("history-room").append($("story-body"));
@@ -51,7 +38,12 @@ const ACTIONS = {
   allow: once(() => order("allow", momentOf(link.state))),
   undo: once(() => order("undo", momentOf(link.state))),
   pause: once(() => order("pause", { paused: !isPaused(link.state) })),
+  hint: once(() => order("hint")),
   "new-game": startAgain,
+  "play-referee": startAgain,
+  "show-me": () => openReplay({ turningPoint: true }),
+  "open-replay": () => openReplay({}),
+  "open-library": openLibrary,
   wrong: reportWrongCall,
   moves: openHistory,
   source: chooseSource,
@@ -63,9 +55,10 @@ const ACTIONS = {
 export function showControls() {
   for (const id of Object.keys(ACTIONS)) $(id).disabled = !link.state || Boolean(link.trouble);
   if (!link.state || link.trouble) return;
-  const { status, source, picture } = link.state;
+  const { status, source, picture, canHint, settings } = link.state;
   $("undo").disabled = !status.canUndo;
-  $("new-game").disabled = !status.hasMoves && !status.canUndo;
+  $("hint").disabled = !canHint;
+  $("hint").hidden = !settings.switches.hints;
   $("wrong").disabled = !picture?.marks;
   $("pause").disabled = !source || source.ended;
   label($("pause"), ...(isPaused(link.state) ? ["play", "Carry on"] : ["pause", "Pause"]));

@@ -10,6 +10,7 @@ const CELL = 106;
 const MIDDLE = SIZE / 2;
 const FOOT = 24; // below a cell's middle, to leave room for a tall stack
 const BAR = { length: 300, depth: 31, out: 183 };
+const PAST_THE_NAME = [[72, 0], [0, 72], [72, 0], [0, -72]];
 const LIFT = 9;
 const RIM = 5;
 const LONGEST_NAME = 12;
@@ -48,13 +49,13 @@ function described(tiles, square, { places, players }) {
   return `${places[square]}: ${tiles === "*" ? "hidden" : tiles ? `from the top, ${colours.join(", ")}` : "empty"}`;
 }
 
-function square(n, board, { stacks, step, marked = [], line = [], chosen, onSquare }) {
+function square(n, board, { stacks, step, moves = [], marked = [], line = [], chosen, onSquare }) {
   const [x, y] = cell(n, board.turns);
   const tiles = stacks[n];
   const lifted = step?.from === n ? step.tiles.length : 0;
   const resting = tiles === "*" ? "" : tiles.slice(0, tiles.length - lifted);
   const [, top] = spot(n, resting.length, board);
-  const kinds = { take: step?.from === n, put: step?.to === n, marked: marked.includes(n), won: line.includes(n), chosen: chosen === n };
+  const kinds = { take: (step ?? moves[0])?.from === n, put: (step ?? moves.at(-1))?.to === n, marked: marked.includes(n), won: line.includes(n), chosen: chosen === n };
   const name = described(tiles, n, board);
   return shape(
     "g",
@@ -70,7 +71,7 @@ function square(n, board, { stacks, step, marked = [], line = [], chosen, onSqua
       : shape("path", { class: "cross", d: `M${x - 12},${y + FOOT - 14}l24,17m0,-17l-24,17` }),
     stack(resting, x, y + FOOT, board),
     lifted > 0 && stack(tiles.slice(-lifted), x, top - LIFT, board),
-    kinds.put && shape("g", { class: "ghost" }, stack(step.tiles, x, top, board)),
+    step?.to === n && shape("g", { class: "ghost" }, stack(step.tiles, x, top, board)),
     tiles.length > 1 && shape("text", { class: "count", x: x + 42, y: y + FOOT + 6, "font-size": 21 }, tiles.length),
   );
 }
@@ -108,7 +109,8 @@ function seats(board, { onEdge, onName, active = board.toMove, counts = true }) 
 }
 
 function pointer(board, { stacks, step, active }) {
-  const hand = edgePoint(edgeOf(active ?? "A", board)).map((at) => MIDDLE + 0.96 * (at - MIDDLE));
+  const edge = edgeOf(active ?? "A", board);
+  const hand = edgePoint(edge).map((at, axis) => MIDDLE + 0.96 * (at - MIDDLE) + PAST_THE_NAME[edge][axis]);
   const above = (n, more) => spot(n, stacks[n].length + more, board);
   const from = step.from === null ? hand : above(step.from, 0.6);
   const to = step.to === null ? hand : above(step.to, step.tiles.length);
@@ -121,7 +123,15 @@ function pointer(board, { stacks, step, active }) {
   ];
 }
 
-// Options: `stacks`, `step`, `path`, `marked`, `line`, `chosen`, `active`, `counts`, `bare` (no names), and `onSquare`, `onEdge`, `onName`.
+// A whole move at once, on the position before it.
+function wholeMove(board, { stacks, moves }) {
+  const [{ from, to, tiles }] = moves;
+  const above = (n) => spot(n, Math.max(0.6, stacks[n].length), board);
+  if (from === null) return [stack(tiles, ...spot(to, stacks[to].length, board), board), pill("put", "HERE", spot(to, -2.1, board), 19)];
+  return moves.map((step) => arrow(above(step.from), above(step.to), { width: 10, clear: 12, inwards: MIDDLE }));
+}
+
+// Options: `stacks`, `step`, `moves`, `path`, `marked`, `line`, `chosen`, `active`, `counts`, `bare` (no names), and `onSquare`, `onEdge`, `onName`.
 export function drawDiagram(target, board, options = {}) {
   const all = { stacks: board.stacks, ...options };
   const [half, path] = [1.5 * CELL + 3, options.path ?? []];
@@ -141,5 +151,6 @@ export function drawDiagram(target, board, options = {}) {
     !all.bare && seats(board, all),
     backToFront.map((n) => square(n, board, all)),
     all.step && pointer(board, all),
+    all.moves && wholeMove(board, all),
   );
 }

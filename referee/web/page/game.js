@@ -1,36 +1,39 @@
-// The diagrams and the list of what has happened.
+// The diagrams, the score, and the list of what has happened.
 
 import { drawDiagram } from "./diagram.js";
-import { $, element, icon, replace, whenChanged } from "./dom.js";
+import { $, button, element, replace, whenChanged } from "./dom.js";
 import { correct } from "./editor.js";
+import { historyLine } from "./history.js";
 import { link } from "./link.js";
+import { openReplay } from "./replay.js";
 import { seatChooser, startChoosingSeats } from "./seats.js";
-import { token } from "./tiles.js";
 
-const SIGNS = { illegal: "foul", restored: "tick", takeback: "undo", resync: "edit", win: "win", draw: "draw" };
-
-export function historyLine({ kind, player, text }, board) {
-  return [element("span", { class: `mark ${kind}` }, SIGNS[kind] ? icon(SIGNS[kind]) : token(player, board)), element("span", {}, text)];
+// What the second diagram shows, if anything.
+function comparison({ status, board, review }) {
+  if (status.rebuild) return { title: status.steps.length ? "Put it back like this" : "Before this move", stacks: board.legal };
+  const point = !status.steps.length && ["won", "drawn", "clearing"].includes(status.kind) && review?.turningPoint;
+  return point && !seatChooser() ? { title: `Better on move ${point.ply}`, stacks: point.stacks, moves: point.moves } : null;
 }
 
 export function showGame() {
-  const { board, status, history } = link.state;
-  const [step, onEdge] = [status.steps[0], seatChooser()];
-  document.body.classList.toggle("rebuilding", status.rebuild);
-  $("goal-title").textContent = step ? "Put it back like this" : "Before this move";
-  whenChanged("diagram", [board, step, status.player, status.rebuild, Boolean(onEdge)], () => {
-    const { marked, line, path, legal } = board;
-    const during = status.rebuild || step ? { active: status.player, counts: false } : {};
+  const { board, status, history, score } = link.state;
+  const [step, onEdge, beside] = [status.steps[0], seatChooser(), comparison(link.state)];
+  document.body.classList.toggle("comparing", Boolean(beside));
+  whenChanged("diagram", [board, step, status.player, beside, Boolean(onEdge)], () => {
+    const { marked, line, path } = board;
     drawDiagram($("board"), board, {
       ...(step ? { step } : { marked, line, path }),
-      ...during,
+      ...(beside || step ? { active: status.player, counts: false } : {}),
       ...(onEdge ? { onEdge } : { onSquare: correct, onName: startChoosingSeats }),
     });
-    drawDiagram($("target"), board, { stacks: legal, bare: true });
+    $("goal-title").textContent = beside?.title ?? "";
+    if (beside) drawDiagram($("target"), board, { ...beside, bare: true });
   });
   whenChanged("history", [history, board.players, board.round], () => {
-    replace($("history"), history.map((line) => element("li", { "data-kind": line.kind }, historyLine(line, board))).reverse());
+    const entry = (line) => button(historyLine(line, board), () => openReplay({ index: line.index }), { "data-key": line.index });
+    replace($("history"), history.map((line) => element("li", { "data-kind": line.kind }, entry(line))).reverse());
   });
+  whenChanged("score", score, () => ($("score").textContent = score?.text ?? ""));
   $("no-history").hidden = history.length > 0;
-  $("download").hidden = !history.length;
+  $("open-replay").hidden = !history.length;
 }

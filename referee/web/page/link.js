@@ -14,9 +14,9 @@ export const link = { state: null, trouble: null };
 export const overNetwork = location.protocol === "https:";
 
 // Returns the referee's answer, or null after passing its complaint on.
-export async function order(name, details = {}, complain = tell) {
+export async function request(address, options, complain = tell) {
   try {
-    const response = await fetch(`do/${name}`, { method: "POST", body: JSON.stringify(details) });
+    const response = await fetch(address, options);
     const answer = await response.json();
     if (response.ok) return answer;
     complain(answer.error);
@@ -25,6 +25,8 @@ export async function order(name, details = {}, complain = tell) {
   }
   return null;
 }
+
+export const order = (name, details = {}, complain = tell) => request(`do/${name}`, { method: "POST", body: JSON.stringify(details) }, complain);
 
 // What ties an order to the game as it is on the screen.
 export const momentOf = ({ session, moment }) => ({ session, moment });

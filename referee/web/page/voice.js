@@ -7,6 +7,7 @@ import { tell } from "./notices.js";
 
 const TUNES = { illegal: [311, 233, 311, 233], win: [523, 659, 784, 1047], draw: [523, 523], restored: [523, 784], repair: [659], move: [660] };
 const UNSPOKEN = ["move", "ready", "players", "rules", "seats"];
+const AFTERTHOUGHTS = ["review", "warning", "new-game"];
 const AIM_STEADY_MS = 1500;
 const TROUBLE_STEADY_MS = 3000;
 const LINES_READ = 5;
@@ -20,11 +21,12 @@ function localVoice() {
   return voices?.find((voice) => voice.default) ?? voices?.find((voice) => voice.lang === navigator.language) ?? voices?.[0];
 }
 
-export function say(text) {
+// It cuts short whatever is being said, unless it is to `wait` for that.
+function say(text, wait = false) {
   if (!audio) return;
   const voice = localVoice();
   if (voice) {
-    speechSynthesis.cancel();
+    if (!wait) speechSynthesis.cancel();
     speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { voice, lang: voice.lang }));
   } else if (!toldOfNoVoice) {
     toldOfNoVoice = true;
@@ -66,7 +68,7 @@ function readOut(text, urgent) {
   if (region.children.length > LINES_READ) region.firstChild.remove();
 }
 
-export function sayAndReadOut(text) {
+function sayAndReadOut(text) {
   readOut(text);
   say(text);
 }
@@ -96,7 +98,7 @@ export function announce(calls) {
   const tune = calls.findLast(({ event }) => TUNES[event] && (event !== "move" || settings.switches.move_sound));
   if (tune && audio) play(TUNES[tune.event], tune.event === "illegal");
   const spoken = wordsOf(calls.filter(({ event }) => !UNSPOKEN.includes(event)));
-  if (spoken) say(spoken);
+  if (spoken) say(spoken, calls.every(({ event }) => AFTERTHOUGHTS.includes(event)));
 }
 
 export function sayAgain() {

@@ -1,0 +1,14 @@
+// Asking before something that is hard to take back.
+
+import { $, openDialog } from "./dom.js";
+
+export function confirmThat(question, detail, action, act) {
+  $("confirm-title").textContent = question;
+  $("confirm-detail").textContent = detail;
+  $("confirm-yes").textContent = action;
+  $("confirm-yes").onclick = () => {
+    $("confirm").close();
+    act();
+  };
+  openDialog("confirm");
+}

@@ -35,7 +35,15 @@ commands = st.one_of(
     st.builds(do.ChooseRules, any_rules),
     st.builds(do.Rename, st.tuples(*[st.builds(Name, st.sampled_from(["", "Ann", "Red"]))] * 2)),
 )
-STARTS = ["", "b2 b2 a1", "a1 c3 a2 c2", "a1 c3 a2 c2 a3", "b3 c1 b2 c1 c1 c3", "b3 a1 b3 a1-b1 b3 b1-b2 b1 b2-b3 b1"]
+STARTS = [
+    "",
+    "b2 b2 a1",
+    "a1 c3 a2 c2",
+    "a1 c3 a2 c2 a3",
+    "b1 b2 b3 a1 b2",
+    "b3 c1 b2 c1 c1 c3",
+    "b3 a1 b3 a1-b1 b3 b1-b2 b1 b2-b3 b1",
+]
 
 
 def picked(options, pick):
@@ -92,6 +100,7 @@ class Evening(RuleBasedStateMachine):
         said = self.put(after, 4, hand=hand, reaches=reaches)
         if watched and after:
             assert said, "a foul was passed without a word"
+            assert not now.to_move or "couldn't see" not in self.table.last.message
             assert "move" not in said or "takeback" in said or "resync" in said or reaches > 1 or dark_s
 
     @precondition(lambda self: self.state.repair and self.state.on_mat == self.mat)
@@ -103,6 +112,14 @@ class Evening(RuleBasedStateMachine):
     @rule(pick=picks)
     def go_back(self, pick):
         self.put(picked((turn.position for turn in self.state.game.turns[:-4:-1]), pick))
+
+    @precondition(lambda self: isinstance(self.state.phase, Over) and self.state.position == self.mat)
+    @rule(command=st.none() | commands)
+    def lift_the_winning_tile(self, command):
+        if command:
+            self.press(command)
+            self.invariants_hold()
+        self.put(self.state.game.turns[-2:][0].position)
 
     @precondition(lambda self: self.in_order() or isinstance(self.state.phase, Over | Clearing))
     @rule(pick=picks, most=st.integers(1, 12))
@@ -137,23 +154,21 @@ class Evening(RuleBasedStateMachine):
 
     @rule(command=commands)
     def press(self, command):
+        before = self.state
         try:
             self.table.tell(command)
         except InputError:
-            assert self.state is self.before
+            assert self.state is before
 
     @rule(pick=picks, command=st.none() | commands)
     def pause(self, pick, command):
         self.table.tell(do.Pause())
         assert self.put(picked(self.legal(), pick)) == []
         if command:
-            self.press_during_a_pause(command)
+            self.press(command)
+            self.invariants_hold()
         self.table.tell(do.Pause(False))
         assert "illegal" not in self.table.wait(sighting(self.mat), 4)
-
-    def press_during_a_pause(self, command):
-        self.invariants_hold()
-        self.press(command)
 
     @precondition(lambda self: is_possible(self.mat))
     @rule(to_move=st.sampled_from(Player))
@@ -186,9 +201,10 @@ class Evening(RuleBasedStateMachine):
     def results_stand(self, before, state):
         game = state.game if state.game_number == before.game_number else state.previous
         assert game.log[: len(before.game.log)] == before.game.log or state.game_number > before.game_number + 1
-        if before.game.result and game.result != before.game.result:
-            assert any(call.kind in ("move", "resync", "takeback") for call in game.log[len(before.game.log) :])
-            assert game.result or any(call.kind in ("move", "resync") for call in game.log[len(before.game.log) :])
+        since = {call.kind for call in game.log[len(before.game.log) :]}
+        if before.game.result and not since & {"move", "resync"} and state.game_number <= before.game_number + 1:
+            assert game.setup == before.game.setup
+            assert game.result == before.game.result or (game.result and "takeback" in since)  # to an earlier win
         for path in set(self.games.glob("*/game.json")) - {(self.table.session.store.folder or Path()) / "game.json"}:
             assert self.closed.setdefault(path, path.read_bytes()) == path.read_bytes()
 

@@ -130,3 +130,11 @@ def test_the_examples_in_the_docs_run(monkeypatch):
     results = doctest.testfile("docs/python.md", module_relative=False, optionflags=doctest.NORMALIZE_WHITESPACE)
     assert results.attempted > 5
     assert results.failed == 0
+
+
+def test_the_help_lists_every_command():
+    listed = referee("--help").stdout.partition("Commands:")[2].split()
+    assert {"serve", "watch", "demo", "calibrate", "read", "check", "cameras", "mat", "benchmark", "hint"} <= set(
+        listed
+    )
+    assert referee("--version").stdout[0].isdigit()

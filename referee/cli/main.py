@@ -6,43 +6,41 @@ import logging
 import os
 import signal
 import sys
-from importlib.metadata import version
+from importlib import import_module
 
 import click
 import cv2
 
-from referee.cli import benchmark, benchmark_search, games, hint, library, photos, tools
 from referee.errors import NotSeenError, RefereeError
 from referee.storage.logs import log_file, start_logging
 
 _OWN_FAULT = 70  # Python's own status would be 1, which a script reads as "no"
+_MODULES = {
+    "games": ("serve", "demo", "watch"),
+    "photos": ("calibrate", "read", "check"),
+    "library": ("games", "replay", "review", "export", "benchmark-games"),
+    "hint": ("hint",),
+    "tools": ("cameras", "mat"),
+    "benchmark": ("benchmark",),
+    "benchmark_search": ("benchmark-search",),
+}
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
-@click.version_option(version("walkabout-referee"), message="%(version)s")
+class _Commands(click.Group):
+    """Loads only the module of the command that is run."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(name for names in _MODULES.values() for name in names)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        module = next((module for module, names in _MODULES.items() if cmd_name in names), None)
+        return getattr(import_module(f"referee.cli.{module}"), cmd_name.replace("-", "_")) if module else None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="walkabout-referee", message="%(version)s")
 def referee() -> None:
     """A camera referee for Walkabout. With no command, it opens its page."""
-
-
-for _command in (
-    games.serve,
-    games.demo,
-    games.watch,
-    photos.calibrate,
-    photos.read,
-    photos.check,
-    library.games,
-    library.replay,
-    library.review,
-    library.export,
-    hint.hint,
-    tools.cameras,
-    tools.mat,
-    benchmark.benchmark,
-    benchmark_search.benchmark_search,
-    library.benchmark_games,
-):
-    referee.add_command(_command)
 
 
 def main() -> None:

@@ -38,7 +38,7 @@ console = _Console(highlight=False, markup=False, emoji=False)
 
 def show_position(position: Position, words: Words, step: RepairStep | None = None) -> None:
     """With the squares of a step marked."""
-    marks = {step["from"]: "\ntake ^", step["to"]: "\nput v"} if step else {}
+    marks = {step["from"]: " take ^", step["to"]: " put v"} if step else {}
     board = Table(show_header=False, box=box.ROUNDED, show_lines=True)
     for _ in range(3):
         board.add_column(min_width=6, justify="center")

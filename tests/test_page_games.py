@@ -120,7 +120,7 @@ def test_a_win_gives_the_score_then_the_turning_point_and_a_page_to_share(page, 
         assert_all_in_view(page, "#target", "#show-me")
         press(page, "Replay the turning point")
         expect(page.locator("#replay-board .put[data-square]")).to_have_attribute("data-square", better)
-        press(page, "Better move")
+        press(page, "Show what was played")
         expect(page.locator("#replay-board .put")).to_have_count(0)
         press(page, "Close")
 

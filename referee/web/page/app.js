@@ -14,7 +14,11 @@ import { announce } from "./voice.js";
 function showNotices() {
   const { notices, unfinished } = link.trouble ? { notices: [] } : link.state;
   const resume = (yes) => () => order("resume", { yes });
-  const offer = { text: "Your last game wasn't finished.", actions: [["Resume it", resume(true)]], dismiss: resume(false) };
+  const offer = {
+    text: "Your last game wasn't finished.",
+    actions: [["Resume it", resume(true)]],
+    dismiss: resume(false),
+  };
   const warnings = notices.map((text) => ({ text, dismiss: () => order("dismiss", { notice: text }) }));
   setNotices("referee", unfinished ? [...warnings, offer] : warnings);
 }

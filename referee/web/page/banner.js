@@ -13,7 +13,18 @@ const TROUBLES = {
   unreachable: "I can't reach the referee. Check the Wi-Fi, and that the computer is awake and still running it.",
   refused: "This page is no longer paired. Scan the referee's QR code, or open the address that it printed.",
 };
-const SIGNS = { looking: "eye", unclear: "blind", pending: "wait", foul: "foul", rebuilding: "undo", clearing: "new", paused: "pause", drawn: "draw", hint: "hint", trouble: "blind" };
+const SIGNS = {
+  looking: "eye",
+  unclear: "blind",
+  pending: "wait",
+  foul: "foul",
+  rebuilding: "undo",
+  clearing: "new",
+  paused: "pause",
+  drawn: "draw",
+  hint: "hint",
+  trouble: "blind",
+};
 
 // The first sentence is read from across the table, and the rest from near by.
 function split(words) {
@@ -34,32 +45,52 @@ export function bannerWords() {
   const { kind, headline, steps, player } = status;
   if (!source) return { kind: "idle", title: "Ready to referee.", detail: "I need a camera that can see your mat." };
   if (phone?.chosen && !phone.sender && !picture) {
-    return { kind: "idle", title: "Waiting for the phone.", detail: isPhone ? "Start its camera below." : "Scan the code to use it as the camera." };
+    return {
+      kind: "idle",
+      title: "Waiting for the phone.",
+      detail: isPhone ? "Start its camera below." : "Scan the code to use it as the camera.",
+    };
   }
   if (steps.length) return { kind, player, lead: headline, title: steps[0].message, stepping: true };
   const last = history.findLast((line) => !["win", "draw"].includes(line.kind))?.text ?? "";
-  if (["won", "drawn"].includes(kind)) return { kind, player, lead: score?.message, title: headline, detail: review?.message ?? last };
+  if (["won", "drawn"].includes(kind))
+    return { kind, player, lead: score?.message, title: headline, detail: review?.message ?? last };
   if (source.ended) return { kind: "idle", title: "The recording has ended.", detail: last };
   if (kind === "playing" && headline.length < 60) {
-    return { kind, player, title: headline, detail: aimingWords(link.state) || last || score?.message || "Place a tile on any X to start." };
+    return {
+      kind,
+      player,
+      title: headline,
+      detail: aimingWords(link.state) || last || score?.message || "Place a tile on any X to start.",
+    };
   }
   const { title, detail } = split(headline);
-  return { kind, player: kind === "opponent" ? player : null, title, detail: [aimingWords(link.state), detail].filter(Boolean).join(" ") };
+  return {
+    kind,
+    player: kind === "opponent" ? player : null,
+    title,
+    detail: [aimingWords(link.state), detail].filter(Boolean).join(" "),
+  };
 }
 
-// The banner never grows, so long names shrink the words.
+// The banner never grows, so long names shrink the words, and in the end push out the least of them.
 function fit() {
   const words = $("words");
-  for (let share = 1; share >= SMALLEST_SHARE; share -= 0.05) {
-    words.style.setProperty("--share", share);
-    if (words.firstElementChild.offsetHeight <= words.clientHeight) break;
+  for (const crowded of [false, true]) {
+    $("detail").hidden = crowded;
+    for (let share = 1; share >= SMALLEST_SHARE; share -= 0.05) {
+      words.style.setProperty("--share", share);
+      if (words.firstElementChild.offsetHeight <= words.clientHeight) return;
+    }
   }
 }
 
 function progress(done, left) {
   const steps = [...done.map(() => "done"), ...left.map((_, n) => (n ? "later" : "now"))];
   $("progress").ariaLabel = `Step ${done.length + 1} of ${steps.length}`;
-  return steps.length > 1 && steps.map((kind, n) => element("li", { class: kind }, kind === "done" ? icon("tick") : n + 1));
+  return (
+    steps.length > 1 && steps.map((kind, n) => element("li", { class: kind }, kind === "done" ? icon("tick") : n + 1))
+  );
 }
 
 export function showBanner() {

@@ -71,6 +71,8 @@ $("history-dialog").onclose = () => $("story").append($("story-body"));
 addEventListener("click", stayAwake);
 addEventListener("keydown", (press) => {
   if (press.ctrlKey || press.metaKey || press.altKey || press.repeat || document.querySelector("dialog[open]")) return;
-  const keyed = [...document.querySelectorAll("[aria-keyshortcuts]")].find((each) => each.ariaKeyShortcuts === press.key.toUpperCase());
+  const keyed = [...document.querySelectorAll("[aria-keyshortcuts]")].find(
+    (each) => each.ariaKeyShortcuts === press.key.toUpperCase(),
+  );
   if (keyed && (!keyed.hidden || keyed === $("again"))) keyed.click();
 });

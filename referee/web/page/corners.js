@@ -22,7 +22,12 @@ function draw() {
     $("corners-marks"),
     shape("polygon", { points: points.join(" ") }),
     points.map(([x, y], n) =>
-      shape("g", { class: n === held ? "corner held" : "corner", transform: `translate(${x} ${y})` }, shape("circle", { r: 15 }), shape("text", { x: 22, y: -20 }, n + 1)),
+      shape(
+        "g",
+        { class: n === held ? "corner held" : "corner", transform: `translate(${x} ${y})` },
+        shape("circle", { r: 15 }),
+        shape("text", { x: 22, y: -20 }, n + 1),
+      ),
     ),
   );
   $("corners-use").disabled = corners.length < 4;

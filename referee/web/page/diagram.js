@@ -10,7 +10,12 @@ const CELL = 106;
 const MIDDLE = SIZE / 2;
 const FOOT = 24; // below a cell's middle, to leave room for a tall stack
 const BAR = { length: 300, depth: 31, out: 183 };
-const PAST_THE_NAME = [[72, 0], [0, 72], [72, 0], [0, -72]];
+const PAST_THE_NAME = [
+  [72, 0],
+  [0, 72],
+  [72, 0],
+  [0, -72],
+];
 const LIFT = 9;
 const RIM = 5;
 const LONGEST_NAME = 12;
@@ -31,7 +36,12 @@ export function spot(square, height, { turns }) {
 export const edgeOf = (letter, { players, turns }) => (players[letter].edge - turns + 4) % 4;
 
 export function edgePoint(edge) {
-  const [x, y] = [[0, 1], [1, 0], [0, -1], [-1, 0]][edge];
+  const [x, y] = [
+    [0, 1],
+    [1, 0],
+    [0, -1],
+    [-1, 0],
+  ][edge];
   return [MIDDLE + x * BAR.out, MIDDLE + y * BAR.out];
 }
 
@@ -55,7 +65,13 @@ function square(n, board, { stacks, step, moves = [], marked = [], line = [], ch
   const lifted = step?.from === n ? step.tiles.length : 0;
   const resting = tiles === "*" ? "" : tiles.slice(0, tiles.length - lifted);
   const [, top] = spot(n, resting.length, board);
-  const kinds = { take: (step ?? moves[0])?.from === n, put: (step ?? moves.at(-1))?.to === n, marked: marked.includes(n), won: line.includes(n), chosen: chosen === n };
+  const kinds = {
+    take: (step ?? moves[0])?.from === n,
+    put: (step ?? moves.at(-1))?.to === n,
+    marked: marked.includes(n),
+    won: line.includes(n),
+    chosen: chosen === n,
+  };
   const name = described(tiles, n, board);
   return shape(
     "g",
@@ -65,7 +81,14 @@ function square(n, board, { stacks, step, moves = [], marked = [], line = [], ch
       "data-stack": tiles,
       ...(onSquare ? pressable(`square ${n}`, name, () => onSquare(n)) : { role: "img", "aria-label": name }),
     },
-    shape("rect", { class: "cell", x: x - CELL / 2 + 2, y: y - CELL / 2 + 2, width: CELL - 4, height: CELL - 4, rx: 14 }),
+    shape("rect", {
+      class: "cell",
+      x: x - CELL / 2 + 2,
+      y: y - CELL / 2 + 2,
+      width: CELL - 4,
+      height: CELL - 4,
+      rx: 14,
+    }),
     tiles === "*"
       ? shape("text", { class: "count", x, y, "font-size": 40 }, "?")
       : shape("path", { class: "cross", d: `M${x - 12},${y + FOOT - 14}l24,17m0,-17l-24,17` }),
@@ -80,7 +103,11 @@ function bar(edge, attributes, ...children) {
   const { length, depth } = BAR;
   return shape(
     "g",
-    { ...attributes, "data-edge": EDGES[edge], transform: `translate(${edgePoint(edge)}) rotate(${[0, 90, 0, -90][edge]})` },
+    {
+      ...attributes,
+      "data-edge": EDGES[edge],
+      transform: `translate(${edgePoint(edge)}) rotate(${[0, 90, 0, -90][edge]})`,
+    },
     shape("rect", { class: "reach", x: -length / 2, y: -depth, width: length, height: 2 * depth }),
     shape("rect", { class: "bar", x: -length / 2, y: -depth / 2, width: length, height: depth, rx: depth / 2 }),
     ...children,
@@ -95,7 +122,8 @@ function seats(board, { onEdge, onName, active = board.toMove, counts = true }) 
     const press = onEdge
       ? pressable(`edge ${edge}`, `${board.players.A.name} sits at the ${name} edge`, () => onEdge(name))
       : player && onName && pressable(`edge ${edge}`, `${player.name}, ${player.inHand} in hand. Change seats`, onName);
-    if (onEdge && letter !== "A") return bar(edge, { class: "seat open", ...press }, shape("text", { "font-size": 18 }, asked));
+    if (onEdge && letter !== "A")
+      return bar(edge, { class: "seat open", ...press }, shape("text", { "font-size": 18 }, asked));
     if (!player) return null;
     const words = onEdge ? asked : shortened(player.name, LONGEST_NAME) + (board.seated ? "" : "?");
     return bar(
@@ -118,8 +146,12 @@ function pointer(board, { stacks, step, active }) {
   const beside = (n, other, more) => (goesAbove(foot(n), foot(other)) ? above(n, more + 2.4) : spot(n, -2.1, board));
   return [
     arrow(from, to, { width: 11, clear: 18, inwards: MIDDLE }),
-    step.from === null ? handSign("take", hand, 22) : pill("take", takeWords(step), beside(step.from, step.to, 0.6), 19),
-    step.to === null ? handSign("put", hand, 22) : pill("put", PUT_WORDS, beside(step.to, step.from, step.tiles.length), 19),
+    step.from === null
+      ? handSign("take", hand, 22)
+      : pill("take", takeWords(step), beside(step.from, step.to, 0.6), 19),
+    step.to === null
+      ? handSign("put", hand, 22)
+      : pill("put", PUT_WORDS, beside(step.to, step.from, step.tiles.length), 19),
   ];
 }
 
@@ -127,7 +159,8 @@ function pointer(board, { stacks, step, active }) {
 function wholeMove(board, { stacks, moves }) {
   const [{ from, to, tiles }] = moves;
   const above = (n) => spot(n, Math.max(0.6, stacks[n].length), board);
-  if (from === null) return [stack(tiles, ...spot(to, stacks[to].length, board), board), pill("put", "HERE", spot(to, -2.1, board), 19)];
+  if (from === null)
+    return [stack(tiles, ...spot(to, stacks[to].length, board), board), pill("put", "HERE", spot(to, -2.1, board), 19)];
   return moves.map((step) => arrow(above(step.from), above(step.to), { width: 10, clear: 12, inwards: MIDDLE }));
 }
 
@@ -141,12 +174,16 @@ export function drawDiagram(target, board, options = {}) {
     return ay - by || ax - bx;
   });
   // No room is kept for an edge at which nobody sits.
-  const [left, top] = [1, 0].map((axis) => (!all.bare && (all.onEdge || edgeOf("A", board) % 2 === axis) ? 0 : MIDDLE - half - RIM));
+  const [left, top] = [1, 0].map((axis) =>
+    !all.bare && (all.onEdge || edgeOf("A", board) % 2 === axis) ? 0 : MIDDLE - half - RIM,
+  );
   target.setAttribute("viewBox", `${left} ${top} ${SIZE - 2 * left} ${SIZE - 2 * top}`);
   replace(
     target,
     shape("rect", { class: "mat", x: MIDDLE - half, y: MIDDLE - half, width: 2 * half, height: 2 * half, rx: 18 }),
-    path.length > 0 && shape("polyline", { class: path.length > 1 ? "trail" : "trail one", points: feet([path[0], ...path]) }),
+    path.length > 1 && shape("polyline", { class: "trail", points: feet(path) }),
+    path.length === 1 &&
+      shape("ellipse", { class: "placed", rx: 46, ry: 28, transform: `translate(${spot(path[0], 0.3, board)})` }),
     options.line?.length > 0 && shape("polyline", { class: "line", points: feet(options.line) }),
     !all.bare && seats(board, all),
     backToFront.map((n) => square(n, board, all)),

@@ -17,9 +17,11 @@ export const element = (tag, attributes = {}, ...children) => filled(document.cr
 export const shape = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-export const icon = (name) => shape("svg", { class: "icon", "aria-hidden": "true" }, shape("use", { href: `#icon-${name}` }));
+export const icon = (name) =>
+  shape("svg", { class: "icon", "aria-hidden": "true" }, shape("use", { href: `#icon-${name}` }));
 
-export const button = (words, onclick, attributes = {}) => element("button", { type: "button", onclick, ...attributes }, words);
+export const button = (words, onclick, attributes = {}) =>
+  element("button", { type: "button", onclick, ...attributes }, words);
 
 // For a button that has an icon and a span.
 export function label(target, name, words) {

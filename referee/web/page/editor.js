@@ -56,9 +56,16 @@ export async function reportWrongCall() {
   if (!held) return;
   const apply = async (stacks, _, complain) => {
     const saved = await order("save-clip", { clip: held.clip, stacks }, complain);
-    if (saved) tell(`The clip is saved in ${saved.folder}. The game is unchanged: tap a stack to correct it.`, SAVED_MS);
+    if (saved)
+      tell(`The clip is saved in ${saved.folder}. The game is unchanged: tap a stack to correct it.`, SAVED_MS);
     return saved;
   };
   const chosen = held.board.marked[0] ?? held.board.path.at(-1) ?? 4;
-  edit({ title: "What was really on the mat?", action: "Save the clip", board: { ...held.board, round }, chosen, apply });
+  edit({
+    title: "What was really on the mat?",
+    action: "Save the clip",
+    board: { ...held.board, round },
+    chosen,
+    apply,
+  });
 }

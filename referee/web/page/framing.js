@@ -19,7 +19,8 @@ const regions = new WeakMap();
 
 function steadyRegion(panel, picture) {
   const [fresh, held] = [matRegion(picture), regions.get(panel)];
-  if (!held || fresh.some((side, n) => Math.abs(side - held[n]) > DRIFT * picture.spacing * picture.size[0])) regions.set(panel, fresh);
+  if (!held || fresh.some((side, n) => Math.abs(side - held[n]) > DRIFT * picture.spacing * picture.size[0]))
+    regions.set(panel, fresh);
   return regions.get(panel);
 }
 
@@ -36,7 +37,12 @@ export function frame(panel, media, picture, closeUp) {
     const spare = room[n] - size[n];
     return spare >= 0 ? spare / 2 : Math.min(0, Math.max(spare, room[n] / 2 - middle * scale));
   });
-  Object.assign(media.style, { left: `${corner[0]}px`, top: `${corner[1]}px`, width: `${size[0]}px`, height: `${size[1]}px` });
+  Object.assign(media.style, {
+    left: `${corner[0]}px`,
+    top: `${corner[1]}px`,
+    width: `${size[0]}px`,
+    height: `${size[1]}px`,
+  });
   return {
     room,
     size,

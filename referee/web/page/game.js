@@ -10,9 +10,12 @@ import { seatChooser, startChoosingSeats } from "./seats.js";
 
 // What the second diagram shows, if anything.
 function comparison({ status, board, review }) {
-  if (status.rebuild) return { title: status.steps.length ? "Put it back like this" : "Before this move", stacks: board.legal };
+  if (status.rebuild)
+    return { title: status.steps.length ? "Put it back like this" : "Before this move", stacks: board.legal };
   const point = !status.steps.length && ["won", "drawn", "clearing"].includes(status.kind) && review?.turningPoint;
-  return point && !seatChooser() ? { title: `Better on move ${point.ply}`, stacks: point.stacks, moves: point.moves } : null;
+  return point && !seatChooser()
+    ? { title: `Better on move ${point.ply}`, stacks: point.stacks, moves: point.moves }
+    : null;
 }
 
 export function showGame() {
@@ -22,7 +25,7 @@ export function showGame() {
   whenChanged("diagram", [board, step, status.player, beside, Boolean(onEdge)], () => {
     const { marked, line, path } = board;
     drawDiagram($("board"), board, {
-      ...(step ? { step } : { marked, line, path }),
+      ...(step ? { step } : { marked, line, path: line.length ? [] : path }),
       ...(beside || step ? { active: status.player, counts: false } : {}),
       ...(onEdge ? { onEdge } : { onSquare: correct, onName: startChoosingSeats }),
     });
@@ -30,7 +33,8 @@ export function showGame() {
     if (beside) drawDiagram($("target"), board, { ...beside, bare: true });
   });
   whenChanged("history", [history, board.players, board.round], () => {
-    const entry = (line) => button(historyLine(line, board), () => openReplay({ index: line.index }), { "data-key": line.index });
+    const entry = (line) =>
+      button(historyLine(line, board), () => openReplay({ index: line.index }), { "data-key": line.index });
     replace($("history"), history.map((line) => element("li", { "data-kind": line.kind }, entry(line))).reverse());
   });
   whenChanged("score", score, () => ($("score").textContent = score?.text ?? ""));

@@ -3,7 +3,15 @@
 import { element, icon } from "./dom.js";
 import { token } from "./tiles.js";
 
-const SIGNS = { illegal: "foul", restored: "tick", repair: "tick", pending: "wait", takeback: "undo", win: "win", draw: "draw" };
+const SIGNS = {
+  illegal: "foul",
+  restored: "tick",
+  repair: "tick",
+  pending: "wait",
+  takeback: "undo",
+  win: "win",
+  draw: "draw",
+};
 
 export function historyLine({ kind, player, text }, board) {
   const sign = kind === "move" ? token(player, board) : icon(SIGNS[kind] ?? "edit");

@@ -8,13 +8,12 @@ const GLIDE_MS = 800;
 const REST_MS = 550;
 const PART_MS = 2600;
 // Each move is a square to place on, or a walk's squares. The players alternate, from A.
-export const PARTS = [
-  [[1], [1], [1], [8]],
-  [[1, 0, 3, 4]],
-  [[6], [1], [5], [7]],
-];
+export const PARTS = [[[1], [1], [1], [8]], [[1, 0, 3, 4]], [[6], [1], [5], [7]]];
 const LINE = [1, 4, 7];
-const PLAYERS = { A: { name: "Red", colour: "Red", rgb: [205, 62, 46], edge: 0 }, B: { name: "Blue", colour: "Blue", rgb: [48, 104, 190], edge: 2 } };
+const PLAYERS = {
+  A: { name: "Red", colour: "Red", rgb: [205, 62, 46], edge: 0 },
+  B: { name: "Blue", colour: "Blue", rgb: [48, 104, 190], edge: 2 },
+};
 const BOARD = { players: PLAYERS, turns: 0, seated: true, places: Array(9).fill("A square") };
 
 const tabs = [...$("lesson-parts").querySelectorAll("button")];

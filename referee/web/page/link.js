@@ -26,7 +26,8 @@ export async function request(address, options, complain = tell) {
   return null;
 }
 
-export const order = (name, details = {}, complain = tell) => request(`do/${name}`, { method: "POST", body: JSON.stringify(details) }, complain);
+export const order = (name, details = {}, complain = tell) =>
+  request(`do/${name}`, { method: "POST", body: JSON.stringify(details) }, complain);
 
 // What ties an order to the game as it is on the screen.
 export const momentOf = ({ session, moment }) => ({ session, moment });
@@ -53,7 +54,9 @@ async function poll(version) {
   try {
     const response = await fetch(`state?after=${version}`, { signal: AbortSignal.timeout(ANSWER_MS) });
     if (!response.ok) return { trouble: TROUBLES[response.status] ?? "stuck" };
-    return response.status === 200 ? { state: await response.json(), version: response.headers.get("state-version") } : {};
+    return response.status === 200
+      ? { state: await response.json(), version: response.headers.get("state-version") }
+      : {};
   } catch (error) {
     return { trouble: error.name === "TimeoutError" && !overNetwork ? "stuck" : silence() };
   }

@@ -11,7 +11,11 @@ let timer = 0;
 export function setNotices(owner, list) {
   notices.set(owner, list);
   const all = [...notices.values()].flat();
-  whenChanged("notices", all.map(({ text }) => text), () => replace($("notices"), all.map(drawn)));
+  whenChanged(
+    "notices",
+    all.map(({ text }) => text),
+    () => replace($("notices"), all.map(drawn)),
+  );
 }
 
 function drawn({ text, dismiss, actions = [] }) {

@@ -54,7 +54,12 @@ async function sendFrames(run) {
   for (; filming === run; await sleep(0)) {
     const due = sleep(FRAME_MS);
     const stopped = track().readyState === "ended" || track().muted;
-    setNotices("camera", stopped ? [{ text: "The camera has stopped, as it does during a call.", actions: [["Start it again", startFilming]] }] : []);
+    setNotices(
+      "camera",
+      stopped
+        ? [{ text: "The camera has stopped, as it does during a call.", actions: [["Start it again", startFilming]] }]
+        : [],
+    );
     try {
       if (document.hidden || link.trouble) await sleep(FRAME_MS);
       else if (track().readyState === "ended") await sleep(REOPEN_MS).then(() => filming === run && openCamera());

@@ -43,8 +43,19 @@ export const takeWords = ({ tiles }) => `TAKE ${tiles.length}`;
 export const PUT_WORDS = "PUT";
 
 export function handSign(kind, [x, y], size) {
-  const sign = shape("use", { href: "#icon-hand", x: x - 0.8 * size, y: y - 0.8 * size, width: 1.6 * size, height: 1.6 * size });
-  return shape("g", { class: `pill hand ${kind}` }, shape("rect", { x: x - size, y: y - size, width: 2 * size, height: 2 * size, rx: size }), sign);
+  const sign = shape("use", {
+    href: "#icon-hand",
+    x: x - 0.8 * size,
+    y: y - 0.8 * size,
+    width: 1.6 * size,
+    height: 1.6 * size,
+  });
+  return shape(
+    "g",
+    { class: `pill hand ${kind}` },
+    shape("rect", { x: x - size, y: y - size, width: 2 * size, height: 2 * size, rx: size }),
+    sign,
+  );
 }
 
 export const shortened = (name, most) => ([...name].length > most ? `${[...name].slice(0, most - 1).join("")}…` : name);

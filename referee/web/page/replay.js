@@ -15,7 +15,8 @@ export function gameAddress(what, game, more = {}) {
   return `games/${what}?${new URLSearchParams(game === undefined ? more : { game, ...more })}`;
 }
 
-export const when = (started) => new Date(started).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+export const when = (started) =>
+  new Date(started).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 function findingAt({ ply }) {
   const { turningPoint, findings = [] } = shown.review ?? {};
@@ -26,16 +27,27 @@ function draw() {
   const { game, board, calls, at, better } = shown;
   const call = calls[at];
   const finding = findingAt(call);
-  const options = better ? finding : { stacks: call.stacks, path: call.path, step: call.step, [call.kind === "win" ? "line" : "marked"]: call.squares };
+  const options = better
+    ? finding
+    : {
+        stacks: call.stacks,
+        path: call.path,
+        step: call.step,
+        [call.kind === "win" ? "line" : "marked"]: call.squares,
+      };
   drawDiagram($("replay-board"), board, { ...options, active: call.player, counts: false });
   replace($("replay-call"), historyLine(call, board));
   $("replay-finding").textContent = finding?.message ?? "";
   $("replay-better").hidden = !finding;
-  $("replay-better").ariaPressed = better;
+  $("replay-better").textContent = better ? "Show what was played" : "Show the better move";
   $("replay-picture").hidden = true;
   $("replay-picture").onload = () => ($("replay-picture").hidden = !call.picture);
   if (call.picture) $("replay-picture").src = gameAddress("picture", game, { name: call.picture });
-  Object.assign($("replay-slider"), { max: calls.length - 1, value: at, ariaValueText: `${at + 1} of ${calls.length}` });
+  Object.assign($("replay-slider"), {
+    max: calls.length - 1,
+    value: at,
+    ariaValueText: `${at + 1} of ${calls.length}`,
+  });
   $("replay-count").textContent = `${at + 1} of ${calls.length}`;
 }
 
@@ -44,7 +56,11 @@ function goTo(at, better = false) {
   draw();
 }
 
-const goToTurningPoint = () => goTo(shown.calls.findIndex(({ ply }) => ply === shown.review.turningPoint.ply), true);
+const goToTurningPoint = () =>
+  goTo(
+    shown.calls.findIndex(({ ply }) => ply === shown.review.turningPoint.ply),
+    true,
+  );
 
 // It opens at the call with this `index` in the record, or at the turning point, or else at the start.
 export async function openReplay({ game, index, turningPoint = false, complain = tell }) {

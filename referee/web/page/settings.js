@@ -9,11 +9,18 @@ const fields = $("settings-form").elements;
 const UNSEEN_YET = ["Moves first", "Moves second"];
 
 export function openSettings() {
-  const { settings: { names, rules, switches }, board } = link.state;
+  const {
+    settings: { names, rules, switches },
+    board,
+  } = link.state;
   const players = { A: { rgb: names[0].colour }, B: { rgb: names[1].colour } };
   ["A", "B"].forEach((letter, n) => {
     fields[letter].value = names[n].text;
-    replace($(`colour-${letter}`), token(letter, { players, round: board.round }), names[n].colour ? names[n].called : UNSEEN_YET[n]);
+    replace(
+      $(`colour-${letter}`),
+      token(letter, { players, round: board.round }),
+      names[n].colour ? names[n].called : UNSEEN_YET[n],
+    );
   });
   for (const [name, value] of Object.entries(rules)) fields[name].value = value;
   for (const [name, on] of Object.entries(switches)) fields[name].checked = on;
@@ -21,7 +28,11 @@ export function openSettings() {
   $("settings-form").onsubmit = async (submit) => {
     submit.preventDefault();
     const changed = (before, read) =>
-      Object.fromEntries(Object.keys(before).map((name) => [name, fields[name][read]]).filter(([name, value]) => value !== before[name]));
+      Object.fromEntries(
+        Object.keys(before)
+          .map((name) => [name, fields[name][read]])
+          .filter(([name, value]) => value !== before[name]),
+      );
     const typed = ["A", "B"].map((letter, n) => ({ text: fields[letter].value, colour: names[n].colour }));
     const renamed = typed.some(({ text }, n) => text !== names[n].text);
     const changes = { names: renamed ? typed : null, rules: changed(rules, "value"), ...changed(switches, "checked") };

@@ -27,7 +27,10 @@ async function keepCamerasListed() {
     $("no-camera").hidden = cameras.length > 0;
     whenChanged("cameras", [cameras, current], () => {
       const choice = ({ identity, name }) =>
-        button([icon("camera"), name], () => choose("camera", { identity }), { "aria-pressed": `${identity === current}`, "data-key": identity });
+        button([icon("camera"), name], () => choose("camera", { identity }), {
+          "aria-pressed": `${identity === current}`,
+          "data-key": identity,
+        });
       replace($("cameras"), cameras.map(choice));
     });
   }
@@ -41,20 +44,30 @@ function earlierStream(address) {
     $("stream-form").requestSubmit();
   };
   const forget = () => order("forget-stream", { address }, complain);
-  return element("li", {}, button(address, use), button(icon("close"), forget, { class: "plain", "aria-label": `Forget ${address}` }));
+  return element(
+    "li",
+    {},
+    button(address, use),
+    button(icon("close"), forget, { class: "plain", "aria-label": `Forget ${address}` }),
+  );
 }
 
 function sendRecording(file) {
-  if (file.size > LARGEST_UPLOAD) return complain(`${file.name} is larger than the limit of 2 GB. Start the referee on it: referee serve FILE.`);
+  if (file.size > LARGEST_UPLOAD)
+    return complain(`${file.name} is larger than the limit of 2 GB. Start the referee on it: referee serve FILE.`);
   complain("");
   uploading?.abort();
   $("upload").hidden = false;
   $("upload-progress").value = 0;
-  uploading = upload(file, (share) => ($("upload-progress").value = share), (complaint) => {
-    $("upload").hidden = true;
-    if (complaint) complain(complaint);
-    else $("sources").close();
-  });
+  uploading = upload(
+    file,
+    (share) => ($("upload-progress").value = share),
+    (complaint) => {
+      $("upload").hidden = true;
+      if (complaint) complain(complaint);
+      else $("sources").close();
+    },
+  );
 }
 
 export function chooseSource() {
@@ -64,8 +77,12 @@ export function chooseSource() {
 
 export function showSources() {
   const { source, phone, picture, settings } = link.state;
-  const doing = source?.live ? "Watching" : source?.ended ? "Played" : source?.paused ? "Holding" : "Playing";
-  label($("source"), source?.live === false ? "film" : "camera", link.trouble ? "Not connected" : source ? `${doing} ${source.name}` : "Choose a camera");
+  const doing = source?.live ? "Watching" : source?.ended ? "Played" : source?.paused ? "Paused in" : "Playing";
+  label(
+    $("source"),
+    source?.live === false ? "film" : "camera",
+    link.trouble ? "Not connected" : source ? `${doing} ${source.name}` : "Choose a camera",
+  );
   $("use-phone").hidden = !phone || isFilming();
   label($("use-phone"), "phone", isPhone ? "This phone's camera" : "A phone");
   $("unpair").hidden = !phone || overNetwork;

@@ -20,6 +20,7 @@ export function startAgain() {
       startAgain();
       complain(complaint);
     };
-    if (await order("new-game", { ...opened, opponent, starts: Boolean(opponent) && fields.starts.checked }, stale)) $("start").close();
+    if (await order("new-game", { ...opened, opponent, starts: Boolean(opponent) && fields.starts.checked }, stale))
+      $("start").close();
   };
 }

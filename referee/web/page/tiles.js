@@ -14,14 +14,21 @@ function paints(letter, players) {
   const gain = most > 80 && most - least > 0.3 * most ? Math.max(1, 200 / most) : 1;
   const top = seen.map((part) => part * gain);
   const lightness = 0.3 * top[0] + 0.59 * top[1] + 0.11 * top[2];
-  return { top: css(top), side: css(top.map((part) => part * 0.86)), mark: lightness > 150 ? "#26221c" : "#fff", dark: Math.max(...top) < 90 };
+  return {
+    top: css(top),
+    side: css(top.map((part) => part * 0.86)),
+    mark: lightness > 150 ? "#26221c" : "#fff",
+    dark: Math.max(...top) < 90,
+  };
 }
 
 // `y` is the middle of the tile's underside.
 export function tile(letter, x, y, { players, round = true }) {
   const { radius: r, squash: s, thickness: t } = TILE;
   const { top, side, mark, dark } = paints(letter, players);
-  const edge = round ? `M${-r},${-t}v${t}a${r},${s} 0 0 0 ${2 * r},0v${-t}z` : `M${-r},${-t}v${t + s}h${2 * r}v${-t - s}z`;
+  const edge = round
+    ? `M${-r},${-t}v${t}a${r},${s} 0 0 0 ${2 * r},0v${-t}z`
+    : `M${-r},${-t}v${t + s}h${2 * r}v${-t - s}z`;
   const notches = [-18, 0, 18].map((at) => `M${at},${(round ? s * Math.sqrt(1 - (at / r) ** 2) : s) - 1}v${2 - t}`);
   return shape(
     "g",
@@ -36,7 +43,8 @@ export function tile(letter, x, y, { players, round = true }) {
   );
 }
 
-export const stack = (tiles, x, y, board) => [...tiles].map((letter, n) => tile(letter, x, y - n * TILE.thickness, board));
+export const stack = (tiles, x, y, board) =>
+  [...tiles].map((letter, n) => tile(letter, x, y - n * TILE.thickness, board));
 
 // One tile by itself, to stand beside a name.
 export const token = (letter, board) =>

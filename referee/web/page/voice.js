@@ -5,7 +5,14 @@ import { $, element, label } from "./dom.js";
 import { link } from "./link.js";
 import { tell } from "./notices.js";
 
-const TUNES = { illegal: [311, 233, 311, 233], win: [523, 659, 784, 1047], draw: [523, 523], restored: [523, 784], repair: [659], move: [660] };
+const TUNES = {
+  illegal: [311, 233, 311, 233],
+  win: [523, 659, 784, 1047],
+  draw: [523, 523],
+  restored: [523, 784],
+  repair: [659],
+  move: [660],
+};
 const UNSPOKEN = ["move", "ready", "players", "rules", "seats"];
 const AFTERTHOUGHTS = ["review", "warning", "new-game"];
 const AIM_STEADY_MS = 1500;
@@ -13,12 +20,17 @@ const TROUBLE_STEADY_MS = 3000;
 const LINES_READ = 5;
 
 let audio = null;
+let muted = false;
 let toldOfNoVoice = false;
 
 // The default voice may be one that sends its text, players' names and all, to a server.
 function localVoice() {
-  const voices = window.speechSynthesis?.getVoices().filter((voice) => voice.localService && voice.lang.startsWith("en"));
-  return voices?.find((voice) => voice.default) ?? voices?.find((voice) => voice.lang === navigator.language) ?? voices?.[0];
+  const voices = window.speechSynthesis
+    ?.getVoices()
+    .filter((voice) => voice.localService && voice.lang.startsWith("en"));
+  return (
+    voices?.find((voice) => voice.default) ?? voices?.find((voice) => voice.lang === navigator.language) ?? voices?.[0]
+  );
 }
 
 // It cuts short whatever is being said, unless it is to `wait` for that.
@@ -92,13 +104,28 @@ export function announce(calls) {
   if (!link.state) return;
   const { picture, source, status, settings } = link.state;
   // A laptop that is tilted at the mat hides its own screen.
-  const aimed = picture?.marks && source?.live && !status.hasMoves && status.kind === "playing" && !link.state.gamesPlayed;
-  sayAim(aimed ? `I can see the mat. ${aimingWords(link.state) || "Start when you like."}` : picture?.marks ? "" : aimingWords(link.state));
-  if (calls.length) readOut(wordsOf(calls), calls.some(({ event }) => event === "illegal"));
+  const aimed =
+    picture?.marks && source?.live && !status.hasMoves && status.kind === "playing" && !link.state.gamesPlayed;
+  sayAim(
+    aimed
+      ? `I can see the mat. ${aimingWords(link.state) || "Start when you like."}`
+      : picture?.marks
+        ? ""
+        : aimingWords(link.state),
+  );
+  if (calls.length)
+    readOut(
+      wordsOf(calls),
+      calls.some(({ event }) => event === "illegal"),
+    );
   const tune = calls.findLast(({ event }) => TUNES[event] && (event !== "move" || settings.switches.move_sound));
   if (tune && audio) play(TUNES[tune.event], tune.event === "illegal");
   const spoken = wordsOf(calls.filter(({ event }) => !UNSPOKEN.includes(event)));
-  if (spoken) say(spoken, calls.every(({ event }) => AFTERTHOUGHTS.includes(event)));
+  if (spoken)
+    say(
+      spoken,
+      calls.every(({ event }) => AFTERTHOUGHTS.includes(event)),
+    );
 }
 
 export function sayAgain() {
@@ -107,16 +134,16 @@ export function sayAgain() {
   sayAndReadOut([lead, title, detail].filter(Boolean).join(" "));
 }
 
-// The first touch anywhere turns the sound on, unless it was turned off on this device.
+// The first touch anywhere turns the sound on, unless it has been turned off.
 function touched({ target }) {
-  if (!audio && !localStorage.muted && !$("sound").contains(target)) setSound(true);
+  if (!audio && !muted && !$("sound").contains(target)) setSound(true);
   wake();
 }
 
 for (const kind of ["click", "keydown"]) addEventListener(kind, touched, { capture: true });
 document.addEventListener("visibilitychange", wake);
 $("sound").onclick = () => {
-  localStorage.muted = audio ? "yes" : "";
+  muted = Boolean(audio);
   setSound(!audio);
 };
 window.speechSynthesis?.getVoices(); // starts them loading

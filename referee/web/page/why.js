@@ -13,7 +13,10 @@ export async function explainFoul() {
   const blobs = await Promise.all(["before", "after"].map(fetchPicture));
   openDialog("reason");
   // A foul that stood when the game was resumed has no pictures.
-  for (const [name, blob, stacks] of [["before", blobs[0], board.legal], ["after", blobs[1], status.fouled]]) {
+  for (const [name, blob, stacks] of [
+    ["before", blobs[0], board.legal],
+    ["after", blobs[1], status.fouled],
+  ]) {
     const pictured = Boolean(blob && picture);
     $(name).hidden = !pictured;
     $(`${name}-diagram`).replaceChildren();

@@ -25,6 +25,10 @@ from referee.storage.clips import Clip
 pytestmark = pytest.mark.usefixtures("made_up_vision")
 
 STRAYED = ".,.,B/A,A,./.,B,."  # Red's tower of three has walked, with a diagonal step
+LABELS_TOUCH_THEIR_RINGS = """["take", "put"].every((kind) => {
+  const [a, b] = ["pill", "ring"].map((part) => document.querySelector(`#overlay .${part}.${kind}`).getBBox());
+  return Math.max(a.x - b.x - b.width, b.x - a.x - a.width, a.y - b.y - b.height, b.y - a.y - a.height) < a.height;
+})"""
 LONG_NAMES = ("Alexandra Featherstonehaugh-Cholmondeley", "Bartholomew Montgomery-Wolfeschlegelstei")
 
 
@@ -45,6 +49,7 @@ def test_a_three_step_repair_is_followed_to_its_end(page):
                     expect(page.locator(f"{drawing} .{kind}[data-square]")).to_have_attribute(
                         "data-square", str(where.value)
                     )
+            assert page.evaluate(LABELS_TOUCH_THEIR_RINGS)
             expect(square(page, "a1", "target")).to_have_attribute("data-stack", "ABA")
             needed = ("#overlay .arrow", "#board .arrow", "#target", "#again", "#why", "#allow", "#undo")
             assert_all_in_view(page, *needed, sizes=(PHONE_ON_ITS_SIDE, PHONE, LAPTOP))
@@ -177,6 +182,8 @@ def test_one_list_says_who_did_what_and_can_be_downloaded(page):
 def test_undo_shows_its_steps_and_a_double_tap_undoes_one_move(page):
     with tabletop(*TOWER) as table:
         visit(page, table.url)
+        asked = []
+        page.on("request", lambda request: asked.append(request.url.rpartition("/")[2]))
         # The second tap comes after the page has heard of the first, but is stamped within a double tap's time.
         page.evaluate("window.taps = [new MouseEvent('click'), new MouseEvent('click')]")
         page.evaluate("document.getElementById('undo').dispatchEvent(taps[0])")
@@ -186,7 +193,7 @@ def test_undo_shows_its_steps_and_a_double_tap_undoes_one_move(page):
         expect(page.locator("#board .take[data-square]")).to_have_attribute("data-square", str(Square.c3.value))
         table.make(TOWER[-2])
         expect_title(page, "Blue's turn")
-        assert table.position == TOWER[-2]
+        assert (table.position, asked.count("undo")) == (TOWER[-2], 1)
 
 
 def test_a_correction_never_undoes_a_move_made_while_its_dialog_was_open(page):

@@ -173,7 +173,8 @@ def test_seven_tabs_leave_connections_for_the_buttons(page, monkeypatch):
         for tab in tabs:
             tab.goto(table.url)
             expect_title(tab, "Ready to referee")
-        assert max(table.loop.feed._held.values()) <= 3
+        page.wait_for_timeout(300)
+        assert max(table.loop.feed._held.values()) in (1, 2, 3)  # held, and one that is being answered
         press(page, "Watch a demo")
         expect(page.locator("#source")).to_have_text("Playing the demo")
         table.order("pause", paused=True)

@@ -1,7 +1,7 @@
 // The mat as a diagram. It lies the same way as the picture.
 
 import { replace, shape } from "./dom.js";
-import { PUT_WORDS, arrow, goesAbove, handSign, pill, shortened, takeWords } from "./pointers.js";
+import { PUT_WORDS, arrow, handSign, pill, shortened, takeWords } from "./pointers.js";
 import { TILE, stack, tile } from "./tiles.js";
 
 export const EDGES = ["near", "right", "far", "left"];
@@ -135,6 +135,9 @@ function seats(board, { onEdge, onName, active = board.toMove, counts = true }) 
     );
   });
 }
+
+// A label goes under its square, unless the arrow leaves or comes in that way.
+const goesAbove = ([x, y], [otherX, otherY]) => otherY - y > 0.35 * Math.abs(otherX - x);
 
 function pointer(board, { stacks, step, active }) {
   const edge = edgeOf(active ?? "A", board);

@@ -52,7 +52,11 @@ function silence() {
 
 async function poll(version) {
   try {
-    const response = await fetch(`state?after=${version}`, { signal: AbortSignal.timeout(ANSWER_MS) });
+    // Chromium's cache would make each tab wait for another's request to the same address.
+    const response = await fetch(`state?after=${version}`, {
+      cache: "no-store",
+      signal: AbortSignal.timeout(ANSWER_MS),
+    });
     if (!response.ok) return { trouble: TROUBLES[response.status] ?? "stuck" };
     return response.status === 200
       ? { state: await response.json(), version: response.headers.get("state-version") }

@@ -2,120 +2,92 @@
 
 import { EDGES } from "./diagram.js";
 import { $, shape } from "./dom.js";
-import { PUT_WORDS, arrow, goesAbove, handSign, pill, pillSize, shortened, takeWords } from "./pointers.js";
+import { labeller } from "./labels.js";
+import { PUT_WORDS, arrow, arrowBoxes, handSign, pill, shortened, takeWords } from "./pointers.js";
 
 const LONGEST_NAME = 8;
-const RING = 0.46; // in grid spacings
-const NUDGES = [0, 1, -1, 2, -2, 3, -3, 4, -4];
+const RADIUS = { ring: 0.46, tile: 0.3, spot: 0.24 }; // in grid spacings
+const SMALL = 0.85; // names and heights, against a step's labels
 
-const apart = ([x, y, w, h], [a, b, c, d]) => Math.abs(x - a) > (w + c) / 2 + 2 || Math.abs(y - b) > (h + d) / 2 + 2;
-
-// Gives each label the nearest place that is inside the panel and covers no box in `taken`, to which it is added.
-function labeller(room, taken) {
-  return (kind, words, [x, y], size) => {
-    const [width, height] = pillSize(words, size);
-    const inside = (at, extent, n) => Math.min(Math.max(at, extent / 2 + 3), room[n] - extent / 2 - 3);
-    const boxes = NUDGES.flatMap((dx) =>
-      NUDGES.map((dy) => [inside(x + dx * size, width, 0), inside(y + dy * size * 0.7, height, 1), width, height]),
-    );
-    boxes.sort((a, b) => Math.hypot(a[0] - x, a[1] - y) - Math.hypot(b[0] - x, b[1] - y));
-    const free = boxes.find((box) => taken.every((other) => apart(box, other)));
-    taken.push(free ?? boxes[0]);
-    return { node: pill(kind, words, taken.at(-1), size), at: taken.at(-1).slice(0, 2), free };
-  };
+// The box round a square and its stack.
+function boxOf(n, radius, { marks, tops, spacing, squash }) {
+  const [[x, y], [, top]] = [marks[n], tops[n]];
+  return [x, (y + top) / 2, 2 * radius * spacing, y - top + 2 * radius * spacing * squash];
 }
 
-function stepShapes(step, hand, { marks, tops, spacing, squash, size }, ring, place) {
-  const gap = RING * spacing * squash + 0.6 * size;
-  const tag = (kind, words, n, other) => {
-    if (n === null) {
-      const { at } = place(kind, PUT_WORDS, hand, size); // only its place is used
-      return { at, node: handSign(kind, at, size) };
-    }
-    return place(
-      kind,
-      words,
-      [marks[n][0], goesAbove(marks[n], marks[other] ?? hand) ? tops[n][1] - gap : marks[n][1] + gap],
-      size,
-    );
-  };
-  const [take, put] = [tag("take", takeWords(step), step.from, step.to), tag("put", PUT_WORDS, step.to, step.from)];
-  const width = Math.max(8, Math.min(14, spacing / 9));
+function ring(n, kind, radius, { marks, spacing, squash }) {
+  const [[cx, cy], rx] = [marks[n], radius * spacing];
+  return shape("ellipse", { class: `ring ${kind}`, "data-square": n, cx, cy, rx, ry: rx * squash });
+}
+
+function stepShapes(step, edge, mat, place, taken) {
+  const { tops, size } = mat;
+  const hand = [step.from, step.to].includes(null) && place.near(edge, PUT_WORDS, size).at;
+  const [from, to] = [tops[step.from] ?? hand, tops[step.to] ?? hand];
+  const tag = (kind, words, n, otherEnd) =>
+    n === null
+      ? handSign(kind, hand, size)
+      : pill(kind, words, place.beside(boxOf(n, RADIUS.ring, mat), otherEnd, words, size).at, size);
+  const width = Math.max(8, Math.min(14, mat.spacing / 9));
+  const style = { width, clear: hand ? size : width, inwards: mat.marks[4][0] };
+  taken.push(...arrowBoxes(from, to, style));
   return [
-    step.from !== null && ring(step.from, "take"),
-    step.to !== null && ring(step.to, "put"),
-    arrow(tops[step.from] ?? take.at, tops[step.to] ?? put.at, { width, clear: width, inwards: marks[4][0] }),
-    take.node,
-    put.node,
+    step.from !== null && ring(step.from, "take", RADIUS.ring, mat),
+    step.to !== null && ring(step.to, "put", RADIUS.ring, mat),
+    tag("take", takeWords(step), step.from, to),
+    tag("put", PUT_WORDS, step.to, from),
+    arrow(from, to, style),
   ];
 }
 
+function stackShapes({ board, status }, mat, place) {
+  const size = SMALL * mat.size;
+  const height = (tiles, n) => {
+    const words = tiles === "*" ? "?" : `${tiles.length}`;
+    return pill("height", words, place.near(mat.tops[n], words, size).at, size);
+  };
+  return [
+    board.line.length > 0 && shape("polyline", { class: "line", points: board.line.map((n) => mat.tops[n]).join(" ") }),
+    ...board.marked.map((n) => ring(n, "marked", RADIUS.ring, mat)),
+    ...board.stacks.map((tiles, n) =>
+      tiles ? height(tiles, n) : !status.hasMoves && ring(n, "spot", RADIUS.spot, mat),
+    ),
+  ];
+}
+
+// A name with no room is left out. During a step, only the player to whom it is said is named.
+function nameShapes({ board, status }, mat, place, choosing) {
+  return mat.edges.map((point, edge) => {
+    const letter = ["A", "B"].find((each) => board.players[each].edge === edge);
+    if (!choosing && !(letter && status.hasMoves && (!status.steps.length || letter === status.player))) return null;
+    const name = shortened(board.players[choosing ? "A" : letter].name, LONGEST_NAME);
+    const words = choosing ? `${name} here` : name + (board.seated ? "" : "?");
+    const { at, free } = place.near(point, words, SMALL * mat.size);
+    const drawn = pill(choosing ? "name open" : "name", words, at, SMALL * mat.size);
+    drawn.dataset.edge = EDGES[(edge - board.turns + 4) % 4];
+    return (free || choosing) && drawn;
+  });
+}
+
 // `onEdge` is given while the seats are being chosen.
-export function drawOverlay({ picture, board, status }, { room, size: [width], toPanel }, onEdge) {
+export function drawOverlay(state, { room, size: [width], toPanel }, onEdge) {
+  const { picture, board, status } = state;
   if (!picture.marks) {
     const rings = picture.glimpsed.map(toPanel).map(([cx, cy]) => shape("circle", { class: "spot", cx, cy, r: 12 }));
     return $("overlay").replaceChildren(...rings);
   }
   const [marks, tops, edges] = [picture.marks, picture.tops, picture.edges].map((points) => points.map(toPanel));
-  const [spacing, squash, step] = [picture.spacing * width, picture.squash, status.steps[0]];
-  const size = Math.max(14, Math.min(22, spacing / 4.6));
-  const taken = [];
+  const spacing = picture.spacing * width;
+  const mat = { marks, tops, edges, spacing, squash: picture.squash, size: Math.max(14, Math.min(22, spacing / 4.6)) };
+  const [step, taken] = [status.steps[0], []];
   const place = labeller(room, taken);
-  const ring = (n, kind, radius = RING) =>
-    shape("ellipse", {
-      class: `ring ${kind}`,
-      "data-square": n,
-      cx: marks[n][0],
-      cy: marks[n][1],
-      rx: radius * spacing,
-      ry: radius * spacing * squash,
-    });
-  const shapes = [];
-  const boxes = marks.map(([x, y], n) => [
-    x,
-    (y + tops[n][1]) / 2,
-    0.6 * spacing,
-    y - tops[n][1] + 0.6 * spacing * squash,
-  ]);
-  if (step) {
-    // A label on another stack would seem to be about that one.
-    taken.push(...boxes.filter((_, n) => board.stacks[n] || n === step.to));
-    shapes.push(
-      ...stepShapes(
-        step,
-        edges[board.players[status.player ?? "A"].edge],
-        { marks, tops, spacing, squash, size },
-        ring,
-        place,
-      ),
-    );
-  } else {
-    if (board.line.length)
-      shapes.push(shape("polyline", { class: "line", points: board.line.map((n) => tops[n]).join(" ") }));
-    shapes.push(...board.marked.map((n) => ring(n, "marked")));
-    if (!status.hasMoves) shapes.push(...board.stacks.map((tiles, n) => !tiles && ring(n, "spot", 0.24)));
-    shapes.push(
-      ...board.stacks.map(
-        (tiles, n) => tiles && place("height", tiles === "*" ? "?" : `${tiles.length}`, tops[n], size * 0.85).node,
-      ),
-    );
-  }
-  taken.push(...boxes); // names keep off the whole grid
-  for (const [edge, point] of edges.entries()) {
-    const player = Object.values(board.players).find((each) => each.edge === edge);
-    if (!onEdge && !(player && status.hasMoves && (!step || player === board.players[status.player]))) continue;
-    const name = shortened((onEdge ? board.players.A : player).name, LONGEST_NAME);
-    const { node, free } = place(
-      onEdge ? "name open" : "name",
-      onEdge ? `${name} here` : name + (board.seated ? "" : "?"),
-      point,
-      size * 0.85,
-    );
-    node.dataset.edge = EDGES[(edge - board.turns + 4) % 4];
-    if (free || onEdge) shapes.push(node);
-  }
-  $("overlay").replaceChildren(...shapes.filter(Boolean));
+  const shapes = step ? [] : stackShapes(state, mat, place);
+  taken.push(...marks.map((_, n) => boxOf(n, RADIUS.tile, mat))); // heights lie on the stacks, and nothing else does
+  if (step) shapes.push(...stepShapes(step, edges[board.players[status.player ?? "A"].edge], mat, place, taken));
+  $("overlay").replaceChildren(...[...shapes, ...nameShapes(state, mat, place, Boolean(onEdge))].filter(Boolean));
   // On the press, as the shapes may have been drawn again by the time of the click.
-  $("overlay").onpointerdown = ({ target }) =>
-    onEdge && target.closest("[data-edge]") && onEdge(target.closest("[data-edge]").dataset.edge);
+  $("overlay").onpointerdown = ({ target }) => {
+    const chosen = target.closest("[data-edge]");
+    if (chosen && onEdge) onEdge(chosen.dataset.edge);
+  };
 }

@@ -2,13 +2,25 @@
 
 import { shape } from "./dom.js";
 
-// It bends upwards, as a hand would, or else towards `inwards`. It stops `clear` short of each end.
-export function arrow([x0, y0], [x1, y1], { width, clear, inwards }) {
+// An arrow bends upwards, as a hand would, or else towards `inwards`.
+function controlPoint([x0, y0], [x1, y1], { width, inwards }) {
   const length = Math.hypot(x1 - x0, y1 - y0) || 1;
   let [nx, ny] = [(y0 - y1) / length, (x1 - x0) / length];
   if (Math.abs(ny) > 0.4 ? ny > 0 : nx * (inwards - (x0 + x1) / 2 || 1) < 0) [nx, ny] = [-nx, -ny];
   const bend = Math.max(0.3 * length, Math.min(5.5 * width, 14 * width - 0.6 * length));
-  const [cx, cy] = [(x0 + x1) / 2 + nx * bend, (y0 + y1) / 2 + ny * bend];
+  return [(x0 + x1) / 2 + nx * bend, (y0 + y1) / 2 + ny * bend];
+}
+
+// Boxes along an arrow, for labels to keep off.
+export function arrowBoxes(from, to, style) {
+  const control = controlPoint(from, to, style);
+  const at = (t) => control.map((middle, n) => (1 - t) ** 2 * from[n] + 2 * t * (1 - t) * middle + t ** 2 * to[n]);
+  return [0.15, 0.3, 0.5, 0.7, 0.85].map((t) => [...at(t), 2.5 * style.width, 2.5 * style.width]);
+}
+
+// It stops `clear` short of each end.
+export function arrow([x0, y0], [x1, y1], style) {
+  const [{ width, clear }, [cx, cy]] = [style, controlPoint([x0, y0], [x1, y1], style)];
   const towards = (x, y, by) => {
     const share = by / Math.hypot(cx - x, cy - y);
     return [x + (cx - x) * share, y + (cy - y) * share];
@@ -35,9 +47,6 @@ export function pill(kind, words, [x, y], size) {
     shape("text", { x, y, "font-size": size }, words),
   );
 }
-
-// A label goes under its square, unless the arrow leaves or comes in that way.
-export const goesAbove = ([x, y], [otherX, otherY]) => otherY - y > 0.35 * Math.abs(otherX - x);
 
 export const takeWords = ({ tiles }) => `TAKE ${tiles.length}`;
 export const PUT_WORDS = "PUT";

@@ -3,6 +3,10 @@
 import { shape } from "./dom.js";
 
 export const TILE = { radius: 32, squash: 12, thickness: 12 };
+const NOTCHES = [
+  [-18, 0, 18],
+  [-10, 10],
+]; // staggered, so that a stack can be counted
 const UNSEEN_YET = { A: [236, 230, 218], B: [92, 96, 104], "?": [160, 160, 160] };
 
 const css = (rgb) => `rgb(${rgb.map(Math.round)})`;
@@ -23,13 +27,15 @@ function paints(letter, players) {
 }
 
 // `y` is the middle of the tile's underside.
-export function tile(letter, x, y, { players, round = true }) {
+export function tile(letter, x, y, { players, round = true }, level = 0) {
   const { radius: r, squash: s, thickness: t } = TILE;
   const { top, side, mark, dark } = paints(letter, players);
   const edge = round
     ? `M${-r},${-t}v${t}a${r},${s} 0 0 0 ${2 * r},0v${-t}z`
     : `M${-r},${-t}v${t + s}h${2 * r}v${-t - s}z`;
-  const notches = [-18, 0, 18].map((at) => `M${at},${(round ? s * Math.sqrt(1 - (at / r) ** 2) : s) - 1}v${2 - t}`);
+  const notches = NOTCHES[level % 2].map(
+    (at) => `M${at},${(round ? s * Math.sqrt(1 - (at / r) ** 2) : s) - 1}v${2 - t}`,
+  );
   return shape(
     "g",
     { class: dark ? "tile dark" : "tile", "data-tile": letter, transform: `translate(${x} ${y})` },
@@ -44,7 +50,7 @@ export function tile(letter, x, y, { players, round = true }) {
 }
 
 export const stack = (tiles, x, y, board) =>
-  [...tiles].map((letter, n) => tile(letter, x, y - n * TILE.thickness, board));
+  [...tiles].map((letter, n) => tile(letter, x, y - n * TILE.thickness, board, n));
 
 // One tile by itself, to stand beside a name.
 export const token = (letter, board) =>

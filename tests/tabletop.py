@@ -5,7 +5,7 @@ import queue
 import threading
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from urllib.error import HTTPError
 from urllib.request import Request
 
@@ -139,6 +139,10 @@ class Tabletop(Players):
         self.loop.ask(lambda: self.loop.sessions.watch(self.camera)).result()
         self.wait(view if isinstance(view, Blind) else sighting(view), 1)
 
+    def wait(self, view, seconds):
+        waiting = partial(super().wait, view, seconds)
+        return waiting() if self.camera else self.loop.ask(waiting).result()
+
     def step(self, given):
         count = len(self.said)
         if isinstance(given.view, Sighting) and given.view is not self._view:
@@ -147,7 +151,7 @@ class Tabletop(Players):
             self.camera.waiting.put((1 / self.rate, given, self._picture))
             self.camera.waiting.join()
         else:
-            self.loop.ask(lambda: self._between_a_phones_frames(given)).result()
+            self._between_a_phones_frames(given)
         return self.said[count:]
 
     def _between_a_phones_frames(self, given):

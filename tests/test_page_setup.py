@@ -7,7 +7,7 @@ import cv2
 import pypdfium2
 import pytest
 from browsing import LAPTOP, assert_all_in_view, expect_spoken, expect_title, expect_true, press, square, visit
-from footage import scene, write_video
+from footage import lines, referee, scene, write_video
 from playing import EMPTY, OPENING, TOWER, WIN
 from playwright.sync_api import expect
 from serving import Stream, next_event, page_server, state_of
@@ -202,7 +202,7 @@ def test_aiming_help_is_spoken(page):
         expect_spoken(page, "Red wins")
 
 
-def test_real_pictures_reach_the_page_and_json_alike(page):
+def test_real_pictures_reach_the_page_json_and_a_clip_for_the_benchmark(page, home):
     with Stream(scene(0)) as stream, page_server(stream.url, "--seat", "left") as server:
         visit(page, server.url)
         next_event(server, "ready")
@@ -211,7 +211,13 @@ def test_real_pictures_reach_the_page_and_json_alike(page):
         assert next_event(server, "move")["move"] == "c2"
         expect(page.locator("#overlay .height")).to_have_text("1")
         expect_true(page, "document.getElementById('live').naturalWidth === 640")
+        press(page, "Wrong call")
+        page.locator("#add-A").click()
+        press(page, "Save the clip")
+        expect(page.locator("#notices")).to_contain_text("The clip is saved")
         press(page, "Undo")
         assert next_event(server, "takeback")["repair"][0]["from"] == "c2"
         server.kill()
         expect_title(page, "The referee has stopped")
+    figures = lines(referee("benchmark", home / "wrong-calls", "--json"))[-1]
+    assert (figures["fouls"], figures["fouls_caught"]) == (1, 0)

@@ -22,7 +22,7 @@ from referee.judge.setup import Name, Setup
 from referee.judge.state import GameState
 from referee.library.folder import Library
 from referee.match.match import Match
-from referee.match.reviews import GameReview
+from referee.match.reviews import ShortReview
 from referee.match.score import Score
 from referee.messages import calls, sight
 from referee.messages.status import Status
@@ -111,7 +111,7 @@ class Session:
         return self.match.hints.status(self.state)
 
     @property
-    def review(self) -> GameReview | None:
+    def review(self) -> ShortReview | None:
         """Of the game that has just ended."""
         return self.match.reviewer.found(self.state)
 

@@ -149,7 +149,7 @@ def test_the_turning_point_is_said_once_after_the_game_and_never_during_it():
     assert table.make(line_of(MISSED)[-2]) == ["takeback"]
     assert table.session.review is None  # play may go on
     assert table.make(EMPTY) == ["new-game"]
-    assert len(table.session.review.moves) == 6
+    assert table.session.review.turning_point.ply == 5
     table.play(OPENING[0])
     assert table.session.review is None
 

@@ -6,7 +6,7 @@ from searching import value, value_after
 from referee import Move, Player, Position, Rules
 from referee.benchmark.search import play, solved_positions
 from referee.rules.position import EMPTY
-from referee.search import review, reviewing
+from referee.search import review, reviewing, turning_point
 
 A, B = Player
 
@@ -49,7 +49,7 @@ def test_leaving_a_line_open_allows_a_win_and_is_the_turning_point():
     assert mistakes(found) == [(1, "allowed-win", "b1", 1)]
     point = found.turning_point
     assert (point.ply, point.player, point.kind) == (1, B, "allowed-win")
-    assert (str(point.before), str(point.better_position)) == ("B,ABA,./.,AB,./.,A,.", "B,ABA,./.,AB,./.,AB,.")
+    assert (str(point.before), str(point.better)) == ("B,ABA,./.,AB,./.,A,.", "b1")
 
 
 def test_a_game_already_lost_has_no_mistake_but_still_a_move_to_talk_about():
@@ -62,6 +62,12 @@ def test_the_losers_missed_win_outranks_later_mistakes():
     found = review(game("A,.,B/A,.,B/.,.,.", B, "b1 b2 b3 a1"))
     assert [(ply, kind, plies) for ply, kind, _, plies in mistakes(found)] == [(n, "missed-win", 1) for n in (1, 2, 3)]
     assert (found.turning_point.ply, found.turning_point.player) == (3, B)
+
+
+def test_the_turning_point_is_found_without_searching_the_opening(monkeypatch):
+    moves, searched, fault = list(game(str(EMPTY), A, "a1 c3 a2 c2 b1 c1")), [], reviewing._fault
+    monkeypatch.setattr(reviewing, "_fault", lambda *given: searched.append(given) or fault(*given))
+    assert (turning_point(moves).ply, len(searched)) == (5, 1)
 
 
 def test_it_follows_the_house_rules():
@@ -101,3 +107,4 @@ def test_a_whole_games_short_wins_agree_with_a_plain_solver(seed):
             assert value_after(Rules(), afters[each.better], player, 3) >= played
             assert afters[each.better] != afters[move]
     assert found.turning_point.player is winner.opponent
+    assert turning_point(moves) == found.turning_point

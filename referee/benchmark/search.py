@@ -15,7 +15,7 @@ from typing import Any, Literal
 
 from referee.rules.position import EMPTY, Move, Player, Position
 from referee.rules.rules import Rules
-from referee.search import Answer, Level, hint, in_background, opponent_move, review
+from referee.search import Answer, Level, hint, in_background, opponent_move, review, turning_point
 
 Contestant = Level | Literal["random"]
 Game = list[tuple[Position, Player, Move]]
@@ -100,15 +100,18 @@ def matches(games: int) -> Iterator[dict[str, Any]]:
 
 
 def reviews(games: int) -> Iterator[dict[str, Any]]:
-    """One row for reviewing games of medium against easy, which are full of mistakes, and so are slow to review."""
-    times, moves, turning_points = [], 0, 0
+    """Games of medium against easy, which are full of mistakes: a row for whole reviews, and one for turning points."""
+    times, point_times, moves, turning_points = [], [], 0, 0
     for seed in range(games):
         game, _ = play("medium", "easy", seed)
         start = time.process_time()
-        turning_points += review(game).turning_point is not None
-        times.append(time.process_time() - start)
+        turning_points += turning_point(game) is not None
+        point_times.append((found := time.process_time()) - start)
+        review(game)
+        times.append(time.process_time() - found)
         moves += len(game)
-    yield {"reviews": games, "moves": moves, "turning_points": turning_points, **_cost(times)}
+    yield {"reviews": games, "moves": moves, **_cost(times)}
+    yield {"turning_points": turning_points, **_cost(point_times)}
 
 
 def background(seconds: float) -> Iterator[dict[str, Any]]:

@@ -11,7 +11,7 @@ from referee.errors import InputError
 from referee.files import read_bytes
 from referee.judge import events as ev
 from referee.judge.state import GameState
-from referee.match.reviews import Finding, GameReview
+from referee.match.reviews import GameReview, ReviewedMove
 from referee.messages import calls
 from referee.messages.status import history
 from referee.messages.words import Words
@@ -49,7 +49,7 @@ def review_json(review: GameReview) -> dict[str, Any]:
     }
 
 
-def finding_json(finding: Finding) -> dict[str, Any]:
+def finding_json(finding: ReviewedMove) -> dict[str, Any]:
     written = {
         name: str(value)
         for name in ("player", "move", "before", "position", "better")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import partial
 
+from referee import search
 from referee.errors import RefereeError
 from referee.events import Event, RepairStep
 from referee.judge.game import Game
@@ -14,11 +15,10 @@ from referee.messages import advice
 from referee.messages.words import Words
 from referee.rules.position import Move, Player, Position
 from referee.rules.steps import steps_of
-from referee.search import review
 
 
 @dataclass(frozen=True)
-class Finding:
+class ReviewedMove:
     """A review's judgement of one move, in the players' notation."""
 
     ply: int  # from 1
@@ -33,36 +33,50 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class GameReview:
-    moves: tuple[Finding, ...]
-    turning_point: Finding | None
-    message: str  # the turning point's, or that there was none
+class ShortReview:
+    turning_point: ReviewedMove | None
+
+    @property
+    def message(self) -> str:
+        return self.turning_point.message if self.turning_point else advice.NO_TURNING_POINT
+
+
+@dataclass(frozen=True)
+class GameReview(ShortReview):
+    moves: tuple[ReviewedMove, ...]
 
 
 def review_game(game: Game) -> GameReview:
     """It can take a few seconds. `in_background(review_game, game)` works."""
-    words, played = Words.under(game.setup), game.moves
-    found = review([(before, player, move) for before, player, move, _ in played], game.setup.rules)
+    found = search.review((move[:3] for move in game.moves), game.setup.rules)
+    moves = tuple(_described(game, each.ply, each.mistake, each.better, each.plies) for each in found.moves)
+    return GameReview(_described_point(game, found.turning_point), moves)
 
-    def finding(ply: int, kind: str | None, better: Move | None, plies: int | None) -> Finding:
-        before, player, move, after = played[ply - 1]
-        if not (kind and better):
-            return Finding(ply, player, move, before, after, None, None, "", [])
-        message = advice.mistake(ply, player, kind, better, plies or 0, words)
-        steps = words.repair(steps_of(before, player, better), player)
-        return Finding(ply, player, move, before, after, kind, better, message, steps)
 
-    moves = tuple(finding(each.ply, each.mistake, each.better, each.plies) for each in found.moves)
-    point = finding(at.ply, at.kind, at.better, at.plies) if (at := found.turning_point) else None
-    return GameReview(moves, point, point.message if point else advice.NO_TURNING_POINT)
+def short_review(game: Game) -> ShortReview:
+    point = search.turning_point((move[:3] for move in game.moves), game.setup.rules)
+    return ShortReview(_described_point(game, point))
+
+
+def _described_point(game: Game, point: search.TurningPoint | None) -> ReviewedMove | None:
+    return point and _described(game, point.ply, point.kind, point.better, point.plies)
+
+
+def _described(game: Game, ply: int, kind: str | None, better: Move | None, plies: int | None) -> ReviewedMove:
+    words, (before, player, move, after) = Words.under(game.setup), game.moves[ply - 1]
+    if not (kind and better):
+        return ReviewedMove(ply, player, move, before, after, None, None, "", [])
+    message = advice.mistake(ply, player, kind, better, plies or 0, words)
+    steps = words.repair(steps_of(before, player, better), player)
+    return ReviewedMove(ply, player, move, before, after, kind, better, message, steps)
 
 
 class Reviewer:
     """Says nothing while a game may go on, so that it gives nothing away."""
 
     def __init__(self) -> None:
-        self._job: Job[GameReview] = Job()
-        self._found: GameReview | None = None
+        self._job: Job[ShortReview] = Job()
+        self._found: ShortReview | None = None
 
     def follow(self, state: GameState, t: float, *, live: bool) -> list[Event]:
         """The turning point, once for each ending."""
@@ -70,7 +84,7 @@ class Reviewer:
             return []
         if self._job.question != (question := (state.game_number - game.closed, game.played)):
             self._found = None
-            self._job.start(question, partial(review_game, game), live=live)
+            self._job.start(question, partial(short_review, game), live=live)
         try:
             found = self._job.take()
         except RefereeError as error:
@@ -93,7 +107,7 @@ class Reviewer:
             )
         ]
 
-    def found(self, state: GameState) -> GameReview | None:
+    def found(self, state: GameState) -> ShortReview | None:
         """Of the game that has just ended, until the next one's first move."""
         return self._found if _ended(state) else None
 

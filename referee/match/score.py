@@ -17,9 +17,8 @@ from referee.storage.record import Record
 class Score:
     wins: dict[Player, int]  # by the letters that the players have now
     draws: int
-    starts_next: Player | None  # whoever didn't start their last game, if that is known
     text: str  # "Red 2, Blue 1"
-    message: str  # with who starts next
+    message: str  # with who starts next: whoever didn't start the last game
 
 
 @dataclass(frozen=True)
@@ -56,7 +55,7 @@ class Scoreboard:
             return None
         starts = state.setup.referee_plays if state.setup.referee_starts else last_starter and last_starter.opponent
         text = advice.score(wins, draws, words)
-        return Score(wins, draws, starts, text, f"{text}. {advice.next_start(starts, state.setup, words)}")
+        return Score(wins, draws, text, f"{text}. {advice.next_start(starts, state.setup, words)}")
 
 
 def _result(game: Game) -> _Result | None:

@@ -3,7 +3,7 @@
 from referee.search.background import in_background
 from referee.search.deepening import Answer, hint
 from referee.search.opponent import LEVELS, Level, opponent_move
-from referee.search.reviewing import MoveReview, Review, TurningPoint, review
+from referee.search.reviewing import MoveReview, Review, TurningPoint, review, turning_point
 
 __all__ = [
     "LEVELS",
@@ -16,4 +16,5 @@ __all__ = [
     "in_background",
     "opponent_move",
     "review",
+    "turning_point",
 ]

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from typing import Literal
 
 from referee.errors import InputError
@@ -14,6 +15,7 @@ from referee.search.deepening import Answer, deepen
 from referee.search.prover import Prover
 
 Mistake = Literal["missed-win", "allowed-win"]
+Played = tuple[Position, Player, Move]  # a move, with the position before it, so that a record may have gaps
 
 _WIN_PLIES = 7  # the longest win that a player is blamed for missing, or for allowing
 # Before it blames a move, the search looks further for what would clear it.
@@ -42,7 +44,6 @@ class TurningPoint:
     kind: Mistake | Literal["hastened-loss"]
     before: Position
     better: Move
-    better_position: Position
     plies: int  # as in MoveReview
 
 
@@ -52,32 +53,72 @@ class Review:
     turning_point: TurningPoint | None
 
 
-def review(moves: Iterable[tuple[Position, Player, Move]], rules: Rules | None = None) -> Review:
-    """Takes each move with the position before it, so a record may have gaps.
+@dataclass(frozen=True, eq=False)
+class _Choice:
+    """A move among its alternatives."""
 
-    A move that can't be judged, as the rules forbid it or its position can't be searched, is no mistake.
-    """
-    rules = rules or Rules()
-    prover = Prover(rules)
-    reviews: list[MoveReview] = []
-    faults: list[TurningPoint] = []
-    winner = None
+    ply: int
+    player: Player
+    before: Position
+    options: list[Candidate]
+    played: Candidate
+
+
+def review(moves: Iterable[Played], rules: Rules | None = None) -> Review:
+    """A move that can't be judged, as the rules forbid it or its position can't be searched, is no mistake."""
+    moves, rules = list(moves), rules or Rules()
+    choices, prover = list(_choices(moves, rules)), Prover(rules)
+    fault = cache(partial(_fault_of, prover))
+    point = _turning_point(prover, rules, choices, fault)  # first, so that it is searched just as by itself
+    reviews = [MoveReview(ply, player, move) for ply, (_, player, move) in enumerate(moves, 1)]
+    for found in filter(None, map(fault, reversed(choices))):
+        if found.kind != "hastened-loss":
+            reviews[found.ply - 1] = replace(
+                reviews[found.ply - 1], mistake=found.kind, better=found.better, plies=found.plies
+            )
+    return Review(tuple(reviews), point)
+
+
+def turning_point(moves: Iterable[Played], rules: Rules | None = None) -> TurningPoint | None:
+    """That of the whole review, for a small part of its cost."""
+    prover = Prover(rules := rules or Rules())
+    return _turning_point(prover, rules, list(_choices(moves, rules)), partial(_fault_of, prover))
+
+
+def _choices(moves: Iterable[Played], rules: Rules) -> Iterator[_Choice]:
     for ply, (before, player, move) in enumerate(moves, 1):
-        reviews.append(MoveReview(ply, player, move))
         try:
-            choices = candidates(rules, before, player)
+            options = candidates(rules, before, player)
         except InputError:
             continue
-        if not (played := next((choice for choice in choices if move in choice.paths), None)):
-            continue
-        outcome = rules.outcome(played.position, player)
-        winner = outcome.winner if outcome else None
-        if fault := _fault(prover, choices, played):
-            kind, better, plies = fault
-            faults.append(TurningPoint(ply, player, kind, before, better.move, better.position, plies))
-            if kind != "hastened-loss":
-                reviews[-1] = MoveReview(ply, player, move, kind, better.move, plies)
-    return Review(tuple(reviews), max(faults, key=lambda fault: _importance(fault, winner), default=None))
+        if played := next((option for option in options if move in option.paths), None):
+            yield _Choice(ply, player, before, options, played)
+
+
+def _turning_point(
+    prover: Prover, rules: Rules, choices: list[_Choice], fault: Callable[[_Choice], TurningPoint | None]
+) -> TurningPoint | None:
+    """The loser's faults come first; of those, a missed win at once, then any other mistake, and then the latest."""
+    outcome = rules.outcome(choices[-1].played.position, choices[-1].player) if choices else None
+    winner = outcome.winner if outcome else None
+    for by_winner in (False, True):
+        own = [choice for choice in reversed(choices) if (choice.player is winner) == by_winner]
+        own.sort(key=lambda choice: not any(option.wins(prover, 1) for option in choice.options))
+        hastened = None
+        for found in filter(None, map(fault, own)):
+            if found.kind != "hastened-loss":
+                return found
+            hastened = hastened or found
+        if hastened:
+            return hastened
+    return None
+
+
+def _fault_of(prover: Prover, choice: _Choice) -> TurningPoint | None:
+    if not (found := _fault(prover, choice.options, choice.played)):
+        return None
+    kind, better, plies = found
+    return TurningPoint(choice.ply, choice.player, kind, choice.before, better.move, plies)
 
 
 def _fault(
@@ -105,9 +146,3 @@ def _fault(
     if next(choice for choice in choices if choice.move == best.move).loses(prover, result.plies):
         return None
     return ("hastened-loss" if best.outcome == "loss" else "allowed-win"), best, result.plies - 1
-
-
-def _importance(fault: TurningPoint, winner: Player | None) -> tuple[bool, bool, bool, int]:
-    """The loser's faults come first; of those, a missed win at once, then any other mistake, and then the latest."""
-    at_once = (fault.kind, fault.plies) == ("missed-win", 1)
-    return fault.player != winner, at_once, fault.kind != "hastened-loss", fault.ply

@@ -12,7 +12,7 @@ from referee.judge.phases import FoulStanding, InPlay, Prompting
 from referee.judge.setup import Setup
 from referee.judge.state import GameState
 from referee.library.replay import replay as replayed
-from referee.match.reviews import Finding, GameReview
+from referee.match.reviews import GameReview, ReviewedMove, ShortReview
 from referee.messages import status as said
 from referee.messages.words import Words
 from referee.rules.position import SQUARES, Player, Position, Square, turned
@@ -101,16 +101,17 @@ def replay(record: Record) -> View:
     return {"started": record.started.isoformat(), "board": board(GameState.under(setup)), "calls": calls}
 
 
-def review(found: GameReview, setup: Setup) -> View:
-    def view(finding: Finding) -> View:
-        stacks = turned(finding.before, -setup.quarters).stacks
-        return {"ply": finding.ply, "message": finding.message, "stacks": stacks, "moves": steps(finding.steps, setup)}
+def short_review(found: ShortReview, setup: Setup) -> View:
+    return {"message": found.message, "turningPoint": found.turning_point and _mistake(found.turning_point, setup)}
 
-    return {
-        "message": found.message,
-        "turningPoint": found.turning_point and view(found.turning_point),
-        "findings": [view(each) for each in found.moves if each.better],
-    }
+
+def review(found: GameReview, setup: Setup) -> View:
+    return short_review(found, setup) | {"findings": [_mistake(each, setup) for each in found.moves if each.better]}
+
+
+def _mistake(move: ReviewedMove, setup: Setup) -> View:
+    stacks = turned(move.before, -setup.quarters).stacks
+    return {"ply": move.ply, "message": move.message, "stacks": stacks, "moves": steps(move.steps, setup)}
 
 
 def _player(state: GameState, now: said.Status) -> Player | None:

@@ -26,7 +26,6 @@ from referee.web.routing import ask, download, jpeg_or_nothing, loop_of
 class _Opened:
     record: Record
     pictures: Path | None
-    review: GameReview | None = None  # if the session has made it
 
 
 async def _opened(request: Request) -> _Opened:
@@ -34,7 +33,7 @@ async def _opened(request: Request) -> _Opened:
 
     def on_screen() -> _Opened:
         session = sessions.shown.session
-        return _Opened(session.store.record, session.store.record_folder, session.review)
+        return _Opened(session.store.record, session.store.record_folder)
 
     def saved(id: str) -> _Opened:
         return _Opened(sessions.library.load(id), pictures_folder(sessions.library.path(id)))
@@ -45,9 +44,7 @@ async def _opened(request: Request) -> _Opened:
 async def _review_of(opened: _Opened) -> GameReview | None:
     """None for a game that may go on, so that nothing is given away."""
     game = opened.record.game
-    if opened.review or not (game.closed or game.outcome):
-        return opened.review
-    return await asyncio.wrap_future(in_background(review_game, game))
+    return await asyncio.wrap_future(in_background(review_game, game)) if game.closed or game.outcome else None
 
 
 def _games(request: Request) -> Response:

@@ -27,7 +27,7 @@ def page(sessions: Sessions, pairing: Pairing | None) -> View:
         "status": game_views.status(state, shown.session.hint),
         "canHint": not shown.session.match.hints.refusal(state),
         "score": score and {"text": score.text, "message": score.message},
-        "review": review and game_views.review(review, ended.setup),
+        "review": review and game_views.short_review(review, ended.setup),
         "board": game_views.board(state) | {"round": overlay.round_tiles},
         "history": game_views.history(state.game),
         "picture": None if shown.session.picture is None else _picture(overlay),

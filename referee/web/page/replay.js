@@ -76,11 +76,12 @@ export async function openReplay({ game, index, turningPoint = false, complain =
   $("replay-turning").hidden = true;
   goTo(replay.calls.findIndex((call) => call.index === index));
   const complainHere = openDialog("replay");
-  mine.review = (await request(gameAddress("review", game), {}, complainHere))?.review;
+  // The turning point is known already. The other mistakes take a while to find.
+  if (turningPoint && (mine.review = link.state.review)?.turningPoint) goToTurningPoint();
+  mine.review = (await request(gameAddress("review", game), {}, complainHere))?.review ?? mine.review;
   if (mine !== shown || !mine.review) return;
   $("replay-turning").hidden = !mine.review.turningPoint;
-  if (turningPoint && mine.review.turningPoint) goToTurningPoint();
-  else draw();
+  draw();
 }
 
 $("replay-back").onclick = () => goTo(shown.at - 1);

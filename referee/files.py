@@ -39,6 +39,8 @@ def read_json(path: Path, most_megabytes: int) -> Any:
     try:
         return json.loads(read_bytes(path, most_megabytes))
     except json.JSONDecodeError as error:
+        if not error.doc.strip():
+            raise InputError(f"{path} is empty.") from None
         raise InputError(
             f"{path} is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}."
         ) from None
@@ -66,10 +68,11 @@ def check_version(document: Any, kind: str, newest: int, path: Path) -> None:
     """Every stored format starts by naming itself and its version."""
     if not isinstance(document, dict) or document.get("format") != f"walkabout-{kind}":
         raise InputError(f"{path} is not a Walkabout {kind} file.")
-    if document.get("version") not in range(1, newest + 1):
-        raise InputError(
-            f"{path} has format version {document.get('version')!r}, and I read up to {newest}; update the referee."
-        )
+    version = document.get("version")
+    if isinstance(version, int) and version > newest:
+        raise InputError(f"{path} has format version {version}, and I read up to {newest}; update the referee.")
+    if version not in range(1, newest + 1):
+        raise InputError(f"{path} is damaged: its version must be a whole number from 1, not {json.dumps(version)}.")
 
 
 def checked(value: Any, shape: type[_T], name: str) -> _T:

@@ -54,6 +54,7 @@ class Options:
     resume: Path | None = None
     games: Path | None = None  # where records go; nowhere if None
     debug: Path | None = None
+    pictures: bool = False  # keep one of each call for a replay, even with no `games`
     opponent: Level | None = None  # a resumed game otherwise keeps its own
     referee_starts: bool = False
     hints: bool = True
@@ -66,7 +67,7 @@ class Session:
 
     def __init__(self, options: Options, *, two_cameras: bool = False, video: VideoFile | None = None) -> None:
         self._side_seat, self._video = options.side_seat and quarters(options.side_seat), video
-        self.store, known, warning = GameStore(options.games), options.calibration, ""
+        self.store, known, warning = GameStore(options.games, pictures=options.pictures), options.calibration, ""
         if options.resume:
             state, learned, warning = self.store.resume(options.resume)
             state, known = replace(state, names=_tied(state.setup)), learned or known

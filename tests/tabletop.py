@@ -176,7 +176,7 @@ def tabletop(*positions, seat="near", names=("", ""), phone=False, port=0, plugg
     """Needs the `made_up_vision` fixture. Like `referee serve`, it starts from the saved settings."""
     settings, said = Settings.load()[0], []
     tied = (Name(names[0], RED), Name(names[1], BLUE)) if any(names) else settings.tied_names
-    options = Options(**{"rules": settings.rules, "seat": settings.seat or seat, "games": games_folder()} | more)
+    options = Options(**{"rules": settings.rules, "seat": settings.recent_seat or seat, "games": games_folder()} | more)
     loop = FrameLoop(
         replace(options, names=tied),
         settings,

@@ -10,6 +10,8 @@ from footage import BEADS, RECORDING, ROOT, TRUTH, lines, referee, scene, truth_
 from referee import demo
 from referee.benchmark.marking import mark_game
 
+pytestmark = pytest.mark.slow
+
 EMPTY = ".,.,./.,.,./.,.,."
 CALIBRATION = ROOT / "calibration" / "flat-bead.json"
 
@@ -134,6 +136,7 @@ def test_the_examples_in_the_docs_run(monkeypatch):
 
 def test_the_help_lists_every_command():
     listed = referee("--help").stdout.partition("Commands:")[2].split()
+    assert not [word for word in listed if word.endswith("...")]
     assert {"serve", "watch", "demo", "calibrate", "read", "check", "cameras", "mat", "benchmark", "hint"} <= set(
         listed
     )

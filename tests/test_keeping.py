@@ -8,7 +8,7 @@ from footage import ROOT
 from hypothesis import given
 from hypothesis import strategies as st
 
-from referee import Calibration, InputError
+from referee import Calibration, InputError, load_game
 from referee.storage.record import Record
 
 FORMATS = Path(__file__).with_name("formats")
@@ -32,6 +32,7 @@ def test_the_released_record_opens_whole_however_it_was_saved(tmp_path, encoding
     ("old", "new", "cause"),
     [
         ('"version": 1', '"version": 3', "update the referee"),
+        ('"version": 1', '"version": "1"', 'a whole number from 1, not "1"'),
         (".,.,AB/", ".,.,AC/", "turn 2"),
         ('"seat":', "“seat”:", "line 6, column 2"),
     ],
@@ -40,6 +41,28 @@ def test_a_damaged_record_names_the_cause_and_the_place(tmp_path, old, new, caus
     (tmp_path / "game.json").write_text((FORMATS / "game-1.json").read_text("utf-8").replace(old, new), "utf-8")
     with pytest.raises(InputError, match=cause):
         Record.load(tmp_path / "game.json")
+
+
+def test_an_empty_file_is_called_that(tmp_path):
+    (tmp_path / "game.json").write_text("\r\n")
+    with pytest.raises(InputError, match=r"game\.json is empty"):
+        Record.load(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("saved", "shown"),
+    [
+        ("Zo\x1b\x00ë", "Zoë"),
+        ("Zoë\r\n\tLee ", "Zoë Lee"),
+        ("Zoë 👩\u200d🎨",) * 2,
+        ("علی\u200cمحمد",) * 2,
+        ("\u200d", "Red"),
+    ],
+)
+def test_a_name_from_a_file_is_one_line_of_plain_text(tmp_path, saved, shown):
+    text = (FORMATS / "game-2.json").read_text("utf-8").replace('"Zoë"', json.dumps(saved))
+    (tmp_path / "game.json").write_text(text, "utf-8")
+    assert load_game(tmp_path).moves[0].message.startswith(f"{shown} placed")
 
 
 def test_version_2_is_written_as_it_is_read():
@@ -60,6 +83,7 @@ junk = st.recursive(
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("load", "sample"), STORED, ids=["record 1", "record 2", "calibration"])
 @given(random=st.randoms(use_true_random=True), value=junk)
 def test_fuzzed_files_are_read_or_refused_by_name(tmp_path, load, sample, random, value):

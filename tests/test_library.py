@@ -7,14 +7,14 @@ from datetime import datetime, timedelta
 
 import pytest
 from evening import A_WINS, Table, after, command
-from footage import ROOT, scene
+from footage import ROOT, scene, write_video
 from playing import DIAGONAL, OPENING, WIN
 
 from referee import InputError
 from referee.benchmark.library import listing
 from referee.judge import commands as do
 from referee.library.folder import Library
-from referee.library.replay import replay
+from referee.library.replay import picture, replay
 from referee.storage.record import Record, load_summary
 
 OLD = ROOT / "tests" / "formats" / "game-1.json"
@@ -58,6 +58,18 @@ def test_no_games_is_no_error_but_a_mistyped_folder_is(tmp_path):
         command("games", "--games", tmp_path / "gmaes")
 
 
+def test_the_players_are_listed_in_order_whatever_order_the_record_has_them_in(library):
+    file = library.games()[1].path / "game.json"
+    file.write_text(json.dumps(json.loads(file.read_bytes()) | {"players": {"B": "Blue", "A": "Red"}}))
+    assert command("games").stdout.count("Red v Blue") == 2
+
+
+def test_a_game_is_resumed_by_its_id(library, made_up_vision, tmp_path):
+    video = write_video(tmp_path / "bare.avi", [(scene(0)[:40, :40], 4)], rate=2, codec="MJPG")
+    said = command("watch", video, "--resume", library.games()[0].id, "--json").lines
+    assert [step["to"] for event in said if event["event"] == "repair" for step in event["repair"]] == ["a1", "c3"]
+
+
 def test_damaged_and_foreign_files_are_listed_as_unreadable(library):
     whole = library.download(library.games()[0].id)[1]
     damaged = {
@@ -68,6 +80,7 @@ def test_damaged_and_foreign_files_are_listed_as_unreadable(library):
         "later": whole.replace(b'"version": 2', b'"version": 99'),
         "odd version": whole.replace(b'"version": 2', b'"version": [2]'),
         "no calls": whole.replace(b'"calls"', b'"cols"'),
+        "no winner": json.dumps(json.loads(whole) | {"players": {"B": "Blue"}}).encode(),
         "old": OLD.read_bytes().replace(b'"turns"', b'"tunes"'),
     }
     for name, data in damaged.items():
@@ -79,8 +92,8 @@ def test_damaged_and_foreign_files_are_listed_as_unreadable(library):
     listed = command("games", "--json").lines
     assert [game["moves"] for game in listed[:2]] == [2, 5]
     assert {game["id"] for game in listed[2:] if game["id"] in game["unreadable"]} == {*damaged, "notes.txt", "photos"}
-    assert len(listed) == 12
-    assert command("games").stdout.count("Unreadable: ") == 10
+    assert len(listed) == 13
+    assert command("games").stdout.count("Unreadable: ") == 11
     assert Table(games=library.folder, live=True).session.score.text == "Red 1, Blue 0"
 
 
@@ -92,13 +105,7 @@ def test_an_id_cannot_leave_the_folder(library, id):
     game = library.games()[0]
     other = shutil.copytree(game.path, library.folder.parent / "other")
     id = id.format(other=other, game=game.id)
-    for use in (
-        library.path,
-        library.load,
-        library.download,
-        library.delete,
-        lambda id: library.picture(id, "004.jpg"),
-    ):
+    for use in (library.path, library.load, library.download, library.delete):
         with pytest.raises(InputError, match="no game called"):
             use(id)
     assert Record.load(other).summary.moves == 2
@@ -115,11 +122,11 @@ def test_links_are_not_followed(library, tmp_path):
         for use in (library.load, library.download, library.delete):
             with pytest.raises(InputError, match="link"):
                 use(id)
-    name = replay(library.load(game.id))["calls"][0]["picture"]
-    assert library.picture(game.id, name) == (outside / name).read_bytes()
+    name = replay(record := library.load(game.id))["calls"][0]["picture"]
+    assert picture(game.path, record, name) == (outside / name).read_bytes()
     (game.path / name).unlink()
     (game.path / name).symlink_to(outside / name)
-    assert [library.picture(game.id, each) for each in (name, "game.json", f"../../../outside/{name}")] == [None] * 3
+    assert [picture(game.path, record, each) for each in (name, "game.json", f"../../../outside/{name}")] == [None] * 3
 
 
 def test_a_download_opens_and_resumes_by_itself(library, tmp_path):

@@ -1,19 +1,24 @@
 """What the page's server does to the players' game, with no browser."""
 
+import json
 import socket
 import tempfile
 import time
+from base64 import b64encode
+from datetime import timedelta
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import Request
 
 import pytest
 from footage import write_video
+from msgspec import structs
 from playing import DIAGONAL, EMPTY, OPENING, WIN, sighting
 from serving import fetch, state_of
 from tabletop import Camera, MadeUpObserver, drawn, tabletop
 
 from referee import Rules
+from referee.session import Options
 from referee.sources import cameras
 from referee.sources.recording import Recording
 from referee.storage.settings import Settings
@@ -35,9 +40,9 @@ def files_in(home):
     return {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
 
 
-def play_recording(table, tmp_path, seconds=30):
+def play_recording(table, tmp_path, seconds=30, options=None):
     video = write_video(tmp_path / "game.avi", [(drawn(EMPTY), seconds)], rate=2, codec="MJPG")
-    table.loop.ask(lambda: table.loop.sessions.play(Recording(video, paced=True))).result()
+    table.loop.ask(lambda: table.loop.sessions.play(Recording(video, paced=True), options)).result()
 
 
 def test_a_recording_has_its_own_rules_and_never_touches_the_players_game(home, tmp_path):
@@ -57,6 +62,34 @@ def test_a_recording_has_its_own_rules_and_never_touches_the_players_game(home, 
     with tabletop(plugged=False) as table:
         table.order("resume", yes=True)
         assert (table.position, table.state.setup.rules.line) == (WIN[2], "bent")
+
+
+@pytest.mark.parametrize("options", [None, Options()], ids=["from the page", "from the command line"])
+def test_a_recording_is_printed_only_if_the_command_named_it_and_its_pictures_touch_no_disk(
+    options, home, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(tempfile, "tempdir", str(home))
+    with tabletop(plugged=False) as table:
+        play_recording(table, tmp_path, options=options)
+        eventually(lambda: state_of(table.url)["status"]["kind"] == "playing")
+        table.order("correct", stacks=["A", "", ""] * 3, player="B")
+        assert "resync" in [call["event"] for call in state_of(table.url)["calls"]]
+        assert ("resync" in [event.event for event in table.said]) == bool(options)
+        with fetch(f"{table.url}games/replay") as response:
+            name = json.load(response)["calls"][0]["picture"]
+        with fetch(f"{table.url}games/picture?name={name}") as response, fetch(f"{table.url}games/export") as export:
+            assert b64encode(jpeg := response.read()) in export.read()
+        assert (jpeg[:2], home.exists()) == (b"\xff\xd8", False)
+
+
+def test_a_seat_that_was_chosen_on_another_day_is_not_trusted():
+    with tabletop(seat=None) as table:
+        table.order("seat", seat="far")
+    chosen = Settings.load()[0]
+    assert chosen.recent_seat == "far"
+    structs.replace(chosen, seat_chosen=chosen.seat_chosen - timedelta(hours=20)).save()
+    with tabletop(seat=None) as table:
+        assert not table.state.setup.seats_sure
 
 
 def test_choosing_the_camera_that_is_open_does_not_open_it_again(monkeypatch):

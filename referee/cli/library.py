@@ -4,21 +4,22 @@ from __future__ import annotations
 
 import os
 import sys
+from functools import partial
 from pathlib import Path
 
 import click
 
-from referee.benchmark.library import listing
 from referee.cli import options
 from referee.errors import InputError
 from referee.files import write_whole
 from referee.library.export import export_html
-from referee.library.folder import Library, Listed, pictures_folder
-from referee.library.replay import finding_json
+from referee.library.folder import Library, Listed, find_game, pictures_folder
+from referee.library.replay import finding_json, picture
 from referee.library.replay import replay as replay_of
 from referee.match.reviews import review_game
+from referee.rules.position import Player
 from referee.storage.games import games_folder
-from referee.storage.record import VERSION, Record
+from referee.storage.record import Record
 
 _folder = click.option("--games", "folder", type=options.PATH, metavar="DIR", help="Instead of the usual folder.")
 _game = click.argument("game", type=options.PATH)
@@ -57,8 +58,8 @@ def replay(game: Path, folder: Path | None, as_json: bool) -> None:
     """
     path = _found(game, folder)
     for call in replay_of(Record.load(path))["calls"]:
-        picture = call["picture"] and pictures_folder(path) / call["picture"]
-        call["picture"] = str(picture) if picture and picture.is_file() else None
+        file = call["picture"] and pictures_folder(path) / call["picture"]
+        call["picture"] = str(file) if file and file.is_file() else None
         if as_json:
             options.print_json(call)
             continue
@@ -104,25 +105,15 @@ def export(game: Path, output: Path, folder: Path | None, as_json: bool) -> None
     if output.suffix.lower() not in (".html", ".htm"):  # which also keeps it off the game's own files
         raise InputError(f"The page's name must end in .html, for a browser to open it; {output} doesn't.")
     record = Record.load(path := _found(game, folder))
-    write_whole(output, export_html(record, pictures_folder(path), review_game(record.game)))
+    write_whole(output, export_html(record, partial(picture, pictures_folder(path), record), review_game(record.game)))
     if as_json:
         options.print_json({"file": str(output)})
     else:
         click.echo(f"Wrote {click.format_filename(output)}. Open it in any browser, or send it to a friend.")
 
 
-@click.command("benchmark-games")
-@click.option("--count", type=click.IntRange(1), default=1000, show_default=True, help="The games in the folder.")
-@options.as_json
-def benchmark_games(count: int, as_json: bool) -> None:
-    """Measure listing a folder of saved games, in each version of the record."""
-    for version in range(VERSION, 0, -1):
-        options.print_figures(listing(count, version), as_json)
-
-
 def _found(game: Path, folder: Path | None) -> Path:
-    is_id = len(game.parts) == 1 and not os.path.lexists(game)
-    return Library(folder or games_folder()).path(game.name) if is_id else game
+    return find_game(game, folder or games_folder())
 
 
 def _delete(library: Library, given: str, yes: bool, as_json: bool) -> int:
@@ -149,7 +140,7 @@ def _table(found: list[Listed]) -> str:
         (
             game.id,
             f"{head.started:%Y-%m-%d %H:%M}",
-            " v ".join(head.players.values()),
+            " v ".join(head.players[player] for player in Player),
             game.result,
             str(head.moves),
             str(head.fouls),

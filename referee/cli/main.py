@@ -16,12 +16,13 @@ from referee.storage.logs import log_file, start_logging
 
 _OWN_FAULT = 70  # Python's own status would be 1, which a script reads as "no"
 _MODULES = {
-    "games": ("serve", "demo", "watch"),
+    "refereeing": ("serve", "demo", "watch"),
     "photos": ("calibrate", "read", "check"),
-    "library": ("games", "replay", "review", "export", "benchmark-games"),
+    "library": ("games", "replay", "review", "export"),
     "hint": ("hint",),
     "tools": ("cameras", "mat"),
     "benchmark": ("benchmark",),
+    "benchmark_games": ("benchmark-games",),
     "benchmark_search": ("benchmark-search",),
 }
 
@@ -30,11 +31,17 @@ class _Commands(click.Group):
     """Loads only the module of the command that is run."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(name for names in _MODULES.values() for name in names)
+        return [name for names in _MODULES.values() for name in names]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         module = next((module for module, names in _MODULES.items() if cmd_name in names), None)
         return getattr(import_module(f"referee.cli.{module}"), cmd_name.replace("-", "_")) if module else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Click would cut each one's sentence short to fit a line."""
+        commands = ((name, self.get_command(ctx, name)) for name in self.list_commands(ctx))
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, (each.help or "").partition("\n")[0]) for name, each in commands if each])
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

@@ -11,7 +11,7 @@ from referee.judge import opposing
 from referee.judge.draft import Draft
 from referee.judge.naming import name_players
 from referee.judge.phases import Astray, InPlay, Paused
-from referee.judge.setup import LONGEST_NAME, Name
+from referee.judge.setup import LONGEST_NAME, tidied_name
 from referee.rules.position import UNKNOWN, UNSEEN, Player
 from referee.rules.ruling import is_possible
 from referee.seats import Seat, moved_round
@@ -71,7 +71,7 @@ def obey(draft: Draft, command: do.Command) -> None:
             _require(opposing.due(state) is player, Refusal.STALE)
             opposing.ask(draft, player, move)
         case do.Rename(names):
-            one, other = map(_tidied, names)
+            one, other = (replace(name, text=tidied_name(name.text)) for name in names)
             _require(max(len(one.text), len(other.text)) <= LONGEST_NAME, Refusal.LONG_NAME)
             _require(not one.text or one.text.casefold() != other.text.casefold(), Refusal.SAME_NAMES)
             draft.state = replace(state, names=(one, other))
@@ -81,10 +81,6 @@ def obey(draft: Draft, command: do.Command) -> None:
         case do.Resume():
             draft.repeat("resumed")
             opposing.ask_again(draft)
-
-
-def _tidied(name: Name) -> Name:
-    return replace(name, text=" ".join("".join(filter(str.isprintable, word)) for word in name.text.split()).strip())
 
 
 def _seat(draft: Draft, seat: Seat) -> None:

@@ -12,9 +12,16 @@ from referee.search import Level
 from referee.seats import Seat, quarters
 
 LONGEST_NAME = 40
+_JOINERS = "\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}"
 
 Certainty = Literal["assumed", "guessed", "seen", "told"]  # from nothing, one player's hands, both's, or their word
 Colours = tuple[Colour | None, Colour | None]
+
+
+def tidied_name(text: str) -> str:
+    """On one line, with nothing that a terminal would obey. Joiners stay, as some scripts and emoji need them."""
+    words = ("".join(each for each in word if each.isprintable() or each in _JOINERS) for word in text.split())
+    return " ".join(word for word in words if word.strip(_JOINERS))
 
 
 @dataclass(frozen=True)

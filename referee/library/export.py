@@ -5,19 +5,19 @@ from __future__ import annotations
 import hashlib
 import json
 from base64 import b64encode
+from collections.abc import Callable
 from importlib.resources import files
-from pathlib import Path
 from string import Template
 
-from referee.library.replay import picture, replay, review_json
+from referee.library.replay import replay, review_json
 from referee.match.reviews import GameReview
 from referee.storage.record import Record
 
 
-def export_html(record: Record, folder: Path | None, review: GameReview | None) -> bytes:
-    """`folder` has the pictures; any that are missing are left out."""
+def export_html(record: Record, picture: Callable[[str], bytes | None], review: GameReview | None) -> bytes:
+    """`picture` gives a JPEG by its name; any that are missing are left out."""
     game = replay(record)
-    found = {name: picture(folder, record, name) for call in game["calls"] if (name := call["picture"])}
+    found = {name: picture(name) for call in game["calls"] if (name := call["picture"])}
     game["pictures"] = {name: b64encode(data).decode() for name, data in found.items() if data}
     game["review"] = review_json(review) if review else None
     page, style, script = (

@@ -13,7 +13,6 @@ from typing import Any
 
 from referee.errors import InputError
 from referee.files import blaming, read_bytes
-from referee.library.replay import picture
 from referee.storage.games import lock
 from referee.storage.record import FILE, MOST_MEGABYTES, Record, Summary, load_summary
 
@@ -60,6 +59,12 @@ class Listed:
         return "Cleared away" if self.summary.finished else "Unfinished"
 
 
+def find_game(given: Path, games: Path) -> Path:
+    """A game's folder or record, or its id in that library."""
+    is_id = len(given.parts) == 1 and not os.path.lexists(given)
+    return Library(games).path(given.name) if is_id else given
+
+
 def pictures_folder(game: Path) -> Path:
     """`game` is a folder, or a record."""
     return game if game.is_dir() else game.parent
@@ -85,9 +90,6 @@ class Library:
 
     def load(self, id: str) -> Record:
         return Record.load(self.path(id))
-
-    def picture(self, id: str, name: str) -> bytes | None:
-        return picture(pictures_folder(self.path(id)), self.load(id), name)
 
     def download(self, id: str) -> tuple[str, bytes]:
         """A file name, and the record as it is stored."""

@@ -59,7 +59,7 @@ def short_review(game: Game) -> ShortReview:
 
 
 def _described_point(game: Game, point: search.TurningPoint | None) -> ReviewedMove | None:
-    return point and _described(game, point.ply, point.kind, point.better, point.plies)
+    return _described(game, point.ply, point.kind, point.better, point.plies) if point else None
 
 
 def _described(game: Game, ply: int, kind: str | None, better: Move | None, plies: int | None) -> ReviewedMove:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from referee.events import RepairStep
-from referee.judge.setup import Setup
+from referee.judge.setup import Setup, tidied_name
 from referee.messages import colours
 from referee.rules.position import UNKNOWN, Move, Player, Square
 from referee.rules.repair import Step
@@ -37,7 +37,8 @@ class Words:
 
     @classmethod
     def under(cls, setup: Setup) -> Words:
-        a, b = (REFEREE if who is setup.referee_plays else name for who, name in zip(Player, setup.names, strict=True))
+        names = map(tidied_name, setup.names)  # they may have come from a file
+        a, b = (REFEREE if who is setup.referee_plays else name for who, name in zip(Player, names, strict=True))
         return cls(*colours.names(*setup.colours), (a, b), setup.first_rank, setup.person)
 
     def colour(self, player: str) -> str:

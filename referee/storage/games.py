@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 PICTURES_MEGABYTES = 1000
-_PICTURE_SIDE = 800
+_PICTURE_SIDE, _PICTURE_QUALITY = 800, 75
 _PICTURED = (ev.MovePlayed, ev.Prompted, ev.FoulCalled, ev.Restored, ev.TakenBack, ev.Resynced, ev.Won, ev.Drawn)
 
 
@@ -112,8 +112,9 @@ class _OpenGame:
 class GameStore:
     """Files are replaced whole, so a crash or a full disk leaves the last good record. What can't be written waits."""
 
-    def __init__(self, games: Path | None) -> None:
-        self._games = games
+    def __init__(self, games: Path | None, *, pictures: bool = False) -> None:
+        """With no `games` nothing is written, and `pictures` keeps those of the last two games in memory."""
+        self._games, self._takes_pictures = games, pictures or games is not None
         self._open = _OpenGame(Record(Game(), _now()))
         self._closed: list[_OpenGame] = []  # and not yet saved
         self._last: _OpenGame | None = None
@@ -130,6 +131,11 @@ class GameStore:
     def record_folder(self) -> Path | None:
         """Where that record and its pictures are, once it has been saved."""
         return self._latest.folder
+
+    @property
+    def unsaved_pictures(self) -> dict[str, bytes]:
+        """Those of that record that are not in its folder, by name."""
+        return dict(self._latest.pictures)
 
     @property
     def _latest(self) -> _OpenGame:
@@ -201,12 +207,12 @@ class GameStore:
         fresh = [n for n in range(len(record.game.log), len(game.log)) if _is_pictured(game.log[n])]
         if game.has_moves and not record.game.has_moves and not self._open.folder:
             record = replace(record, started=_now())
-        if fresh and picture is not None and self._games:
-            self._open.learned = learned() or self._open.learned
+        if fresh and picture is not None and self._takes_pictures:
+            self._open.learned = (self._games and learned()) or self._open.learned
             if self._pictures_bytes < PICTURES_MEGABYTES * 1e6:
                 taken = set(record.pictures.values())
                 name = next(name for n in count(fresh[0]) if (name := f"{n:03}.jpg") not in taken)
-                self._open.pictures[name] = data = jpeg(picture, 75, _PICTURE_SIDE)
-                self._pictures_bytes += len(data)
+                self._open.pictures[name] = data = jpeg(picture, _PICTURE_QUALITY, _PICTURE_SIDE)
+                self._pictures_bytes += len(data) if self._games else 0
                 record = replace(record, pictures={**record.pictures, **dict.fromkeys(fresh, name)})
         self._open.record = replace(record, game=game)

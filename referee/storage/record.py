@@ -40,7 +40,7 @@ class Summary(Struct, frozen=True):
     """The head of a record. It is enough to list a game by."""
 
     started: Annotated[datetime, Meta(tz=True)]
-    players: dict[Player, str]
+    players: Annotated[dict[Player, str], Meta(min_length=len(Player))]
     result: Result | None
     finished: bool  # won, drawn or cleared away
     moves: int

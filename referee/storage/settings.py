@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Annotated
 
@@ -18,6 +19,7 @@ from referee.rules.rules import Rules
 from referee.seats import Seat
 
 VERSION = 2
+_SEAT_LASTS = timedelta(hours=12)
 
 NameText = Annotated[str, Meta(max_length=LONGEST_NAME)]
 _Byte = Annotated[int, Meta(ge=0, le=255)]
@@ -36,11 +38,17 @@ class Settings(Struct, frozen=True):
     # New in version 2.
     colours: tuple[Rgb | None, Rgb | None] = (None, None)  # to which the names are tied
     seat: Seat | None = None
+    seat_chosen: Annotated[datetime, Meta(tz=True)] | None = None
     streams: tuple[str, ...] = ()  # addresses typed on the page, latest first, without their passwords
 
     @property
     def tied_names(self) -> tuple[Name, Name]:
         return Name(self.names[0], self.colours[0]), Name(self.names[1], self.colours[1])
+
+    @property
+    def recent_seat(self) -> Seat | None:
+        """On another day the camera may stand elsewhere, and a wrong seat would turn sideways lines into wins."""
+        return self.seat if self.seat_chosen and datetime.now(UTC) - self.seat_chosen < _SEAT_LASTS else None
 
     def with_names(self, names: tuple[Name, Name]) -> Settings:
         one, other = names

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from starlette.concurrency import run_in_threadpool
@@ -25,15 +25,19 @@ from referee.web.routing import ask, download, jpeg_or_nothing, loop_of
 @dataclass(frozen=True)
 class _Opened:
     record: Record
-    pictures: Path | None
+    folder: Path | None
+    unsaved: dict[str, bytes] = field(default_factory=dict)
+
+    def picture(self, name: str) -> bytes | None:
+        return self.unsaved.get(name) or picture(self.folder, self.record, name)
 
 
 async def _opened(request: Request) -> _Opened:
     sessions, id = loop_of(request).sessions, request.query_params.get("game")
 
     def on_screen() -> _Opened:
-        session = sessions.shown.session
-        return _Opened(session.store.record, session.store.record_folder)
+        store = sessions.shown.session.store
+        return _Opened(store.record, store.record_folder, store.unsaved_pictures)
 
     def saved(id: str) -> _Opened:
         return _Opened(sessions.library.load(id), pictures_folder(sessions.library.path(id)))
@@ -72,7 +76,7 @@ async def _review(request: Request) -> Response:
 
 async def _picture(request: Request) -> Response:
     opened, name = await _opened(request), request.query_params.get("name", "")
-    return jpeg_or_nothing(await run_in_threadpool(picture, opened.pictures, opened.record, name))
+    return jpeg_or_nothing(await run_in_threadpool(opened.picture, name))
 
 
 async def _record(request: Request) -> Response:
@@ -85,7 +89,7 @@ async def _record(request: Request) -> Response:
 
 async def _export(request: Request) -> Response:
     opened = await _opened(request)
-    data = await run_in_threadpool(export_html, opened.record, opened.pictures, await _review_of(opened))
+    data = await run_in_threadpool(export_html, opened.record, opened.picture, await _review_of(opened))
     return download(data, "text/html", f"walkabout-{opened.record.started:%Y-%m-%d_%H-%M}.html")
 
 

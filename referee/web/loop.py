@@ -41,9 +41,8 @@ class FrameLoop:
         video: VideoFile | None = None,
         pairing: Pairing | None = None,
     ) -> None:
-        self.sessions = Sessions(options, settings, self._tell, side, video)
+        self.sessions = Sessions(options, settings, self._show, announce, side, video)
         self.feed, self.pairing = StateFeed(), pairing
-        self._announce = announce
         self._requests: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = queue.SimpleQueue()
         self._calls: deque[dict[str, Any]] = deque(maxlen=_CALLS_KEPT)
         self._call_count, self._publish_at, self._running = 0, 0.0, True
@@ -109,9 +108,8 @@ class FrameLoop:
         if not self._idle:
             shown.step()
 
-    def _tell(self, events: list[Event], session: Session) -> None:
+    def _show(self, events: list[Event], _: Session) -> None:
         self._guarded(lambda: self._tell_page(events))
-        self._announce(events, session)
 
     def _tell_page(self, events: list[Event]) -> None:
         for event in events:

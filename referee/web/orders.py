@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from datetime import UTC, datetime
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
@@ -129,7 +130,7 @@ class ChooseSeat(Order, frozen=True):
     def carry_out(self, sessions: Sessions) -> None:
         sessions.shown.obey(do.ChooseSeat(self.seat))
         if not sessions.recording:
-            sessions.remember(seat=self.seat)
+            sessions.remember(seat=self.seat, seat_chosen=datetime.now(UTC))
 
 
 class _Name(Struct, frozen=True):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,8 +9,9 @@ from typing import Any
 from msgspec import structs
 
 from referee.errors import InputError
+from referee.events import Event
 from referee.library.folder import Library
-from referee.session import Options
+from referee.session import Options, Session
 from referee.sources import cameras
 from referee.sources.frames import Source
 from referee.storage.games import games_folder, last_unfinished
@@ -25,14 +25,19 @@ class Sessions:
     """A recording has a session of its own, so it can't touch the players' game, their settings or their files."""
 
     def __init__(
-        self, options: Options, settings: Settings, announce: Announce, side: Source | None, video: VideoFile | None
+        self,
+        options: Options,
+        settings: Settings,
+        show: Announce,
+        print_events: Announce,
+        side: Source | None,
+        video: VideoFile | None,
     ) -> None:
         self.options, self.settings = options, settings
-        self._announce, self._side, self._video = announce, side, video
-        self.players = PageSession(options, announce, side, video)
+        self._show, self._print, self._side, self._video = show, print_events, side, video
+        self.players = PageSession(options, self._show_and_print, side, video)
         self.recording: PageSession | None = None
         self.library = Library(options.games or games_folder())
-        self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self.camera: cameras.Camera | None = None  # if the players' source was chosen from the list
         self._unfinished = None if options.resume or not options.games else last_unfinished(options.games)
 
@@ -76,13 +81,13 @@ class Sessions:
             self.players.notice_about_source(str(error))
 
     def play(self, recording: Source, options: Options | None = None) -> None:
-        """Only the recording named on the command line has `options`, and with them the side view and --record."""
-        extras = (self._side, self._video) if options else ()
-        options = options or Options(reviews=True)
-        scratch = tempfile.TemporaryDirectory(prefix="walkabout-", ignore_cleanup_errors=True)  # its replay's pictures
-        fresh = PageSession(replace(options, games=options.games or Path(scratch.name)), self._announce, *extras)
+        """Only the recording named on the command line has `options`, the side view and --record, and is printed."""
+        if options:
+            fresh = PageSession(replace(options, pictures=True), self._show_and_print, self._side, self._video)
+        else:  # a script that follows the table would take its calls for the players'
+            fresh = PageSession(Options(reviews=True, pictures=True), self._show)
         self._drop_recording()
-        self.recording, self._scratch = fresh, scratch
+        self.recording = fresh
         fresh.watch(recording)
 
     def back_to_table(self) -> None:
@@ -94,7 +99,7 @@ class Sessions:
     def resume(self, game: Path) -> None:
         hints = self.players.session.match.hints.allowed
         options = replace(self.options, resume=game, seat=None, opponent=None, referee_starts=False, hints=hints)
-        resumed, earlier = PageSession(options, self._announce, self._side, self._video), self.players
+        resumed, earlier = PageSession(options, self._show_and_print, self._side, self._video), self.players
         self._drop_recording()
         self.players, self._unfinished = resumed, None
         earlier.session.close()
@@ -125,9 +130,11 @@ class Sessions:
         self._drop_recording()
         self.players.close()
 
+    def _show_and_print(self, events: list[Event], session: Session) -> None:
+        self._show(events, session)
+        self._print(events, session)
+
     def _drop_recording(self) -> None:
         recording, self.recording = self.recording, None
         if recording:
             recording.close()
-        if self._scratch:
-            self._scratch.cleanup()

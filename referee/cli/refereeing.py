@@ -17,6 +17,7 @@ from referee.demo import RECORDING
 from referee.errors import InputError
 from referee.events import Event
 from referee.judge import commands as do
+from referee.library.folder import find_game
 from referee.search import LEVELS
 from referee.session import Options, Session
 from referee.sources.cameras import cameras
@@ -35,7 +36,7 @@ _WATCHING = (
         "--calibration", type=options.PATH, metavar="FILE", help="Start from a known set, even in the middle of a game."
     ),
     click.option(
-        "--resume", type=options.PATH, metavar="GAME", help="Take up a saved game: its folder or its game.json."
+        "--resume", type=options.PATH, metavar="GAME", help="Take up a saved game: its id, folder or game.json."
     ),
     click.option("--games", type=options.PATH, metavar="DIR", help="Save games here instead of the usual folder."),
     click.option("--record", type=options.PATH, metavar="FILE", help="Keep the video, as .mp4, .mkv or .avi."),
@@ -65,10 +66,10 @@ def _options_from(given: dict[str, Any], settings: Settings, *, live: bool) -> O
     return Options(
         options.rules_from(given, settings.rules),
         settings.tied_names,
-        given["seat"] or (None if given["calibration"] or given["resume"] else settings.seat),
+        given["seat"] or (None if given["calibration"] or given["resume"] else settings.recent_seat),
         given["side_seat"],
         Calibration.load(given["calibration"]) if given["calibration"] else None,
-        given["resume"],
+        given["resume"] and find_game(given["resume"], given["games"] or games_folder()),
         given["games"] or (games_folder() if live else None),
         given["debug"],
         opponent=given["opponent"],

@@ -109,6 +109,11 @@ def test_clearing_the_mat_slowly_is_never_a_foul():
     assert players.make(EMPTY) + players.make("B,.,./.,.,./.,.,.") == ["new-game", "move"]
 
 
+def test_two_tiles_put_away_quickly_are_not_a_move_and_a_missing_tile():
+    players = Players(*line_of("b3 c2 b2 a3"))
+    assert players.make(".,.,./.,A,B/.,.,.", reaches=2) == ["pending"]
+
+
 def test_the_next_game_may_start_before_the_mat_was_seen_empty():
     assert Players(*WIN).make(".,.,./.,B,./.,.,.", reaches=2) == ["new-game", "move"]
 

@@ -217,6 +217,12 @@ def test_undo_goes_back_to_the_person_s_turn(asked):
     assert (asked.position, asked.state.game.now.to_move) == (A1_B2, "A")
 
 
+def test_after_undo_its_tile_may_come_off_first(asked):
+    asked.play(A1_B2, ".,.,./.,B,./A,.,A", ".,.,./.,B,./A,B,A")
+    asked.tell(do.Undo())
+    assert asked.make(".,.,./.,B,./A,.,A") + asked.make(A1_B2) == ["repair", "restored"]
+
+
 def test_switching_it_off_leaves_the_move_to_the_players(asked):
     asked.make(A1_C3)
     asked.tell(do.ChooseOpponent(None))

@@ -1,7 +1,7 @@
 """The players' commands."""
 
 import pytest
-from playing import BLUE, DIAGONAL, EMPTY, OPENING, RED, TOWER, Players, Table, sighting
+from playing import BLUE, DIAGONAL, EMPTY, OPENING, RED, TOWER, WIN, Players, Table, sighting
 
 from referee import InputError, Player, Position
 from referee.judge import commands as do
@@ -39,6 +39,16 @@ def test_undoing_a_walk_is_followed_step_by_step():
     while steps := players.state.repair:
         said += players.make(steps[0].applied(players.state.on_mat))
     assert (said, players.position) == (["repair", "repair", "restored"], TOWER[-1])
+
+
+@pytest.mark.parametrize("reaches", [1, 2])
+@pytest.mark.parametrize("undone", [2, 3])
+def test_moves_that_were_undone_together_may_be_taken_off_latest_first(undone, reaches):
+    players = Players(*WIN[:4])
+    for _ in range(undone):
+        players.tell(do.Undo())
+    said = [kind for position in reversed(WIN[3 - undone : 3]) for kind in players.make(position, reaches=reaches)]
+    assert said == ["repair"] * (undone - 1) + ["restored"]
 
 
 def test_a_double_tap_undoes_one_move():

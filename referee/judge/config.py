@@ -12,6 +12,7 @@ class JudgeConfig:
     second_move: float = 2.0  # more, for a reply that was not seen apart
     unchanged_foul: float = 1.5  # just over a move, so that a repair by a legal move is one
     repair_step: float = 1.25  # the players usually do as they were asked
+    asked_for: float = 0.5  # under a move, so that what was undone does not come back by itself
     cleared: float = 2.0
     takeback: float = 3.5
     takeback_turn: float = 0.5  # more, for each turn taken back
@@ -56,6 +57,8 @@ class JudgeConfig:
     missed_move_s: float = 1.0  # out of sight for long enough to miss one reach
     missed_moves_s: float = 4.0  # or several
     frame_gap_s: float = 2.0  # between frames, that counts as time out of sight
+    many_chances: int = 3  # reaches that are enough to clear the mat and start again
+    few_tiles: int = 3  # so few that a new opening is likelier a take-back
     longest_line: int = 3  # plies searched to explain a change that took as many reaches
     drifts: int = 3  # changes that lead away from a repair, before giving up on it
     regrowths: int = 2  # additions to a mat that should be cleared, before following it as a game

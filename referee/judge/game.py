@@ -26,6 +26,7 @@ class Game:
     result: Outcome | None = None  # the last outcome; a take-back leaves it standing until play goes on
     endings: tuple[tuple[int, Outcome], ...] = ()  # by turn, so that going back to a won position finds the win
     final: tuple[Turn, ...] = ()  # the turns that led to the last outcome
+    undone: tuple[Position, ...] = ()  # after each move that Undo has taken back and the mat has not, oldest first
     has_moves: bool = False  # even if they were taken back
     closed: bool = False  # cleared away
     asked: ev.MoveAsked | None = None  # the referee's own move, until it is made
@@ -78,8 +79,12 @@ class Game:
             case ev.Resynced(position, player, cause, guessed, amended):
                 kept = self.turns[:-1] if cause == "misread" and (amended or not self.now.move) else self.turns
                 return game._at(*(kept or self.turns), Turn(position, None if guessed else player, amended))
-            case ev.TakenBack(turns=count):
-                return replace(game, turns=self.turns[: max(1, len(self.turns) - count)], outcome=None, asked=None)
+            case ev.TakenBack(turns=count, repair=steps):
+                kept = self.turns[: max(1, len(self.turns) - count)]
+                undone = (*(turn.position for turn in self.turns[len(kept) :]), *self.undone) if steps else ()
+                return replace(game, turns=kept, undone=undone, outcome=None, asked=None)
+            case ev.Restored():
+                return replace(game, undone=())
             case ev.Won(player, reason, squares):
                 return game._ended(Outcome(player, reason, squares))
             case ev.Drawn(line):
@@ -94,7 +99,7 @@ class Game:
 
     def _at(self, *turns: Turn) -> Game:
         endings = tuple(ending for ending in self.endings if ending[0] < len(turns) - 1)
-        return replace(self, turns=turns, outcome=None, result=None, endings=endings, asked=None)
+        return replace(self, turns=turns, undone=(), outcome=None, result=None, endings=endings, asked=None)
 
     def _ended(self, outcome: Outcome) -> Game:
         return replace(

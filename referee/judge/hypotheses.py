@@ -26,7 +26,7 @@ class Kind(Enum):
     MISREAD = auto()  # the last turn was really `instead`; then any `moves`
     CLEARED = auto()  # a new game, and any `moves` in it
     STANDS = auto()  # the mat is still as it was, away from the legal position
-    STEP = auto()  # the next step of a repair has been done
+    STEP = auto()  # a step of a repair has been done
     PLAYED_ON = auto()  # legal `moves` from a position that isn't the game's
     FOUL = auto()  # after any legal `moves`
 
@@ -47,6 +47,7 @@ class Past:
 
     rules: Rules
     turns: tuple[Turn, ...]
+    undone: tuple[Position, ...]  # after each move that the mat has yet to take back
     phase: Phase
     over: bool  # nobody can move from the game's position
     result: Outcome | None  # even if it was taken back
@@ -78,11 +79,13 @@ def common(past: Past) -> Iterator[Hypothesis]:
     # What the players were asked to undo is not a move again, just because it is still there.
     asked = isinstance(phase, Rebuilding)
     if past.astray:
-        yield Hypothesis(Kind.STANDS, past.on_mat, CONFIG.move / 2 if asked else CONFIG.unchanged_foul)
+        yield Hypothesis(Kind.STANDS, past.on_mat, CONFIG.asked_for if asked else CONFIG.unchanged_foul)
     if isinstance(phase, Repairing) and phase.steps:
         yield Hypothesis(
-            Kind.STEP, phase.steps[0].applied(past.on_mat), CONFIG.move / 2 if asked else CONFIG.repair_step
+            Kind.STEP, phase.steps[0].applied(past.on_mat), CONFIG.asked_for if asked else CONFIG.repair_step
         )
+    for position in past.undone[:-1] if asked else ():  # the way back from several moves leads through these
+        yield Hypothesis(Kind.STEP, position, CONFIG.asked_for)
     yield Hypothesis(Kind.CLEARED, EMPTY, CONFIG.cleared)
     for surprise, moves in _lines_of_play(past.rules, now, two=False) if past.playing else ():
         yield Hypothesis(Kind.PLAY, moves[-1].position, surprise, moves)
@@ -111,7 +114,8 @@ def fouls(past: Past, sighting: Sighting) -> Iterator[Hypothesis]:
         for turn in firsts[: CONFIG.likely_first_moves]:
             surprise = CONFIG.slip + CONFIG.second_move + _hindsight(past, turn)
             for position in slips(past.rules, turn.position, turn.movers):
-                yield Hypothesis(Kind.FOUL, position, surprise, (turn,))
+                if not only_lifted(past.now.position, position):  # tiles being put away need no move to explain them
+                    yield Hypothesis(Kind.FOUL, position, surprise, (turn,))
 
 
 def _lines_of_play(rules: Rules, turn: Turn, *, two: bool) -> Iterator[tuple[float, tuple[Turn, ...]]]:
@@ -186,8 +190,10 @@ def _playing_on(past: Past) -> Iterator[Hypothesis]:
 
 def _openings(past: Past, reading: Position) -> Iterator[Hypothesis]:
     """The next game may start with no clear look at the empty mat. Tiles left while clearing are no start."""
-    ending = past.result or past.astray or past.chances >= 3
-    emptied = isinstance(past.phase, Clearing) or tile_count(past.now.position) > 3 or past.on_mat == EMPTY
+    ending = past.result or past.astray or past.chances >= CONFIG.many_chances
+    emptied = (
+        isinstance(past.phase, Clearing) or tile_count(past.now.position) > CONFIG.few_tiles or past.on_mat == EMPTY
+    )
     if ending and emptied and (past.chances >= 2 or tile_count(reading) > tile_count(past.on_mat)):
         rebuilding = isinstance(past.phase, Repairing)
         for two in (False, True):

@@ -64,8 +64,10 @@ class Interval:
     @property
     def chances(self) -> int:
         """How many moves there may have been."""
-        missed = 3 if self._blind_s >= CONFIG.missed_moves_s else 2 if self._blind_s >= CONFIG.missed_move_s else 0
-        return max(missed, self._count - self._understood)
+        reaches = self._count - self._understood
+        if self._blind_s >= CONFIG.missed_moves_s:
+            return max(reaches, CONFIG.many_chances)
+        return max(reaches, 2) if self._blind_s >= CONFIG.missed_move_s else reaches
 
     @property
     def at_risk(self) -> tuple[Square, ...]:

@@ -136,6 +136,7 @@ class Judge:
         past = Past(
             state.setup.rules,
             state.game.turns,
+            state.game.undone,
             state.phase,
             state.game.outcome is not None,
             state.game.result,

@@ -81,7 +81,7 @@ def changed(draft: Draft, look: Look) -> None:
     elif drifts >= (CONFIG.regrowths if isinstance(phase, Clearing) else CONFIG.drifts) and is_possible(seen):
         _give_up(draft, seen)
     elif isinstance(phase, Repairing):
-        followed = best.kind is Kind.STEP or (phase.steps and could_be(phase.steps[0].applied(was), seen))
+        followed = phase.steps and could_be(phase.steps[0].applied(was), seen)
         steps = phase.steps[1:] if followed else plan(seen, legal)
         draft.call(
             ev.RepairChanged(steps, seen, "done" if followed else "replanned"), aloud=not _packing_up(legal, was, seen)

@@ -239,7 +239,7 @@ class Session:
         if self._seat_is_borrowed and not self.observer.knows_the_table:
             self._step(do.ChooseSeat(None))  # the calibration's seats were those of another table
         named = {square.name: marks[square.turned(-self.state.setup.quarters)] for square in SQUARES}
-        self._unsaid.append(Event(event="ready", t=self.t, message="I can see the mat.", marks=named))
+        self._unsaid.append(Event(event="ready", t=self.t, message=sight.READY, marks=named))
 
     def _film(self) -> None:
         try:

@@ -10,8 +10,6 @@ from referee.messages.fouls import headline
 from referee.messages.words import Words, with_steps
 from referee.rules.position import (
     SQUARES,
-    TALLEST,
-    TILES_EACH,
     UNKNOWN,
     UNSEEN,
     Move,
@@ -21,7 +19,7 @@ from referee.rules.position import (
 )
 from referee.rules.repair import plan
 from referee.rules.rules import Rules, results
-from referee.rules.ruling import blamed, filled_in
+from referee.rules.ruling import blamed, filled_in, why_impossible
 from referee.rules.slips import Reason, explain
 
 
@@ -40,7 +38,8 @@ class Verdict:
 
 
 def judge_move(rules: Rules, before: Position, after: Position, player: Player | None, words: Words) -> Verdict:
-    _require_possible(before)
+    if why := why_impossible(before, count_unknown=False):  # a photo's count of buried tiles may be one out
+        raise InputError(f"The position before the move can't arise in a game: {why}.")
     for square in SQUARES:
         if UNSEEN in (before[square], after[square]) or UNKNOWN in (before[square][-1:], after[square][-1:]):
             why = f"I can't judge this move without seeing the top of {words.place(square)}."
@@ -68,10 +67,3 @@ def _foul(rules: Rules, before: Position, after: Position, player: Player | None
     where = f" Look at {words.places(slip.where, viewer)}." * (slip.reason is Reason.OTHER)
     message = with_steps(line + where, repair)
     return Verdict(False, message, player=slip.player, reason=slip.reason.value, headline=line, repair=repair)
-
-
-def _require_possible(before: Position) -> None:
-    faults = [f"the stack on {each.name} is taller than {TALLEST}" for each in SQUARES if len(before[each]) > TALLEST]
-    faults += [f"{each} has more than {TILES_EACH} tiles" for each in Player if before.on_mat(each) > TILES_EACH]
-    if faults:
-        raise InputError(f"The position before the move can't arise in a game: {faults[0]}.")

@@ -6,6 +6,7 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
@@ -25,6 +26,8 @@ from referee.rules.slips import slips
 from referee.seats import SEATS
 from referee.storage.games import last_unfinished
 from referee.storage.record import Record
+
+pytestmark = pytest.mark.slow
 
 picks = st.integers(0, 10_000)  # an index into whatever can be done at the time
 hands = st.sampled_from([0j, NEAR, FAR, 1])

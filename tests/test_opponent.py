@@ -181,6 +181,7 @@ def test_the_referee_starts_when_it_is_let(script):
     assert follow_the_steps(table) == ["move"]
     assert table.last.player is table.state.setup.referee_plays
     assert table.make(EMPTY) == ["new-game", "opponent"]
+    assert table.latest("new-game").message.endswith("I start.")
 
 
 def test_the_person_may_start_after_all(script):

@@ -32,6 +32,7 @@ def play(rules, moves):
     return rules.outcome(position, mover)
 
 
+@pytest.mark.parametrize("plies", [4, pytest.param(6, marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
     ("rules", "counts"),
     [
@@ -41,8 +42,8 @@ def play(rules, moves):
         (Rules(height="carried"), [9, 81, 921, 10_809, 149_065]),
     ],
 )
-def test_move_counts_match_the_exhaustive_solution(rules, counts):
-    assert count_games(rules, len(counts)) == counts
+def test_move_counts_match_the_exhaustive_solution(rules, counts, plies):
+    assert count_games(rules, len(counts[:plies])) == counts[:plies]
 
 
 @pytest.mark.parametrize(("both_lines", "winner"), [("mover", "A"), ("opponent", "B"), ("draw", None)])

@@ -28,12 +28,12 @@ class Hints:
     def refusal(self, state: GameState) -> str:
         """Why there can be no hint just now; empty if there can."""
         if not self.allowed:
-            return "Hints are off for this match."
+            return advice.HINTS_OFF
         if state.game.outcome:
-            return "The game is over."
+            return advice.GAME_OVER
         if not isinstance(state.phase, InPlay):
-            return "I can give a hint only while the mat is in order."
-        return "It is my turn." if state.game.likely_mover and _player(state) is state.setup.referee_plays else ""
+            return advice.MAT_ASTRAY
+        return advice.MY_TURN if state.game.likely_mover and _player(state) is state.setup.referee_plays else ""
 
     def ask(self, state: GameState, *, live: bool) -> None:
         if why := self.refusal(state):

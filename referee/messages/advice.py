@@ -10,6 +10,10 @@ from referee.rules.position import Move, Player, Square
 from referee.search import Answer
 
 SEARCHING = "Looking for a good move."
+HINTS_OFF = "Hints are off for this match."
+GAME_OVER = "The game is over."
+MAT_ASTRAY = "I can give a hint only while the mat is in order."
+MY_TURN = "It is my turn."
 NO_TURNING_POINT = "I found no turning point: nobody let a short win go, or gave one away."
 
 

@@ -142,7 +142,7 @@ def _sequel(call: ev.Call, state: GameState, words: Words) -> str:
         case ev.Restored() | ev.Resynced() | ev.TakenBack(repair=()) if not state.game.outcome:
             return words.turn(call.player if isinstance(call, ev.TakenBack) else _next_after(call, state))
         case ev.NewGame():
-            return "Either player may start."
+            return "I start." if state.setup.opponent and state.setup.referee_starts else "Either player may start."
         case ev.OpponentChanged():
             return opponent.introduction(state.setup, words)
         case ev.SeatsMatter():

@@ -4,6 +4,12 @@ import colorsys
 
 from referee.observation import Colour
 
+# Upper limits. Saturation and value run from 0 to 1.
+_NEUTRAL, _DARK_NEUTRAL = 0.24, 0.45  # saturations: black is never quite neutral under a lamp
+_LEAST_CHROMA = 0.08
+_BLACK_VALUE, _GREY_VALUE = 0.34, 0.52
+_BROWN_DEGREES, _BROWN_VALUE = (10, 48), 0.45
+_WOOD_DEGREES, _WOOD_SATURATION = (18, 48), 0.58
 _HUES = (
     (16, "Red"),
     (39, "Orange"),
@@ -19,12 +25,12 @@ _HUES = (
 def name(rgb: Colour) -> str:
     hue, saturation, value = colorsys.rgb_to_hsv(*(part / 255 for part in rgb))
     degrees = hue * 360
-    # Black is never quite neutral under a lamp.
-    if saturation < 0.24 or (saturation < 0.45 and value < 0.34) or saturation * value < 0.08:
-        return "Black" if value < 0.34 else "Grey" if value < 0.52 else "White"
-    if 10 < degrees < 48 and value < 0.45:
+    dark = value < _BLACK_VALUE
+    if saturation < (_DARK_NEUTRAL if dark else _NEUTRAL) or saturation * value < _LEAST_CHROMA:
+        return "Black" if dark else "Grey" if value < _GREY_VALUE else "White"
+    if _BROWN_DEGREES[0] < degrees < _BROWN_DEGREES[1] and value < _BROWN_VALUE:
         return "Brown"
-    if 18 < degrees < 48 and saturation < 0.58:
+    if _WOOD_DEGREES[0] < degrees < _WOOD_DEGREES[1] and saturation < _WOOD_SATURATION:
         return "Light wood"
     return next(word for limit, word in _HUES if degrees < limit)
 

@@ -7,6 +7,7 @@ from referee.messages.words import Words
 from referee.observation import Advice, Obstacle
 from referee.rules.position import Player
 
+READY = "I can see the mat."
 ADVICE = {
     Advice.TOO_STEEP: "Lower the camera, so that it sees the sides of the stacks.",
     Advice.TOO_LOW: "Raise the camera, so that near stacks don't hide far ones.",

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from referee.rules.game import Turn
 from referee.rules.position import (
+    SQUARES,
     TALLEST,
     TILES_EACH,
     UNKNOWN,
@@ -20,13 +21,20 @@ from referee.rules.rules import Rules
 from referee.rules.slips import Slip
 
 
+def why_impossible(position: Position, *, count_unknown: bool = True) -> str | None:
+    """Nothing, if the set has these tiles and the rules allow stacks this tall."""
+    for square in SQUARES:
+        if len(position[square]) > TALLEST:
+            return f"the stack on {square.name} is taller than {TALLEST}"
+    for player in Player:
+        if position.on_mat(player) > TILES_EACH:
+            return f"{player} has more than {TILES_EACH} tiles"
+    too_many = count_unknown and tile_count(position) > 2 * TILES_EACH
+    return f"there are more than {2 * TILES_EACH} tiles" if too_many else None
+
+
 def is_possible(position: Position) -> bool:
-    """Whether the set has these tiles, and the rules allow stacks this tall."""
-    return (
-        max(map(len, position.stacks)) <= TALLEST
-        and max(map(position.on_mat, Player)) <= TILES_EACH
-        and tile_count(position) <= 2 * TILES_EACH
-    )
+    return not why_impossible(position)
 
 
 def only_lifted(before: Position, after: Position) -> bool:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from itertools import product
 
 from referee.errors import InputError
-from referee.rules.position import SQUARES, TALLEST, TILES_EACH, UNKNOWN, UNSEEN, Move, Player, Position, tile_count
+from referee.rules.position import SQUARES, UNKNOWN, UNSEEN, Move, Player, Position
 from referee.rules.rules import Rules
+from referee.rules.ruling import why_impossible
 from referee.search.evaluation import promise
 from referee.search.generator import GOES_ON, LOST, WON
 from referee.search.packed import SIDES, TOPS, Packed, pack
@@ -78,20 +79,11 @@ def _check(position: Position) -> None:
     for square in SQUARES:
         if position[square].endswith((UNKNOWN, UNSEEN)):
             raise InputError(f"A search needs the top of every stack, but {square.name} of {position} is unseen.")
-    if why := _why_impossible(position):
+    if why := why_impossible(position):
         raise InputError(f"The position {position} can't arise in a game: {why}.")
-
-
-def _why_impossible(position: Position) -> str | None:
-    tallest, commonest = max(SQUARES, key=lambda square: len(position[square])), max(Player, key=position.on_mat)
-    if len(position[tallest]) > TALLEST:
-        return f"the stack on {tallest.name} is taller than {TALLEST}"
-    if position.on_mat(commonest) > TILES_EACH:
-        return f"{commonest} has more than {TILES_EACH} tiles"
-    return f"there are more than {2 * TILES_EACH} tiles" if tile_count(position) > 2 * TILES_EACH else None
 
 
 def _colourings(position: Position) -> list[Position]:
     template = str(position).replace(UNKNOWN, "{}")
     every = (Position.parse(template.format(*tiles)) for tiles in product("AB", repeat=template.count("{}")))
-    return [each for each in every if not _why_impossible(each)]
+    return [each for each in every if not why_impossible(each)]

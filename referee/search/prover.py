@@ -16,6 +16,7 @@ from referee.search.packed import HAND, ONE_IN_HAND, TOPS, Packed, canonical
 
 _NODES_PER_CHECK = 500  # a few milliseconds
 _MOST_ENTRIES = 400_000  # in a table, before all start afresh: it bounds the memory of a long search
+_SORTED_PLIES = 4  # nearer the end, sorting costs more than it saves
 _NEVER = 1000  # plies
 
 
@@ -72,7 +73,7 @@ class Prover:
         if plies < 1:
             return not generator.can_move(stacks, summary, side)
         endings, defences = generator.endings[side], self._defences[side]
-        if plies < 4:  # so near the end, sorting costs more than it saves
+        if plies < _SORTED_PLIES:
             for after, tops in generator.children(stacks, summary, side):
                 ending = endings[tops & TOPS]
                 if ending != LOST and (ending != GOES_ON or not self.wins(after, tops, 1 - side, plies - 1)):

@@ -18,6 +18,7 @@ _ASKED_WH = (1280, 720)
 _MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 _FIRST_FRAME_WAIT_S = 5
 _PERMISSION_WAIT_S = 15  # macOS fails every open while its question is on the screen
+_OPEN_AGAIN_S, _GRAB_AGAIN_S = 0.5, 0.1
 _SETTINGS = {
     "darwin": "Allow your terminal under System Settings > Privacy & Security > Camera, then start it again.",
     "win32": "Let desktop apps use it under Settings > Privacy & security > Camera.",
@@ -85,7 +86,7 @@ def open_camera(camera: Camera) -> Reconnecting:
 
 def _started(camera: Camera, patience: float) -> cv2.VideoCapture:
     while not (capture := cv2.VideoCapture(camera.number, _backend())).isOpened() and time.monotonic() < patience:
-        time.sleep(0.5)
+        time.sleep(_OPEN_AGAIN_S)
     if not capture.isOpened():
         raise _refusal(camera, opened=False)
     try:
@@ -94,7 +95,7 @@ def _started(camera: Camera, patience: float) -> cv2.VideoCapture:
         while not (grab(capture) and retrieve(capture) is not None):
             if time.monotonic() > deadline:
                 raise _refusal(camera, opened=True)
-            time.sleep(0.1)
+            time.sleep(_GRAB_AGAIN_S)
     except BaseException:
         capture.release()
         raise

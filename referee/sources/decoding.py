@@ -21,6 +21,7 @@ from referee.files import blaming
 MOST_MEGAPIXELS = 36  # 8K
 _MOST_PICTURES_IN_A_PHOTO = 3  # a phone adds a preview and an HDR gain map
 _HEAVY_PIXELS_A_SECOND = 1920 * 1080 * 31
+_USUAL_RATE, _HIGHEST_RATE = 30, 1000  # frames a second; past the second, the header gives a time base instead
 _CODEC_NAMES = {"AV01": "AV1"}
 _CONVERT = "Convert it with HandBrake, or with `ffmpeg -i THE_FILE {}-pix_fmt yuv420p converted.mp4`."
 _READ_ONE_FRAME = "import cv2, sys; cv2.VideoCapture(sys.argv[1], cv2.CAP_FFMPEG).read()"
@@ -96,7 +97,7 @@ def _examine(path: Path, capture: cv2.VideoCapture) -> Video:
         raise InputError(f"{path} is interlaced video, which OpenCV can't read here. {_CONVERT.format('-vf yadif ')}")
     frames += sum(grab(capture) for _ in range(_MOST_PICTURES_IN_A_PHOTO - 1))
     is_photo = count <= 1 and (frames == 1 or (frames <= _MOST_PICTURES_IN_A_PHOTO and _is_picture(path)))
-    step = 1 / rate if 0 < rate <= 1000 else 1 / 30
+    step = 1 / (rate if 0 < rate <= _HIGHEST_RATE else _USUAL_RATE)
     return Video(step, count * step if count > 0 else None, pixels, is_photo)
 
 

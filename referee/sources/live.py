@@ -20,7 +20,9 @@ from referee.sources.photos import decode
 _TICK_S = 0.2
 _STALLED_S = 1.5
 _FROZEN_S = 10.0  # a real sensor's noise never repeats
+_SAMPLE_STEP = 7  # pixels between those that are compared for that
 _RETRY_S = 1.0
+_CLOSING_S = 6.0  # longer than a stream's or a camera's own timeout
 _MISSED_FRAMES = 3  # in a row, before a device is opened again; DirectShow waits a second for each
 
 _log = logging.getLogger(__name__)
@@ -87,7 +89,7 @@ class Reconnecting(Pushed):
 
     def close(self) -> None:
         super().close()
-        self._thread.join(6)
+        self._thread.join(_CLOSING_S)
 
     def _run(self, device: cv2.VideoCapture | None) -> None:
         while True:
@@ -109,7 +111,7 @@ class Reconnecting(Pushed):
             if (raw := retrieve(device)) is None:
                 missed += 1
                 continue
-            sample, missed = raw[::7, ::7], 0
+            sample, missed = raw[::_SAMPLE_STEP, ::_SAMPLE_STEP], 0
             if last is None or not np.array_equal(sample, last):
                 last, changed_at, self._frozen = sample, time.monotonic(), None
             elif time.monotonic() - changed_at > _FROZEN_S:

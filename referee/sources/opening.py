@@ -18,6 +18,7 @@ from referee.sources.live import Reconnecting
 from referee.sources.recording import Recording
 
 _TIMEOUT_MS = 4000
+_STALE_S = 1.0  # the age at which a frame of the side view no longer counts
 _DECODER_THREADS = 1  # each further one would hold back one more frame
 _NETWORK_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "rtmps", "rtp", "srt", "tcp", "udp")
 _NO_SCHEME = re.compile(r"\s*(.+@)?\d+(\.\d+){3}(:\d+)?([/?].*)?\s*")  # as camera apps show their address
@@ -80,4 +81,4 @@ def in_step(main: Source, side: Source | None, wanted: Wanted) -> Iterator[tuple
     for frame in main.frames(wanted):
         while ahead and ahead.t <= frame.t + 1e-3:
             current, ahead = ahead, next(others, None)
-        yield frame, current if frame.t - current.t < 1 else Frame(frame.t, None, "The side view has stopped.")
+        yield frame, current if frame.t - current.t < _STALE_S else Frame(frame.t, None, "The side view has stopped.")

@@ -13,6 +13,7 @@ from referee.sources.decoding import examine, grab, open_capture, photo_advice, 
 from referee.sources.frames import Frame, Source, Wanted
 
 _DAMAGED_FRAMES = 30  # in a row, before the file is taken to have ended
+_WHOLE_SHARE, _WHOLE_SLACK_S = 0.97, 1.0  # a header's length is only an estimate
 _TICK_S = 0.1  # the longest wait, so that a pause is heeded at once
 _LONGEST_SKIP_S = 0.25  # a computer too slow for the file plays it late, rather than show nothing
 
@@ -52,7 +53,7 @@ class Recording(Source):
                     continue
             if wanted(t) and (picture := retrieve(self._capture)) is not None:
                 yield (shown := Frame(t, picture))
-        if self.seconds and t < 0.97 * self.seconds - 1 and not self._closed:
+        if self.seconds and t < _WHOLE_SHARE * self.seconds - _WHOLE_SLACK_S and not self._closed:
             self.warning = f"{self.name} is cut short: I refereed the {t:.0f} of {self.seconds:.0f} seconds there are."
 
     def close(self) -> None:

@@ -53,7 +53,7 @@ class RecentShots:
     def add(self, frame: Frame, state: GameState) -> None:
         if frame.picture is None or (self._shots and frame.t - self._shots[-1].t < _EVERY_S):
             return
-        self._shots.append(shot := Shot(frame.t, jpeg(frame.picture, 85, _LONGEST_SIDE), state))
+        self._shots.append(shot := Shot(frame.t, jpeg(frame.picture, longest_side=_LONGEST_SIDE), state))
         self.last_in_order = shot if state.sight.in_order else self.last_in_order
         while frame.t - self._shots[0].t > SECONDS:
             self._shots.popleft()

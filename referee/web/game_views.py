@@ -68,6 +68,7 @@ def status(state: GameState, hint: said.Status | None) -> View:
         "player": _player(state, now),
         "rebuild": now.kind in ("foul", "rebuilding", "pending") and state.on_mat != state.position,
         "fouled": phase.foul.position.stacks if isinstance(phase, FoulStanding) else None,
+        "ifSeated": asked,
         "askSeats": not state.setup.seats_sure and (asked or state.can_undo),
         "canAllow": state.can_allow,
         "canUndo": state.can_undo,

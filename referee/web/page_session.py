@@ -129,7 +129,7 @@ class PageSession:
         before, after = self.shots.last_in_order, self.session.picture
         self.foul_pictures = {"before": before.jpeg} if before else {}
         if after is not None:
-            self.foul_pictures["after"] = jpeg(after, 85, _FOUL_PICTURE_SIDE)
+            self.foul_pictures["after"] = jpeg(after, longest_side=_FOUL_PICTURE_SIDE)
 
     def _notice_warning(self, text: str) -> None:
         store, until = self.session.store, time.monotonic() + NOTICE_S

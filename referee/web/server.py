@@ -19,6 +19,7 @@ from referee.web.routes import application
 
 USUAL_PORT = 8642
 _LOOPBACK = "127.0.0.1"
+_LAST_ANSWERS_S = 2  # for requests that are under way when the referee stops
 
 
 @contextmanager
@@ -63,7 +64,7 @@ def _server(app: ASGIApp, listener: socket.socket, keys: Path | None = None) -> 
         lifespan="off",
         ws="none",
         proxy_headers=False,
-        timeout_graceful_shutdown=2,
+        timeout_graceful_shutdown=_LAST_ANSWERS_S,
         ssl_certfile=keys,
     )
     server = uvicorn.Server(config)
@@ -73,4 +74,4 @@ def _server(app: ASGIApp, listener: socket.socket, keys: Path | None = None) -> 
         yield
     finally:
         server.should_exit = True
-        thread.join(4)
+        thread.join(2 * _LAST_ANSWERS_S)

@@ -56,7 +56,7 @@ export function bannerWords() {
   if (["won", "drawn"].includes(kind))
     return { kind, player, lead: score?.message, title: headline, detail: review?.message ?? last };
   if (source.ended) return { kind: "idle", title: "The recording has ended.", detail: last };
-  if (kind === "playing" && headline.length < 60) {
+  if (kind === "playing" && !status.ifSeated) {
     return {
       kind,
       player,

@@ -134,9 +134,10 @@ class Session:
         """Goes back one move, and leads the players there."""
         return self._open().obey(do.Undo())
 
-    def correct(self, position: Position, to_move: Player) -> list[Event]:
+    def correct(self, position: Position | str, to_move: Player) -> list[Event]:
         """Says what is really on the mat."""
-        return self._open().obey(do.Correct(self._session.state.from_seats(position), Player.parse(to_move)))
+        on_mat = self._session.state.from_seats(Position.parse(str(position)))
+        return self._open().obey(do.Correct(on_mat, Player.parse(to_move)))
 
     def new_game(self) -> list[Event]:
         return self._open().obey(do.StartAgain())

@@ -19,7 +19,9 @@ class Hint:
     plies: int | None  # to the end with best play, this move included
 
 
-def hint(position: Position, player: Player, *, rules: Rules | None = None, seconds: float = HINT_SECONDS) -> Hint:
+def hint(
+    position: Position | str, player: Player, *, rules: Rules | None = None, seconds: float = HINT_SECONDS
+) -> Hint:
     """The best move that it can find in that time."""
-    answer = search.hint(position, Player.parse(player), rules, seconds=seconds)
+    answer = search.hint(Position.parse(str(position)), Player.parse(player), rules, seconds=seconds)
     return Hint(answer.move, answer.position, answer.outcome, answer.plies)

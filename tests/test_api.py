@@ -107,3 +107,13 @@ def test_a_game_saved_by_the_first_release_loads():
 def test_a_hint_needs_no_opencv():
     code = "import referee, sys; referee.hint(referee.Position(), 'A', seconds=0.01); assert 'cv2' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_position_may_be_given_as_events_print_it():
+    text = "A,.,B/A,.,B/.,.,."
+    with referee.Session(seat="far") as session:
+        session.correct(text, "A")
+        with pytest.raises(referee.InputError, match="three ranks"):
+            session.correct("A,.,B", "A")
+        assert str(session.state.position) == text
+    assert str(referee.hint(text, "A").move) == "a1"

@@ -1,44 +1,29 @@
-"""A set and its scene as learned earlier, and the file that keeps them."""
+"""A set and its scene as learned earlier."""
 
 from __future__ import annotations
 
-import base64
-import json
-import re
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, fields
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
 
-import numpy as np
-
-from referee.arrays import Array
-from referee.errors import InputError
-from referee.files import check_version, read_json, write_whole
+from referee import calibration_file
 from referee.messages import colours as colour_names
 from referee.messages.words import Words
 from referee.rules.position import SQUARES, Square
 from referee.seats import SEATS, Seat, quarters
-from referee.sources import photos
-from referee.vision.observer import Appearance
-from referee.vision.pose import Pose
+from referee.vision.memory import Appearance
 from referee.vision.scene import Scene
-from referee.vision.stacks import THICKNESSES
-from referee.vision.tile_set import Sample, TileSet, first_colour
-from referee.vision.view import View
+from referee.vision.tile_set import TileSet
 
-VERSION = 1
-MOST_MEGABYTES = 20
 _EDGES = (Square.b1, Square.c2, Square.b3, Square.a2)  # in the order of SEATS
 
-_T = TypeVar("_T")
+
+def words_for(tiles: TileSet) -> Words:
+    return Words(*colour_names.names(*tiles.first_colours()))
 
 
-def words_for(samples: Sequence[Sample]) -> Words:
-    found = (first_colour(samples, player) for player in "AB")
-    a, b = (None if bgr is None else (int(bgr[2]), int(bgr[1]), int(bgr[0])) for bgr in found)
-    return Words(*colour_names.names(a, b))
+def names_from(seat: Seat) -> tuple[Square, ...]:
+    """The players' name for each square, in the camera's order."""
+    return tuple(square.turned(quarters(seat)) for square in SQUARES)
 
 
 class Calibration:
@@ -50,7 +35,7 @@ class Calibration:
 
     @classmethod
     def _of(cls, appearance: Appearance, seat: Seat) -> Calibration:
-        return cls(appearance.scene, tuple(square.turned(quarters(seat)) for square in SQUARES), appearance.tiles)
+        return cls(appearance.scene, names_from(seat), appearance.tiles)
 
     @property
     def _appearance(self) -> Appearance:
@@ -70,72 +55,12 @@ class Calibration:
     @property
     def colours(self) -> dict[str, str]:
         """The names of A's and B's colours."""
-        words = words_for(self._tiles.samples)
+        words = words_for(self._tiles)
         return {"A": words.a, "B": words.b}
 
     def save(self, path: str | PathLike[str]) -> None:
-        empty = self._scene.empty
-        document = {
-            "format": "walkabout-calibration",
-            "version": VERSION,
-            "size": self._scene.size_wh,
-            "squares": [square.name for square in self._names],
-            "marks": self._scene.marks.round(2).tolist(),
-            "samples": [asdict(sample) for sample in self._tiles.samples],
-            "empty_camera": empty.pose.projection.tolist(),
-            "empty_marks": empty.pose.marks.round(2).tolist(),
-            "empty_picture": base64.b64encode(photos.jpeg(empty.picture, 96)).decode(),
-        }
-        lines = ",\n".join(f" {json.dumps(key)}: {json.dumps(value)}" for key, value in document.items())
-        write_whole(Path(path), f"{{\n{lines}\n}}\n".encode())
+        calibration_file.write(Path(path), self._scene, self._names, self._tiles)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Calibration:
-        document = read_json(Path(path), MOST_MEGABYTES)
-        check_version(document, "calibration", VERSION, Path(path))
-
-        def field(name: str, read: Callable[[Any], _T]) -> _T:
-            try:
-                return read(document[name])
-            except (KeyError, TypeError, ValueError, OverflowError, InputError):
-                raise InputError(
-                    f"The calibration {path} has a missing or damaged {name!r}; calibrate again."
-                ) from None
-
-        picture = field("empty_picture", lambda text: photos.decode(base64.b64decode(text), "it", 4))
-        empty_marks = field("empty_marks", lambda rows: _numbers(rows, (9, 2), -1e3, 1e4))
-        pose = field("empty_camera", lambda rows: _plausible(Pose(_numbers(rows, (3, 4), -1e7, 1e7), empty_marks)))
-        width, height = field("size", lambda size: _numbers(size, (2,), 16, 1e5).astype(int).tolist())
-        marks = field("marks", lambda rows: Pose.checked(_numbers(rows, (9, 2), -1e3, 1e5), (width, height)).marks)
-        tiles = TileSet(field("samples", lambda rows: [_sample(row) for row in rows[-200:]]))
-        return cls(Scene(View(picture, pose), marks, (width, height)), field("squares", _names), tiles)
-
-
-def _numbers(value: Any, shape: tuple[int, ...], low: float, high: float) -> Array:
-    numbers = np.array(value, float)
-    if numbers.shape != shape or not ((numbers >= low) & (numbers <= high)).all():
-        raise ValueError
-    return numbers
-
-
-def _plausible(pose: Pose) -> Pose:
-    if not pose.is_plausible:
-        raise ValueError
-    return pose
-
-
-def _names(names: Any) -> tuple[Square, ...]:
-    squares = tuple(Square[name] for name in names)
-    if sorted(squares) != list(SQUARES) or squares.index(Square.b1) not in _EDGES:
-        raise ValueError
-    return squares
-
-
-def _sample(row: Any) -> Sample:
-    stack, colours, *numbers, side, fit = (row[field.name] for field in fields(Sample))
-    doubt, width, roundness = _numbers(numbers, (3,), -100, 100).tolist()
-    if not re.fullmatch(r"[AB?]{0,20}[AB]", stack) or min(doubt, width) < 1e-4:
-        raise ValueError
-    fit = _numbers(fit, THICKNESSES.shape, -100, 0).tolist() if fit else ()
-    colours, side = (tuple(_numbers(each, (count,), 0, 10).tolist()) for each, count in ((colours, 6), (side, 3)))
-    return Sample(stack, colours, doubt, width, roundness, side, tuple(fit))
+        return cls(*calibration_file.read(Path(path)))

@@ -11,10 +11,12 @@ from referee.rules.position import SQUARES, TILES_EACH, UNKNOWN, UNSEEN, Player,
 
 _UNMOVED_WORTH = 8.0  # how much it counts that a stack's pixels have not changed
 _CLEAR_COLOUR = 2.0  # the odds, in nats, at which a tile's colour counts as seen
+_CLEAR_BURIED = 0.6  # less will do for a buried one, as nobody is accused on it
 _EXTRA_TILE = 4.0  # a sixth tile of one colour is rare
-_EACH_STACK = 1.2  # so a square that can't be seen is taken for empty
+_EACH_STACK = 1.5  # so a square that can't be seen is taken for empty
 _WORTH_TRYING = 7.0
-_CONTRADICTION = 8.0
+_CONTRADICTION = 6.0
+_OUT_OF_THE_QUESTION = 12.0
 
 Colour = tuple[int, int, int]  # red, green and blue, from 0 to 255
 
@@ -52,7 +54,6 @@ class Evidence:
     top: float  # log odds that the top tile is A's
     differs: tuple[tuple[float, ...], ...]  # by height: log odds that each buried tile, top down, is the other colour
     unmoved: str | None = None  # the stack agreed on earlier, if it hasn't been touched since
-    disturbed: str | None = None  # that stack, if its top has plainly been moved or covered
     strange: bool = False  # what stands here has neither player's colour
     forgiven: tuple[str, float] | None = None  # the agreed stack, and by how much it was misread even then
     covered: bool = False  # something hides the square, so every stack costs nothing
@@ -88,9 +89,17 @@ class Evidence:
             return ""
         odds = (*self.differs[height], *(0.0,) * height)[: height - 1]
         buried = (
-            UNKNOWN if abs(odd) < _CLEAR_COLOUR and not guess else top.opponent if odd > 0 else top for odd in odds
+            UNKNOWN if abs(odd) < _CLEAR_BURIED and not guess else top.opponent if odd > 0 else top for odd in odds
         )
         return "".join(buried)[::-1] + top
+
+    def completed(self, stack: str) -> str:
+        if stack.endswith(UNKNOWN) and abs(self.top) > _CLEAR_COLOUR:
+            stack = stack[:-1] + (Player.A if self.top > 0 else Player.B)
+        if UNKNOWN not in stack or stack.endswith(UNKNOWN) or self.covered or len(stack) >= len(self.differs):
+            return stack
+        seen = self.stack(len(stack), Player(stack[-1]), guess=False)
+        return "".join(new if old == UNKNOWN else old for old, new in zip(stack, seen, strict=True))
 
     def chance_of_colours(self, height: int) -> float:
         """That the likeliest buried colours for this height are all right."""
@@ -100,7 +109,10 @@ class Evidence:
         """The likeliest stack for each height and top, with its cost, best first."""
         if self.covered:
             return [(0.0, UNSEEN)]
-        stacks = {self.stack(height, top, guess=guess) for height, top in product(range(len(self.heights)), Player)}
+        heights = [
+            height for height, cost in enumerate(self.heights) if cost < min(self.heights) + _OUT_OF_THE_QUESTION
+        ]
+        stacks = {self.stack(height, top, guess=guess) for height, top in product(heights, Player)}
         if self.unmoved is not None:
             stacks = {
                 stack for stack in stacks if (len(stack), stack[-1:]) != (len(self.unmoved), self.unmoved[-1:])
@@ -121,7 +133,6 @@ class Evidence:
             self.top + other.top,
             differs,
             unmoved,
-            self.disturbed or other.disturbed,
             self.strange and other.strange,
             self.forgiven or other.forgiven,
         )
@@ -151,15 +162,8 @@ class Sighting:
         return Position(beam[0][2]), 1 / sum(math.exp(beam[0][0] - total) for total, _, _ in beam)
 
     def completed(self, position: Position) -> Position:
-        """The position with any unknown top tile filled in from the picture."""
-        return Position(
-            tuple(
-                stack[:-1] + (Player.A if seen.top > 0 else Player.B)
-                if stack.endswith(UNKNOWN) and abs(seen.top) > _CLEAR_COLOUR
-                else stack
-                for seen, stack in zip(self.squares, position.stacks, strict=True)
-            )
-        )
+        """The position with the unknown tiles that the picture shows filled in."""
+        return Position(tuple(map(Evidence.completed, self.squares, position.stacks)))
 
     def turned(self, quarters: int) -> Sighting:
         squares = tuple(self.squares[square.turned(-quarters)] for square in SQUARES)

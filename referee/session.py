@@ -221,6 +221,8 @@ class Session:
     def _teach(self, before: GameState, made: list[ev.Call], *, told: bool) -> None:
         state, turns = self.state, self.state.game.turns
         if state.game_number != before.game_number:
+            if not before.game.has_moves:  # tiles that were only lying there don't settle which colour is A
+                self.observer.retract(0)
             self.observer.end_game()
         elif turns != before.game.turns:
             sound = sum(takewhile(bool, map(eq, turns, before.game.turns)))

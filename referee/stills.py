@@ -1,39 +1,39 @@
-"""Learning a set from two photos, and reading positions from others."""
+"""Reading positions from photos, and learning a set from two."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike
-from pathlib import Path
 
 import numpy as np
 
-from referee.arrays import Array, Picture
-from referee.calibration import Calibration, words_for
+from referee.calibration import Calibration, names_from, words_for
 from referee.errors import InputError, NotSeenError
+from referee.judge.setup import Setup
 from referee.messages.words import Words
-from referee.rules.position import SQUARES, UNKNOWN, UNSEEN, Player, Position, Square
+from referee.rules.position import SQUARES, UNKNOWN, UNSEEN, Player, Position, Square, differences, swapped
 from referee.rules.rules import Rules
-from referee.seats import Seat, quarters
-from referee.sighting import Evidence
-from referee.sources.photos import read_photo
+from referee.seats import SEATS, Seat
+from referee.sources.photos import Photo, Still
 from referee.verdict import Verdict, judge_move
+from referee.vision import outputs
+from referee.vision.config import CONFIG
 from referee.vision.debug import Debug
-from referee.vision.evidence import sighting
-from referee.vision.marks import as_seen_from_near, find_marks, marks_between
-from referee.vision.pose import Pose
+from referee.vision.finding import find_mat
+from referee.vision.marks import as_seen_from_near, marks_between, nearest_turn, renamed
+from referee.vision.photo import PhotoReading, guess_set, learn_set, read_view, with_spares
+from referee.vision.pose import Pose, carry
 from referee.vision.scene import Scene
-from referee.vision.stacks import look, second_thoughts
-from referee.vision.tile_set import TileSet, samples
-from referee.vision.view import View, size_of
+from referee.vision.stacks import StackReader
+from referee.vision.tile_set import TileSet
+from referee.vision.view import View, scaling, size_of
 
 HOME = Position.parse(".,BBBBB,./.,.,./.,AAAAA,.")
-_SURE = 0.9
-_BOLDNESS = 1.6  # the network's lessons were harder than most photos, and its average is surer than one answer
-_FITTING_ROUNDS = 3
+_PLAINLY = 5.0  # nats by which a calibration photo must contradict its position to be refused
 
-Photo = str | PathLike[str] | Picture
+Corners = Sequence[tuple[float, float]]  # a1, c1, c3 and a3, in pixels
+_Names = tuple[Square, ...]  # the players' name for each square, in the camera's order
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,7 @@ class Reading:
 
     position: Position
     sure: bool
+    colours: dict[str, str] = field(default_factory=dict, compare=False, repr=False)  # the names of A's and B's
 
 
 def calibrate(
@@ -50,67 +51,49 @@ def calibrate(
     *,
     seat: Seat | None = None,
     position: Position = HOME,
-    corners: Sequence[tuple[float, float]] | None = None,
+    corners: Corners | None = None,
     debug: str | PathLike[str] | None = None,
 ) -> Calibration:
     """Learns a set from a photo of the empty mat and one of `position`. `corners` are a1, c1, c3 and a3 in pixels."""
-    pictures = Debug(debug)
     tops = {stack[-1:] for stack in position.stacks}
     if UNSEEN in tops or UNKNOWN in tops or not tops >= {"A", "B"}:
         raise InputError(
             "The known position needs every square given, with A on top of one stack and B on top of another."
         )
-    turns = (3, 0, 1, 2) if seat is None else (quarters(seat),)
-    bare, laid = _picture(empty), _picture(known)
-    if corners is not None:
-        marks, namings = _marks_from(corners, size_of(bare))
-    else:
-        found = find_marks(bare)
-        pictures.marks(bare, found.glimpsed)
-        if found.marks is None:
-            raise NotSeenError(
-                f"I can't find the mat's nine X's in {_called(empty)}; show the whole empty mat, or give --corners."
-            )
-        marks, namings = found.marks, [tuple(square.turned(turn) for square in SQUARES) for turn in turns]
-    scene = Scene.of(bare, Pose.from_marks(marks, size_of(bare)))
-    view = _view(scene, laid, known)
-    tiles = TileSet()
-    seen = look(view, scene.empty, tiles.thickness, tiles.palette)
-    occupied = seen.heights.argmax(1) > 0
-    names = max(namings, key=lambda names: sum(bool(position[name]) == occupied[n] for n, name in enumerate(names)))
+    bare, laid = Still.of(empty), Still.of(known)
+    pose, names = _mat(bare, seat, corners, Debug(debug))
+    scene = Scene(View.of(bare.picture, pose), carry(scaling(1 / bare.scale), pose.marks), bare.whole_wh)
+    if corners is None and StackReader().look(scene.view, TileSet()).occupied.any():
+        raise NotSeenError(f"The mat in {bare} has tiles on it; the first photo must show it empty.")
+    view = _view(scene, laid)
+    if seat is None and corners is None:
+        occupied = StackReader(scene.agreed).look(view, TileSet()).occupied
+        namings = map(names_from, dict.fromkeys((Setup().seat, *SEATS)))
+        names = max(namings, key=lambda names: sum(occupied == [bool(position[name]) for name in names]))
     expected = Position(tuple(position[name] for name in names))
-    for _ in range(_FITTING_ROUNDS):  # knowing the colours helps with the thickness, and the other way round
-        tiles = TileSet(samples(seen, expected, SQUARES))
-        seen = look(view, scene.empty, tiles.thickness, tiles.palette)
-    pictures.look(seen)
-    for name, stack, heights in zip(names, expected.stacks, seen.heights, strict=True):
-        if (heights[1:].max() if stack else heights[0]) < -5:
+    look, tiles = learn_set(view, scene.agreed, expected)
+    Debug(debug).look(look)
+    for name, stack, fits in zip(names, expected.stacks, look.answers[:, outputs.HEIGHT], strict=True):
+        if (fits[0] - fits[1:].max()) * (1 if stack else -1) > _PLAINLY:
             what = "is empty" if stack else "has tiles on it"
-            raise NotSeenError(
-                f"{_called(known)} doesn't show {position}: {name.name} {what}. Check --seat and --position."
-            )
-    if not tiles.tells_players_apart:
-        raise NotSeenError(f"The two players' tiles look the same colour in {_called(known)}.")
+            raise NotSeenError(f"{laid} doesn't show {position}: {name.name} {what}. Check --seat and --position.")
+    if tiles.palette is None:
+        raise NotSeenError(f"Something hides the tiles in {laid}.")
+    if tiles.colours_apart < CONFIG.other_colour / 2:
+        raise NotSeenError(f"The two players' tiles look the same colour in {laid}.")
     return Calibration(scene, names, tiles)
 
 
-def read(photo: Photo, calibration: Calibration, *, debug: str | PathLike[str] | None = None) -> Reading:
-    """Reads one photo of the calibrated scene, whatever the rules would say of it."""
-    tiles, scene = calibration._tiles, calibration._scene
-    seen = second_thoughts(look(_view(scene, _picture(photo), photo), scene.empty, tiles.thickness, tiles.palette))
-    Debug(debug).look(seen, "" if isinstance(photo, np.ndarray) else Path(photo).stem)
-    evidence = sighting(seen, tiles, boldness=_BOLDNESS)
-    position, chance = evidence.reading(guess=tiles.sides_show_colour)
-    if sum(square.strange for square in evidence.squares) > sum(map(bool, position.stacks)) / 2:
-        raise NotSeenError(f"The tiles in {_called(photo)} are not the ones that I was calibrated on.")
-    hidden = seen.covered | [square.strange for square in evidence.squares]
-    stacks = [
-        UNSEEN if hidden[n] or _is_hidden(evidence.squares[n]) else stack for n, stack in enumerate(position.stacks)
-    ]
-    for square, stack in zip(evidence.squares, position.stacks, strict=True) if tiles.sides_show_colour else ():
-        chance *= square.chance_of_colours(len(stack))
-    sure = chance > _SURE and UNSEEN not in stacks and not evidence.strays
-    return Reading(Position(tuple(stacks[calibration._names.index(square)] for square in SQUARES)), sure)
+def read(
+    photo: Photo,
+    calibration: Calibration | None = None,
+    *,
+    seat: Seat | None = None,
+    corners: Corners | None = None,
+    debug: str | PathLike[str] | None = None,
+) -> Reading:
+    """Reads one photo, whatever the rules would say of it. With no calibration, A is the darker colour."""
+    return _read_all([photo], calibration, seat, corners, Debug(debug))[0]
 
 
 def check(
@@ -120,51 +103,84 @@ def check(
     player: Player | None = None,
     rules: Rules | None = None,
     calibration: Calibration | None = None,
+    seat: Seat | None = None,
+    corners: Corners | None = None,
 ) -> Verdict:
-    """Judges one move between two positions or photos. Photos need a calibration."""
-    readings = []
-    for given in (before, after):
-        if isinstance(given, Position):
-            readings.append(Reading(given, True))
-        elif calibration is None:
-            raise InputError(f"To read the photo {_called(given)} I need a calibration: see `referee calibrate`.")
-        else:
-            readings.append(read(given, calibration))
-    words = words_for(calibration._tiles.samples) if calibration else Words()
-    verdict = judge_move(rules or Rules(), readings[0].position, readings[1].position, player and Player(player), words)
-    if not verdict.legal and not all(reading.sure for reading in readings):
-        return Verdict(False, "I can't read the photos surely enough to judge this move.", reason="unclear")
-    return verdict
-
-
-def _is_hidden(evidence: Evidence) -> bool:
-    """Behind a nearer stack, an empty X looks the same as a tile."""
-    return max(evidence.heights[:2]) < 0.4
-
-
-def _picture(photo: Photo) -> Picture:
-    if not isinstance(photo, np.ndarray):
-        return read_photo(Path(photo))
-    if photo.dtype != np.uint8 or photo.shape[2:] != (3,) or not photo.size:
-        raise InputError("A picture must be an array of rows x columns x (blue, green, red), 8 bits each.")
-    return photo
-
-
-def _called(photo: Photo) -> str:
-    return "the picture" if isinstance(photo, np.ndarray) else str(photo)
-
-
-def _view(scene: Scene, picture: Picture, photo: Photo) -> View:
-    if (pose := scene.locate(picture)) is None:
-        raise NotSeenError(
-            f"I can't find the mat in {_called(photo)}; it must show the same mat and table as the empty photo."
+    """Judges one move between two positions or photos. With no calibration, A is as `read` has it in the first."""
+    photos = [each for each in (before, after) if not isinstance(each, Position)]
+    found = _read_all(photos, calibration, seat, corners, Debug(None))
+    if len(found) == 1 and not calibration:  # the position says which colour is A
+        given = next(each for each in (before, after) if isinstance(each, Position))
+        found = [min(found[0], _swapped(found[0]), key=lambda each: len(differences(each.position, given)))]
+    colours = found[-1].colours if found else calibration and calibration.colours
+    readings = [Reading(each, True) if isinstance(each, Position) else found.pop(0) for each in (before, after)]
+    words = Words(colours["A"], colours["B"]) if colours else Words()
+    unsure = Verdict(False, "I can't read the photos surely enough to judge this move.", reason="unclear")
+    try:
+        verdict = judge_move(
+            rules or Rules(), readings[0].position, readings[1].position, player and Player(player), words
         )
-    return View.of(picture, pose)
+    except InputError:
+        if readings[0].sure:
+            raise
+        return unsure
+    return verdict if verdict.legal or all(each.sure for each in readings) else unsure
 
 
-def _marks_from(
-    corners: Sequence[tuple[float, float]], size_wh: tuple[int, int]
-) -> tuple[Array, list[tuple[Square, ...]]]:
-    named = marks_between(corners, size_wh)
-    marks = as_seen_from_near(named)
-    return marks, [tuple(Square(int(abs(named - mark).sum(1).argmin())) for mark in marks)]
+def _read_all(
+    photos: Sequence[Photo], known: Calibration | None, seat: Seat | None, corners: Corners | None, debug: Debug
+) -> list[Reading]:
+    """Photos of one set, with A the same colour in all."""
+    tiles, found = known._tiles if known else TileSet(), list[tuple[Still, View, _Names]]()
+    for still in map(Still.of, photos):
+        if known and corners is None:
+            view, names = _view(known._scene, still), names_from(seat) if seat else known._names
+        else:
+            pose, names = _mat(still, seat, corners, debug)
+            if found and corners is None:  # a mat seen from a corner may be named either way
+                turn = nearest_turn(pose.marks, found[0][1].pose.marks)
+                pose = Pose.from_marks(renamed(pose.marks, turn), size_of(still.picture))
+            view, tiles = View.of(still.picture, pose), tiles if known else with_spares(still.picture, pose, tiles)
+        tiles = guess_set(view, tiles)
+        found.append((still, view, names))
+    readings = []
+    for still, view, names in found:
+        earlier = known._scene.agreed if known and corners is None else (None,) * 9
+        seen = read_view(view, tiles, earlier, calibrated=known is not None)
+        debug.look(seen.look, still.label)
+        if known and seen.has_other_tiles:
+            raise NotSeenError(f"The tiles in {still} are not the ones that I was calibrated on.")
+        readings.append(_named(seen, names, words_for(tiles)))
+    return readings
+
+
+def _named(seen: PhotoReading, names: _Names, words: Words) -> Reading:
+    position = Position(tuple(seen.position.stacks[names.index(square)] for square in SQUARES))
+    return Reading(position, seen.sure, {"A": words.a, "B": words.b})
+
+
+def _swapped(reading: Reading) -> Reading:
+    a, b = (reading.colours[player].replace("Player B", "Player A") for player in "BA")
+    return Reading(swapped(reading.position), reading.sure, {"A": a, "B": b})
+
+
+def _view(scene: Scene, still: Still) -> View:
+    if (pose := scene.locate(still.picture, thorough=True)) is None:
+        raise NotSeenError(f"I can't find the mat in {still}; it must show the same mat and table as the empty photo.")
+    return scene.view_of(still.picture, pose)
+
+
+def _mat(still: Still, seat: Seat | None, corners: Corners | None, debug: Debug) -> tuple[Pose, _Names]:
+    """Its pose, named from the near edge."""
+    names, size = names_from(seat or Setup().seat), size_of(still.picture)
+    if corners is not None:
+        named = carry(scaling(still.scale), marks_between(corners, still.whole_wh))
+        marks = as_seen_from_near(named)
+        return Pose.from_marks(marks, size), tuple(Square(int(abs(named - mark).sum(1).argmin())) for mark in marks)
+    grid = find_mat(still.picture)
+    debug.marks(still.picture, grid.marks if grid else np.zeros((0, 2)), still.label)
+    if grid is None or not grid.is_mat:
+        raise NotSeenError(f"I can't find the mat's nine X's in {still}; show the whole mat, or give --corners.")
+    if not (pose := Pose.from_marks(grid.marks, size)).is_inside(size):
+        raise NotSeenError(f"Part of the mat is outside {still}; show all nine X's.")
+    return pose, names

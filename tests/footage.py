@@ -20,6 +20,7 @@ BEADS = SAMPLES / "flat-bead"
 TRUTH = json.loads(RECORDING.with_name("truth.json").read_text())
 # Scene 0 is the recording's empty mat, and scene n is its mat after the nth event.
 POSITIONS = [".,.,./.,.,./.,.,.", *(event["position"] for event in TRUTH["events"])]
+MARKS = np.array([TRUTH["marks"][file + rank] for rank in "123" for file in "abc"])
 COMMAND = [sys.executable, "-m", "referee"]
 
 
@@ -47,6 +48,12 @@ def nudged(picture, degrees=0, right=0, down=0, zoom=1):
     rows, columns = picture.shape[:2]
     move = cv2.getRotationMatrix2D((columns / 2, rows / 2), degrees, zoom) + np.array([[0, 0, right], [0, 0, down]])
     return cv2.warpAffine(picture, move, (columns, rows), borderMode=cv2.BORDER_REPLICATE)
+
+
+def in_another_colour(picture):
+    """The recording's red tiles, turned blue."""
+    red = picture[..., 2] > 3 * picture[..., 1].astype(int) + 30
+    return np.where(red[..., None], picture[..., ::-1], picture)
 
 
 def write_video(path, shots, rate=10, codec="mp4v"):

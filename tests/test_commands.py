@@ -60,7 +60,7 @@ def test_watch_in_words_with_pictures_of_each_stage_and_a_copy_of_the_video(tmp_
     assert "Black placed a tile on their middle left." in done.stdout
     assert " AB " in done.stdout
     assert {path.stem.rsplit("-", 1)[1] for path in (tmp_path / "stages").iterdir()} == {
-        "ink",
+        "places",
         "marks",
         "portraits",
         "stacks",
@@ -107,10 +107,10 @@ def test_check():
         (["watch", "bare.mp4", "--record", "junk.mp4"], 2, "already exists"),
         (["watch", "bare.mp4", "--seat", "up"], 2, "--seat"),
         (["check", "A,B", EMPTY], 2, "three ranks"),
-        (["check", "photo.jpg", EMPTY], 2, "calibration"),
+        (["check", "missing.jpg", EMPTY], 2, "missing.jpg"),
         (["read", "--calibration", "junk.mp4", "photo.jpg"], 2, "line 1"),
         (["read", "--calibration", CALIBRATION, "missing.jpg"], 2, "no such file"),
-        (["calibrate", "photo.jpg", "photo.jpg", "-o", "set.json"], 1, "nine X's"),
+        (["calibrate", "photo.jpg", "photo.jpg", "-o", "set.json"], 1, "has tiles on it"),
         (["calibrate", "photo.jpg", "photo.jpg", "-o", "photo.jpg"], 2, "another name"),
         (["calibrate", "photo.jpg", "photo.jpg", "-o", "set.json", "--corners", "1,2 3"], 2, "four pairs"),
         (["mat", "-o", "junk.mp4/mat.pdf"], 2, "can't write"),

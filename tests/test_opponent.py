@@ -313,13 +313,13 @@ def test_whatever_the_person_does_the_steps_lead_on_and_the_record_replays(tmp_p
 def test_a_game_is_played_to_the_end_from_a_recording(script):
     """The referee chooses the moves that were filmed, but for one."""
     filmed = [event for event in TRUTH["events"] if event["event"] == "move"]
-    chosen = ["b2" if n == 3 else move["move"] for n, move in enumerate(filmed[1::2])]
+    chosen = ["b2" if n == 2 else move["move"] for n, move in enumerate(filmed[1::2])]
     script(" ".join(chosen))
     events = command("watch", RECORDING, "--seat", "left", "--opponent", "easy", "--json").lines
     assert [event["position"] for event in events if event["event"] == "move"] == [move["position"] for move in filmed]
     assert {event["move"] for event in events if event["event"] == "opponent"} == set(chosen)
     overruled = [event["position"] for event in events if "didn't choose" in event["message"]]
-    assert overruled == [filmed[7]["position"]]
+    assert overruled == [filmed[5]["position"]]
     assert "other-move" in [event.get("reason") for event in events]
     assert [(event["event"], event["player"]) for event in events[-2:]] == [("win", "A"), ("review", "B")]
 

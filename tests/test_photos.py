@@ -13,14 +13,16 @@ from PIL import Image
 from referee import Calibration, InputError, NotSeenError, Position, calibrate, check, read
 from referee.benchmark.offline import photos
 from referee.messages import colours
+from referee.rules.position import swapped
 
+pytestmark = pytest.mark.slow
 PHOTO = BEADS / "p7.jpg"
 ANSWER = Position.parse(truth_of(BEADS)["positions"]["p7.jpg"])
 
 
 @pytest.mark.parametrize("folder", sorted(SAMPLES.glob("*/")), ids=lambda folder: folder.name)
 def test_the_sample_sets_are_read(folder):
-    counts = photos(folder, truth_of(folder)).counts
+    counts = photos(folder, truth_of(folder), untold=False).counts
     assert counts["mats_found"] == 1
     assert counts["exact"] >= 9
     assert counts["sure_but_wrong"] == 0
@@ -30,8 +32,17 @@ def test_colours_are_named():
     assert calibration_of(BEADS).colours == {"A": "Orange", "B": "Green"}
 
 
-def test_the_released_calibration_format_still_opens():
+def test_the_sample_calibration_opens():
     assert read(PHOTO, Calibration.load(ROOT / "calibration" / "flat-bead.json")).position == ANSWER
+
+
+def test_one_photo_needs_no_calibration_and_says_which_colour_is_a():
+    reading = read(PHOTO, seat="far")
+    assert (reading.position, reading.colours) == (swapped(ANSWER), {"A": "Green", "B": "Orange"})
+
+
+def test_check_between_photos_with_no_calibration():
+    assert str(check(scene(6), scene(7)).move) == "c3"
 
 
 def test_buried_colours_that_do_not_show_are_not_made_up():

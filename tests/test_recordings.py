@@ -153,6 +153,14 @@ def test_without_ffmpeg_an_mp4_is_asked_for_in_h264_and_failure_is_not_silent(no
     assert no_ffmpeg == [b"avc1"]
 
 
+def test_a_full_disk_is_not_recorded_to_in_silence(tmp_path, monkeypatch):
+    video = VideoFile(tmp_path / "kept.avi")
+    full = SimpleNamespace(isOpened=lambda: True, write=lambda picture: False)
+    monkeypatch.setattr(cv2, "VideoWriter", lambda *_: full)
+    with pytest.raises(InputError, match="the disk may be full"):
+        video.add(0, shade(0))
+
+
 def test_without_ffmpeg_the_rest_is_refused_with_that_cause(no_ffmpeg, tmp_path):
     (tmp_path / "film.mkv").write_bytes(b"\x1aE\xdf\xa3" + bytes(99))
     for wish in (tmp_path / "film.mkv", "rtsp://127.0.0.1/video"):

@@ -1,16 +1,20 @@
 """Pictures to calls, on scenes cut from a recording."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
-from footage import POSITIONS, TRUTH, Showing, frame_at, nudged, scene
+from footage import MARKS, POSITIONS, TRUTH, Showing, frame_at, in_another_colour, nudged, scene
 
 from referee import Player, Position
 from referee.judge.commands import Correct
+from referee.vision import outputs
+from referee.vision.evidence import sighting
 from referee.vision.pose import GRID, carry
+from referee.vision.stacks import Agreed, Look
 
 pytestmark = pytest.mark.slow
-MARKS = np.array([TRUTH["marks"][file + rank] for rank in "123" for file in "abc"])
 
 
 def in_shadow(picture):
@@ -74,13 +78,13 @@ def test_a_still_hand_is_not_an_absent_hand():
 
 def test_a_takeback_is_unlearned():
     showing = Showing(0, 1)
-    learned = showing.session.observer.appearance.tiles.samples
     assert showing.show(scene(2)) + showing.show(scene(1)) == ["move", "takeback"]
-    assert (
-        {sample.stack for sample in showing.session.observer.appearance.tiles.samples}
-        == {sample.stack for sample in learned}
-        == {"A"}
-    )
+    assert list(showing.session.observer.appearance.tiles.colours) == ["A"]
+
+
+def test_a_takeback_keeps_what_was_learned_before_it():
+    showing = Showing(0, 1, 2, 1, 2)
+    assert [(event.event, event.player) for event in showing.events[-2:]] == [("takeback", "B"), ("move", "B")]
 
 
 def test_a_stays_a_in_the_next_game():
@@ -91,8 +95,11 @@ def test_a_stays_a_in_the_next_game():
 
 def test_other_tiles_are_learned_afresh_on_an_empty_mat():
     showing = Showing(0, 1, 2, 0)
-    red = scene(1)[..., 2] > 3 * scene(1)[..., 1].astype(int) + 30
-    assert showing.show(np.where(red[..., None], scene(1)[..., ::-1], scene(1)), seconds=6) == ["move"]
+    others = [in_another_colour(scene(number)) for number in (1, 3)]
+    both = np.where(np.arange(640)[:, None] < MARKS[[2, 5], 0].mean(), others[1], others[0])
+    showing.show(both, seconds=6)  # two new tiles, and none of the old
+    showing.show(scene(0))
+    assert showing.show(others[0]) == ["move"]
     assert (showing.events[-1].player, showing.position, showing.session.words.a) == ("A", POSITIONS[1], "Blue")
 
 
@@ -112,7 +119,7 @@ def test_a_camera_that_starts_out_of_focus():
     showing = Showing()
     showing.show(cv2.GaussianBlur(scene(0), (0, 0), 1.5), seconds=1)
     showing.show(scene(0), seconds=3)
-    assert cv2.Laplacian(showing.session.observer.appearance.scene.empty.picture, cv2.CV_32F).max() > 30
+    assert cv2.Laplacian(showing.session.observer.appearance.scene.view.picture, cv2.CV_32F).max() > 30
     assert showing.show(scene(1)) == ["move"]
 
 
@@ -130,6 +137,18 @@ def test_a_correction_sticks_while_the_stack_is_untouched():
     session.obey(Correct(session.state.from_seats(Position.parse(".,.,./.,.,AAB/.,.,A")), Player.A))
     assert showing.show(scene(4), seconds=5) + showing.show(scene(7)) == ["move"]
     assert showing.position == ".,.,A/.,.,AAB/.,.,A"
+
+
+def test_a_top_of_the_other_colour_is_not_put_down_to_an_earlier_misreading():
+    camera = Showing(0, 1, 2, 3).session.observer._main
+    now = camera.look.readings[1]
+    answers = now.answers.copy()
+    answers[outputs.TOP], answers[outputs.UNTOUCHED] = (8, 0, -8), 0
+    readings = tuple(
+        replace(now, answers=answers, earlier="AB") if each is now else each for each in camera.look.readings
+    )
+    look = Look(camera.look.view, readings, (None, Agreed(now.view, "AB", now), *[None] * 7))
+    assert sighting(look, camera.memory.learner.known).squares[1].cost("AB") > 5
 
 
 def test_ten_minutes_of_an_untouched_mat():

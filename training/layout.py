@@ -1,122 +1,182 @@
-"""Puts things on the table: stacks, spills, spare tiles, clutter and hands."""
+"""Puts tiles on the table, and changes them from one shot to the next as players would."""
+
+from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
 
 from referee.arrays import Array
-from training import paint
+from training import things
+from training.solids import HAND, SPARE, STRAY, Group, turned
 from training.tiles import FACES_EACH, Tiles
 
-SPARE, HELD, STRAY = 9, 10, 11  # groups of solids that are no square's stack
-CLUTTER_TEXTURE = 2 * FACES_EACH
-_HEIGHTS = np.array([0.27, 0.25, 0.18, 0.13, 0.115, 0.05, 0.005])
+_HEIGHTS = np.array([0.25, 0.24, 0.19, 0.14, 0.125, 0.05, 0.005])
+STRANGE = 2  # the colour of a tile from another set
+_BETWEEN = np.array([(x, y) for x in np.arange(-1, 1.1, 0.5) for y in np.arange(-1, 1.1, 0.5) if x % 1 or y % 1])
 
 
-@dataclass
+@dataclass(frozen=True)
+class Tile:
+    colour: int
+    xy: tuple[float, float]
+    angle: float
+    print: int
+
+
+Pile = tuple[Tile, ...]
+
+
+@dataclass(frozen=True)
 class Layout:
-    solids: list[list[float]] = field(default_factory=list)
-    stacks: list[list[int]] = field(default_factory=list)  # each square's players, bottom first
-    strays: list[Array] = field(default_factory=list)
-    bones: list[list[float]] = field(default_factory=list)  # two ends, each x, y, z and radius
-    bone_colours: list[Array] = field(default_factory=list)
+    stacks: tuple[Pile, ...]  # on the nine squares
+    groups: list[Group]  # the stacks first, in order
+    feet: list[tuple[float, float]]  # of every pile on the table
+    strays: list[tuple[float, float]]  # tiles between the X's
 
-    def pile(self, rng: Generator, tiles: Tiles, players: list[int], at: Array, group: int, slip: float = 0.03) -> None:
-        xy, turn = np.array(at[:2]), rng.uniform(0, 2 * np.pi)
-        twist, lean = rng.choice([0.06, 0.2, 0.35, 2.0]), rng.normal(0, slip * 0.3, 2)
-        wide, deep = tiles.half_wh
-        bound = (
-            wide / math.cos(math.pi / tiles.sides)
-            if tiles.sides
-            else math.hypot(wide - tiles.corner, deep - tiles.corner) + tiles.corner
+
+class Dealer:
+    """One set, as one pair of players handles it."""
+
+    def __init__(self, rng: Generator, tiles: Tiles, spots: Array, eye: Array) -> None:
+        self._rng, self._tiles, self._spots, self._eye = rng, tiles, spots, eye
+        self._miss = rng.choice([0.04, 0.07, 0.1, 0.13], p=[0.2, 0.4, 0.3, 0.1])
+        self._slip = rng.choice([0.012, 0.025, 0.035, 0.05], p=[0.12, 0.3, 0.38, 0.2]) * tiles.width / 0.55
+        self._twist = rng.choice([0.06, 0.2, 0.35, 2.0])
+        hides = tiles.thickness * math.hypot(eye[0], eye[1]) / eye[2]  # spacings of the mat behind each tile
+        self._crowding = rng.uniform(0.6, 0.95) * min(max(0.17 / hides, 0.45), 1)
+        self._clutter = [
+            things.clutter(rng, self._beside(2.0, 4.5), low=rng.random() < 0.5) for _ in range(rng.integers(4))
+        ]
+        self._spares = self._new_spares()
+
+    def bare(self) -> Layout:
+        return self._laid(((),) * 9, [], [])
+
+    def fresh(self, crowding: float | None = None) -> tuple[Pile, ...]:
+        """By default more crowded than a real game, as stacks teach more than empty squares do."""
+        crowding = self._crowding if crowding is None else crowding
+        return tuple(self._stack(square) if self._rng.random() < crowding else () for square in range(9))
+
+    def changed(self, stacks: tuple[Pile, ...]) -> tuple[Pile, ...]:
+        return tuple(self._changed(square, stack) for square, stack in enumerate(stacks))
+
+    def laid(self, stacks: tuple[Pile, ...]) -> Layout:
+        """These stacks, perhaps with a spill, a hand or something left on the mat."""
+        rng, strays, extras = self._rng, [], []
+        if rng.random() < 0.4:
+            self._spares = self._new_spares()
+        if rng.random() < 0.12:
+            for place in _BETWEEN[rng.permutation(len(_BETWEEN))[: rng.choice([1, 1, 2, 3])]]:
+                at = place + rng.normal(0, 0.06, 2)
+                strays.append(self._pile(at, int(rng.choice([1, 1, 1, 2, 3])), rng.choice([self._slip, 0.12])))
+                stacks = tuple(
+                    () if stack and math.dist(stack[0].xy, at) < self._tiles.width * 0.85 else stack for stack in stacks
+                )
+        if rng.random() < 0.12:
+            square = int(np.argmin([len(stack) + 3 * rng.random() for stack in stacks]))
+            extras.append(things.cover(rng, self._spots[square], len(stacks[square]) * self._tiles.thickness))
+        if rng.random() < 0.05:
+            extras.append(
+                things.clutter(
+                    rng, self._eye[:2] / np.linalg.norm(self._eye[:2]) * rng.uniform(1.4, 2.6) + rng.normal(0, 1, 2)
+                )
+            )
+        if rng.random() < 0.27:
+            extras += self._hand(stacks)
+        return self._laid(stacks, strays, extras)
+
+    def heap(self) -> Layout:
+        """The tin, tipped out on the mat."""
+        places: list[Array] = []
+        for place in self._rng.normal(self._rng.normal(0, 0.3, 2), self._rng.uniform(0.5, 1), (60, 2)):
+            if len(places) < 10 and all(math.dist(place, other) > self._tiles.width for other in places):
+                places.append(place)
+        return self._laid(((),) * 9, [self._pile(place, 1, 0) for place in places], [])
+
+    def _laid(self, stacks: tuple[Pile, ...], strays: list[Pile], extras: list[Group]) -> Layout:
+        piles = [*enumerate(stacks), *((STRAY, pile) for pile in strays), *((SPARE, pile) for pile in self._spares)]
+        groups = [self._group(owner, pile) for owner, pile in piles]
+        groups[9:9] = extras
+        feet = [pile[0].xy for _, pile in piles if pile]
+        return Layout(stacks, groups + self._clutter, feet, [pile[0].xy for pile in strays])
+
+    def _group(self, owner: int, pile: Pile, above: float = 0.0) -> Group:
+        group, thickness = Group(owner), self._tiles.thickness
+        for level, tile in enumerate(pile):
+            tilt = self._rng.uniform(0.1, 0.5) if owner == STRAY and self._rng.random() < 0.2 else 0.0
+            centre = np.array([*tile.xy, above + (level + 0.5) * thickness + tilt * self._tiles.width / 2])
+            group.add(self._tiles.shape, centre, turned(tile.angle, tilt), tile.colour * FACES_EACH + tile.print)
+        return group
+
+    def _changed(self, square: int, stack: Pile) -> Pile:
+        rng, kind = self._rng, self._rng.random()
+        if kind < 0.22:
+            return stack
+        if not stack:
+            return self._stack(square) if rng.random() < self._crowding else ()
+        if kind < 0.44 and len(stack) < 6:
+            return self._grown(stack, 1 if len(stack) > 4 or rng.random() < 0.8 else 2, self._slip)
+        if kind < 0.54:
+            return stack[: -1 if rng.random() < 0.75 else -2]
+        if kind < 0.64:  # straightened, nudged or put back, perhaps with another tile
+            again = self._pile(np.add(stack[0].xy, rng.normal(0, 0.06, 2)), len(stack), self._slip)
+            again = tuple(
+                replace(new, colour=old.colour, print=old.print) for new, old in zip(again, stack, strict=True)
+            )
+            return self._grown(again, int(rng.random() < 0.3 and len(stack) < 6), self._slip)
+        return self._stack(square) if rng.random() < 0.2 + 0.7 * self._crowding else ()
+
+    def _stack(self, square: int) -> Pile:
+        at = self._spots[square] + np.clip(self._rng.normal(0, self._miss, 2), -0.23, 0.23)
+        pile = self._pile(at, 1 + self._rng.choice(7, p=_HEIGHTS), self._slip)
+        return (replace(pile[0], colour=STRANGE),) if self._rng.random() < 0.025 else pile
+
+    def _pile(self, at: Array, height: int, slip: float) -> Pile:
+        rng = self._rng
+        first = Tile(int(rng.integers(2)), (at[0], at[1]), rng.uniform(0, 2 * np.pi), int(rng.integers(FACES_EACH)))
+        pile = self._grown((first,), height - 1, slip)
+        return tuple(replace(tile, colour=first.colour) for tile in pile) if rng.random() < 0.15 else pile
+
+    def _grown(self, pile: Pile, count: int, slip: float) -> Pile:
+        rng = self._rng
+        lean = rng.normal(0, slip * 0.3, 2)
+        for _ in range(count):
+            x, y = pile[-1].xy + lean + np.clip(rng.normal(0, slip, 2), -2.4 * slip, 2.4 * slip)
+            angle = pile[0].angle + rng.normal(0, 9 if self._tiles.is_round else self._twist) + rng.integers(2) * np.pi
+            pile += (Tile(int(rng.integers(2)), (x, y), angle, int(rng.integers(FACES_EACH))),)
+        return pile
+
+    def _beside(self, nearest: float, furthest: float) -> Array:
+        rng = self._rng
+        return rng.permutation(
+            [rng.choice([-1, 1]) * rng.uniform(nearest, furthest), rng.uniform(-1, 1) * furthest * 0.8]
         )
-        for level, player in enumerate(players):
-            angle = turn + rng.normal(0, twist) + rng.integers(2) * np.pi
-            if tiles.corner == wide and not tiles.sides:
-                angle = rng.uniform(0, 2 * np.pi)
-            texture = player * FACES_EACH + int(rng.integers(FACES_EACH))
-            place = [*xy, at[2] + level * tiles.thickness, math.cos(angle), math.sin(angle)]
-            shape = [wide, deep, tiles.corner, tiles.sides, tiles.thickness, tiles.bevel, tiles.taper]
-            self.solids.append([*place, *shape, texture, group, bound + 0.002])
-            xy = xy + lean + np.clip(rng.normal(0, slip, 2), -0.11, 0.11)
 
+    def _new_spares(self) -> list[Pile]:
+        places: list[Array] = []
+        for _ in range(self._rng.integers(0, 9)):
+            place = self._beside(1.62, self._rng.choice([2.1, 3]))
+            if all(math.dist(place, other) > 0.65 for other in places):
+                places.append(place)
+        return [self._pile(place, int(self._rng.choice([1, 1, 1, 1, 2, 2, 3, 4])), self._slip) for place in places]
 
-def beside_the_mat(rng: Generator, tiles: Tiles, eye: Array) -> list[list[float]]:
-    """Spare tiles and clutter, none of it between the camera and the mat."""
-    layout = Layout()
-    for _ in range(rng.integers(0, 4)):
-        at = np.r_[rng.permutation([rng.choice([-1, 1]) * rng.uniform(1.8, 2.5), rng.uniform(-2, 2)]), 0]
-        layout.pile(rng, tiles, _players(rng, int(rng.choice([1, 1, 1, 2, 3]))), at, SPARE)
-    if rng.random() < 0.2:
-        away = math.atan2(-eye[1], -eye[0]) + rng.normal(0, 0.5)
-        wide, deep, tall = rng.uniform(0.4, 1.2), rng.uniform(0.1, 0.8), paint.log_uniform(rng, 0.15, 1.5)
-        far, turn = 2.0 + wide + rng.uniform(0, 0.7), rng.uniform(0, 6)
-        place = [far * math.cos(away), far * math.sin(away), 0, math.cos(turn), math.sin(turn)]
-        shape = [wide, deep, deep * rng.uniform(0.2, 1), 0, tall, 0.05, 0]
-        layout.solids.append([*place, *shape, CLUTTER_TEXTURE, SPARE, math.hypot(wide, deep)])
-    return layout.solids
-
-
-def position(rng: Generator, tiles: Tiles, spots: Array) -> Layout:
-    """More crowded than a real game, as stacks teach more than empty squares do."""
-    layout = Layout()
-    crowding = rng.uniform(0.3, 0.95)
-    miss, slip = rng.uniform(0.04, 0.1), rng.choice([0.012, 0.025, 0.033, 0.042], p=[0.1, 0.3, 0.4, 0.2])
-    if rng.random() < 0.1:
-        layout.strays.append(
-            np.r_[
-                rng.permutation([rng.choice([-0.5, 0.5]), rng.choice([-1, -0.5, 0, 0.5, 1])]) + rng.normal(0, 0.04, 2),
-                0,
-            ]
-        )
-    for square, spot in enumerate(spots):
-        room = all(np.linalg.norm(stray[:2] - spot) > 0.62 for stray in layout.strays)
-        height = 1 + rng.choice(7, p=_HEIGHTS) if rng.random() < crowding and room else 0
-        layout.stacks.append(_players(rng, height))
-        layout.pile(
-            rng, tiles, layout.stacks[-1], np.r_[spot + np.clip(rng.normal(0, miss, 2), -0.2, 0.2), 0], square, slip
-        )
-    for stray in layout.strays:
-        layout.pile(rng, tiles, _players(rng, int(rng.choice([1, 1, 2, 3]))), stray, STRAY, rng.choice([slip, 0.1]))
-    if rng.random() < 0.2:
-        _hand(rng, tiles, layout)
-    return layout
-
-
-def _players(rng: Generator, height: int) -> list[int]:
-    if rng.random() < 0.15:
-        return [int(rng.integers(2))] * height
-    return [int(player) for player in rng.integers(2, size=height)]
-
-
-def _hand(rng: Generator, tiles: Tiles, layout: Layout) -> None:
-    """Reaching over the mat or resting beside it, perhaps with tiles in its fingers."""
-    heading = rng.uniform(0, 2 * np.pi)
-    back, up = np.array([math.cos(heading), math.sin(heading), 0]), np.array([0, 0, 1.0])
-    side = np.cross(up, back) * rng.choice([-1, 1])
-    resting = rng.random() < 0.3
-    grip = (
-        back * rng.uniform(1.9, 2.6) + up * 0.2 if resting else np.r_[rng.uniform(-1.3, 1.3, 2), rng.uniform(0.15, 1.2)]
-    )
-    skin = paint.skin(rng) if rng.random() < 0.9 else paint.colour(rng)
-    knuckles = grip + back * rng.uniform(0.5, 1.5) + up * rng.uniform(0.4, 1.4)
-    wrist = knuckles + back * 1.8 + up * rng.uniform(-0.3, 0.5)
-
-    def limb(points: list[Array], radii: list[float], colour: Array) -> None:
-        for n in range(len(points) - 1):
-            layout.bones.append([*points[n], radii[n], *points[n + 1], radii[n + 1]])
-            layout.bone_colours.append(colour)
-
-    for finger in range(4):
-        root = knuckles + side * 0.42 * finger
-        tip = grip + side * (0.3 + 0.4 * finger) + up * finger * rng.uniform(0, 0.25) + rng.normal(0, 0.08, 3)
-        bend = (root + tip) / 2 - back * 0.3 + up * 0.25
-        limb([wrist + side * (0.3 + 0.2 * finger), root, bend, tip], [0.48, 0.3, 0.21, 0.16], skin)
-    limb([wrist, (wrist + grip) / 2 - side * 0.5, grip - side * 0.4], [0.5, 0.28, 0.19], skin)
-    cuff = wrist + side * 0.6 + back * rng.uniform(0.4, 2)
-    limb([wrist + side * 0.6, cuff], [0.62, 0.65], skin)
-    limb([cuff, cuff + back * 2], [0.75, 0.85], paint.colour(rng))
-    if not resting and rng.random() < 0.5:
-        layout.pile(rng, tiles, _players(rng, int(rng.integers(1, 4))), grip, HELD)
+    def _hand(self, stacks: tuple[Pile, ...]) -> list[Group]:
+        """Touching a stack, hovering, or resting beside the mat."""
+        rng, kind, square = self._rng, self._rng.random(), int(self._rng.integers(9))
+        heading = rng.uniform(0, 2 * np.pi)
+        if kind < 0.45:
+            x, y = stacks[square][-1].xy if stacks[square] else self._spots[square]
+            heading = math.atan2(y, x) + rng.normal(0, 0.8)
+            tip = np.r_[rng.normal((x, y), 0.09), len(stacks[square]) * self._tiles.thickness + 0.15]
+        elif kind < 0.8:
+            tip = np.r_[rng.uniform(-1.4, 1.4, 2), rng.uniform(0.3, 2.2)]
+        else:
+            tip = turned(heading)[0] * rng.uniform(1.6, 2.6) + [0, 0, 0.2]
+        groups = things.hand(rng, tip, turned(heading)[0])
+        if 0.45 < kind < 0.8 and rng.random() < 0.6:
+            held = self._pile(tip[:2] + rng.normal(0, 0.15, 2), int(rng.integers(1, 4)), self._slip)
+            groups.append(self._group(HAND, held, max(0.05, tip[2] - 0.15)))
+        return groups

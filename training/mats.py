@@ -1,84 +1,137 @@
-"""Invents a mat and the table under it, seen from straight above."""
+"""Invents a mat and the table under it, seen from straight above, and things that only look like a mat."""
+
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
 from referee.arrays import Array
+from referee.vision.pose import GRID
 from training import paint
 
-PER_SPACING, SIZE = 80, 288
-TABLE_TO_MAT = np.array([[1 / 40, 0, -4.0], [0, 1 / 40, -4.0], [0, 0, 1]])
-CLOTH_TO_MAT = np.array([[1 / PER_SPACING, 0, -1.8], [0, 1 / PER_SPACING, -1.8], [0, 0, 1]])
+SIZE, _HALF = 384, 2.2  # texels, and the spacings that they reach from the centre
+_PER_SPACING = SIZE / _HALF / 2
+_Y, _X = (np.mgrid[:SIZE, :SIZE].astype(np.float32) + 0.5) / _PER_SPACING - _HALF
 
-_Y, _X = np.mgrid[:SIZE, :SIZE].astype(np.float32) / PER_SPACING - 1.8
+
+@dataclass(frozen=True)
+class Mat:
+    cloth: Array
+    outline: Array  # a mask
+    colour: Array
+    spots: Array  # where tiles are put, 9 x 2
+    genuine: bool  # it bears nine X's
 
 
 def table(rng: Generator) -> Array:
-    """Wood, speckled stone, plain or a chequered cloth, 8 spacings across."""
-    kind, size = rng.random(), (320, 320)
-    if kind < 0.25:
-        band = (np.arange(320) // rng.integers(8, 30) % 2).astype(np.float32)
-        share = ((band + band[:, None]) / 2)[..., None]
-        return np.asarray(paint.white(rng) * (1 - share) ** 2 + paint.colour(rng) * (1 - (1 - share) ** 2))
-    if kind < 0.55:
-        return paint.tinted(
-            paint.wood(rng), rng.uniform(0.05, 0.25) * paint.grain(rng, size, (8, int(rng.integers(60, 300))))
-        )
-    base = (paint.white(rng) * rng.uniform(0.05, 1), paint.colour(rng))[int(rng.random() < 0.35)]
-    cells = int(rng.integers(20, 300))
-    return paint.tinted(base, paint.log_uniform(rng, 0.02, 0.45) * paint.grain(rng, size, (cells, cells)))
+    """Wood, speckled stone, plain, a photograph or a patterned cloth."""
+    kind, size = rng.random(), (SIZE, SIZE)
+    if kind < 0.15:
+        band = (np.arange(SIZE) // rng.integers(10, 50) % 2).astype(np.float32)
+        share = (1 - (band + band[:, None]) / 2)[..., None] ** 2
+        return np.asarray(paint.white(rng) * share + paint.colour(rng) * (1 - share))
+    if kind < 0.38:
+        streaks = paint.grain(rng, size, (8, int(rng.integers(60, 300))))
+        return paint.tinted(paint.wood(rng), rng.uniform(0.05, 0.25) * streaks)
+    base = (paint.white(rng) * paint.log_uniform(rng, 0.04, 1), paint.colour(rng))[int(rng.random() < 0.3)]
+    if kind < 0.58:
+        return paint.blended(base, paint.photo(rng, size), rng.uniform(0.3, 1))
+    cells = int(rng.integers(20, SIZE))
+    cloth = paint.tinted(base, paint.log_uniform(rng, 0.01, 0.45) * paint.grain(rng, size, (cells, cells)))
+    if kind < 0.62:
+        stencil, step = np.zeros(size, np.uint8), int(rng.choice([24, 32, 48, 64]))
+        for centre in np.mgrid[step // 2 : SIZE : step, step // 2 : SIZE : step].reshape(2, -1).T:
+            paint.cross(rng, stencil, centre, step * 0.2, 1 + step // 40, 0)
+        paint.lay_on(cloth, stencil, paint.ink_for(rng, base))
+    return cloth
 
 
-def mat(rng: Generator, spots: Array, tile_colours: Array) -> tuple[Array, Array, Array]:
-    """The mat's texture, its outline as a mask, and its main colour."""
+def mat(rng: Generator, tile_colours: Array, *, genuine: bool) -> Mat:
     kind = rng.random()
-    if kind < 0.08:
+    if kind < 0.07:
         base = tile_colours[0] * np.exp(rng.normal(0, 0.2, 3) + rng.normal(0, 0.3)).astype(np.float32)
     else:
-        base = paint.white(rng) if kind < 0.48 else paint.wood(rng, 0.4) if kind < 0.7 else paint.colour(rng) * 0.7
+        base = paint.white(rng) if kind < 0.5 else paint.wood(rng, 0.4) if kind < 0.72 else paint.colour(rng) * 0.7
     base = np.minimum(base, 0.9)
-    cells = int(rng.integers(6, 200))
-    cloth = paint.tinted(
-        base, paint.log_uniform(rng, 0.01, 0.12) * paint.grain(rng, (SIZE, SIZE), (cells, int(rng.integers(6, 200))))
+    if rng.random() < 0.15:
+        cloth = paint.blended(base, paint.photo(rng, (SIZE, SIZE)), rng.uniform(0.1, 0.5))
+    else:
+        cells = (int(rng.integers(5, 250)), int(rng.integers(5, 250)))
+        cloth = paint.tinted(base, paint.log_uniform(rng, 0.005, 0.13) * paint.grain(rng, (SIZE, SIZE), cells))
+    spots = GRID + np.clip(
+        rng.normal(0, rng.choice([0.008, 0.025, 0.06, 0.1], p=[0.3, 0.3, 0.2, 0.2]), (9, 2)), -0.21, 0.21
     )
-    borrowed_board = rng.random() < 0.07
-    if borrowed_board:
-        light = (np.floor(_X + _Y + 0.5) + np.floor(_X - _Y + 0.5)) % 2 == 1
-        other = paint.colour(rng)
-        cloth[light] = other
+    edge = rng.normal(1.55, 0.06, 4) if rng.random() < 0.8 else rng.uniform(1.35, 2.15, 4)
+    if not genuine and rng.random() < 0.45:
+        spots, edge = GRID + rng.normal(0, 0.008, (9, 2)), np.full(4, 2.15)
+        _chequer(rng, cloth, base)
+    else:
+        _decorate(rng, cloth, base, spots)
+        _draw_marks(rng, cloth, base, spots, genuine=genuine)
+    wobble = rng.choice([0, 0.05]) * np.sin(rng.uniform(1, 5) * _X + rng.uniform(1, 5) * _Y)
+    inside = np.maximum(np.maximum(_X - edge[0], -_X - edge[1]), np.maximum(_Y - edge[2], -_Y - edge[3])) + wobble
+    if rng.random() < 0.3:  # the mat's own thickness shows as a dark line
+        cloth[inside > -0.02] *= rng.uniform(0.4, 0.8)
+    outline = np.clip(0.5 - inside * _PER_SPACING, 0, 1) * 255
+    return Mat(cloth, outline.astype(np.uint8), base, spots, genuine)
+
+
+def _texel(xy: Array) -> Array:
+    return np.asarray((xy * [1, -1] + _HALF) * _PER_SPACING - 0.5)
+
+
+def _chequer(rng: Generator, cloth: Array, base: Array) -> None:
+    """A draughts board, whose dark squares can stand in for the X's."""
+    light = (np.floor(_X + _Y + 0.5) + np.floor(_X - _Y + 0.5)) % 2 == 1
+    if rng.random() < 0.25:
+        light = (np.floor(_X + 0.5) + np.floor(_Y + 0.5)) % 2 == 1
+    cloth[light] *= (paint.wood(rng, 0.6) if rng.random() < 0.5 else paint.colour(rng)) / (base + 0.01)
+    if rng.random() < 0.7:
+        cloth[~light] *= np.exp(rng.normal(0, 0.5, 3)) * rng.uniform(0.01, 0.15) / base.max()
+
+
+def _decorate(rng: Generator, cloth: Array, base: Array, spots: Array) -> None:
+    if rng.random() < 0.35:
+        stencil = np.zeros((SIZE, SIZE), np.uint8)
+        step = int(rng.integers(7, 20)) if rng.random() < 0.8 else round(_PER_SPACING)
+        first, strength = (SIZE // 2 + rng.choice([0, step // 2])) % step, int(rng.integers(25, 150))
+        stencil[first::step] = strength
         if rng.random() < 0.6:
-            cloth[~light] *= rng.uniform(0.02, 0.2) / base.max()
-    elif rng.random() < 0.35:
-        stencil = np.zeros((SIZE, SIZE), np.uint8)
-        step, strength = (
-            int(rng.choice([int(rng.integers(7, 18)), PER_SPACING], p=[0.8, 0.2])),
-            int(rng.integers(30, 150)),
-        )
-        stencil[64 % step :: step] = strength
-        if rng.random() < 0.5:
-            stencil[:, 64 % step :: step] = strength
+            stencil[:, first::step] = strength
         paint.lay_on(cloth, stencil, paint.ink_for(rng, base))
-    for _ in range(rng.integers(1, 4) if rng.random() < 0.45 else 0):
+    for _ in range(rng.integers(1, 5) if rng.random() < 0.45 else 0):
         stencil = np.zeros((SIZE, SIZE), np.uint8)
-        for _ in range(rng.integers(2, 9)):
-            paint.doodle(rng, stencil, rng.uniform(20, SIZE - 20, 2), paint.log_uniform(rng, 4, 18))
-        if rng.random() < 0.3:
-            paint.write(stencil, paint.word(rng, 8), (SIZE / 2, rng.choice([32, 104, SIZE - 32])), 11, 1)
-        paint.lay_on(cloth, stencil, paint.ink_for(rng, base))
-    if not borrowed_board:
-        paint.lay_on(cloth, _crosses(rng, spots), paint.ink_for(rng, base))
-    wobble = rng.choice([0, 0.04]) * np.sin(3 * _X + 4 * _Y)
-    outline = np.maximum(abs(_X), abs(_Y)) + wobble < (1.78 if borrowed_board else rng.normal(1.55, 0.06))
-    return cloth, outline.astype(np.float32), base
+        for place in rng.uniform(-1.5, 1.5, (rng.integers(2, 8), 2)):
+            if abs(spots - place).max(1).min() > 0.2 or rng.random() < 0.3:
+                paint.doodle(rng, stencil, _texel(place), paint.log_uniform(rng, 4, 18))
+        if rng.random() < 0.35:
+            row = _texel(np.array([0, rng.choice([-1.38, 0.5, 1.38])]))
+            paint.write(stencil, paint.word(rng, 9), tuple(row), rng.uniform(8, 14), 1)
+        paint.lay_on(cloth, np.rot90(stencil, int(rng.integers(4)) * (rng.random() < 0.3)), paint.ink_for(rng, base))
 
 
-def _crosses(rng: Generator, spots: Array) -> Array:
+def _draw_marks(rng: Generator, cloth: Array, base: Array, spots: Array, *, genuine: bool) -> None:
+    """Nine X's. Or else noughts and crosses, too few X's, too many, or none."""
     stencil = np.zeros((SIZE, SIZE), np.uint8)
-    arm, weight = rng.uniform(0.09, 0.22) * PER_SPACING, int(rng.choice([1, 1, 2, 2, 3]))
-    for centre in (spots + 1.8) * PER_SPACING:
-        for angle in rng.normal([np.pi / 4, -np.pi / 4], 0.15):
-            reach = np.array([np.cos(angle), np.sin(angle)]) * arm * rng.uniform(0.8, 1.2)
-            ends = ((centre + np.array([reach, -reach])) * 8).astype(np.int32)
-            cv2.polylines(stencil, [ends], False, 255, weight, cv2.LINE_AA, 3)
-    return np.asarray(stencil * rng.uniform(0.5, 1), np.uint8)
+    arm = (rng.uniform(0.09, 0.24) if genuine and rng.random() < 0.9 else rng.uniform(0.12, 0.4)) * _PER_SPACING
+    weight, neatness = int(rng.choice([1, 1, 1, 2, 2, 3, 4])), rng.choice([0, 0.07, 0.16])
+    decoy = "" if genuine else rng.choice(["noughts", "few", "many", "none"], p=[0.55, 0.15, 0.15, 0.15])
+    places = spots
+    if decoy == "many":
+        places = np.mgrid[-3:4, -3:4].reshape(2, -1).T * rng.uniform(0.55, 1) + rng.choice([0, 0.4])
+    elif decoy:
+        order = rng.permutation(9)
+        crosses = 0 if decoy == "none" else rng.integers(1, 7)
+        places = spots[order[:crosses]]
+        for spot in spots[order[crosses : crosses + rng.integers(2, 6)]] if decoy == "noughts" else ():
+            axes = (arm * rng.uniform(0.6, 1, 2)).astype(int).tolist()
+            cv2.ellipse(stencil, _texel(spot).astype(int).tolist(), axes, 0, 0, 360, 255, weight, cv2.LINE_AA)
+    if rng.random() < (0.04 if genuine else 0.45) and decoy != "many":
+        for at in (-0.5, 0.5, *rng.choice([-1.5, 1.5]) * np.array([1, -1] * rng.integers(2))):
+            for ends in (np.array([(at, -1.5), (at, 1.5)]), np.array([(-1.5, at), (1.5, at)])):
+                line = _texel(ends + rng.normal(0, 0.04, (2, 2))).astype(np.int32)
+                cv2.polylines(stencil, [line], False, 255, weight * int(rng.choice([1, 1, 3])), cv2.LINE_AA)
+    for place in places:
+        paint.cross(rng, stencil, _texel(place), arm * rng.normal(1, neatness), weight, neatness)
+    paint.lay_on(cloth, np.asarray(stencil * rng.uniform(0.35, 1), np.uint8), paint.ink_for(rng, base))

@@ -2,14 +2,18 @@
 
 import colorsys
 import math
+from functools import cache
 
 import cv2
 import numpy as np
 from numpy.random import Generator
+from skimage import data
 
 from referee.arrays import Array
 
 GAMMA = 2.2
+# Photographs that come with scikit-image, all CC0 or in the public domain.
+_PHOTOS = ("brick", "grass", "gravel", "coffee", "chelsea", "astronaut", "rocket", "camera", "text", "moon")
 
 
 def log_uniform(rng: Generator, low: float, high: float) -> float:
@@ -45,8 +49,8 @@ def colour(rng: Generator) -> Array:
 
 
 def skin(rng: Generator) -> Array:
-    value = rng.uniform(0.3, 0.97)
-    return _hsv(rng.uniform(0.02, 0.09), rng.uniform(0.1, 0.3) + 0.55 * (1 - value), value)
+    value = rng.uniform(0.16, 0.97)
+    return _hsv(rng.uniform(0.01, 0.09), rng.uniform(0.1, 0.35) + 0.5 * (1 - value), value)
 
 
 def apart(one: Array, other: Array) -> float:
@@ -72,6 +76,34 @@ def tinted(base: Array, pattern: Array) -> Array:
     return np.asarray(cv2.merge([np.maximum(1 + pattern, 0.05) * float(channel) for channel in base]))
 
 
+@cache
+def _photo(name: str) -> Array:
+    picture = getattr(data, name)()
+    return (
+        np.asarray((np.dstack([picture] * 3) if picture.ndim == 2 else picture[..., ::-1]) / np.float32(255)) ** GAMMA
+    )
+
+
+def photo(rng: Generator, size_wh: tuple[int, int]) -> Array:
+    """A piece of a photograph, recoloured."""
+    whole = np.rot90(_photo(_PHOTOS[rng.integers(len(_PHOTOS))]), int(rng.integers(4)))
+    side = int(min(whole.shape[:2]) * rng.uniform(0.3, 1))
+    y, x = (rng.integers(length - side + 1) for length in whole.shape[:2])
+    piece = cv2.resize(np.ascontiguousarray(whole[y : y + side, x : x + side]), size_wh)
+    return cv2.transform(piece, np.eye(3)[rng.permutation(3)] * np.exp(rng.normal(0, 0.3, 3)))
+
+
+def blended(base: Array, picture: Array, share: float) -> Array:
+    """A colour with some of a picture's pattern."""
+    return cv2.transform(picture, np.c_[np.diag(share * base / (picture.mean((0, 1)) + 0.02)), (1 - share) * base])
+
+
+def texels(colours: Array, alpha: Array | None = None) -> Array:
+    """A texture as the tracer stores it."""
+    roots = cv2.convertScaleAbs(cv2.sqrt(np.maximum(colours, 0, dtype=np.float32)), alpha=255)
+    return np.dstack([roots, np.full(roots.shape[:2], 255, np.uint8) if alpha is None else alpha]).ravel()
+
+
 def lay_on(canvas: Array, mask: Array, ink: Array) -> None:
     """Paint through an 8-bit stencil."""
     where = np.nonzero(mask)
@@ -79,7 +111,7 @@ def lay_on(canvas: Array, mask: Array, ink: Array) -> None:
 
 
 def word(rng: Generator, length: int) -> str:
-    return "".join(rng.choice(list("ABEKLMNORSTUWXx0123456789"), length))
+    return "".join(rng.choice(list("ABEKLMNORSTUWXxx0123456789aeo"), length))
 
 
 def write(mask: Array, text: str, centre_xy: tuple[float, float], height: float, weight: int) -> None:
@@ -98,3 +130,13 @@ def doodle(rng: Generator, mask: Array, centre_xy: Array, radius: float) -> None
         cv2.fillPoly(mask, [outline], 255, cv2.LINE_AA)
     else:
         cv2.polylines(mask, [outline], True, 255, int(rng.integers(1, 3)), cv2.LINE_AA)
+
+
+def cross(rng: Generator, mask: Array, centre_xy: Array, arm: float, weight: int, neatness: float) -> None:
+    """An X of two strokes, each a little bent. `neatness` is in radians: 0 is printed."""
+    along = np.linspace(-1, 1, 5)[:, None]
+    for angle in rng.normal([np.pi / 4, -np.pi / 4], neatness) + rng.normal(0, neatness):
+        reach = np.array([np.cos(angle), np.sin(angle)]) * arm * rng.normal(1, neatness * 0.7)
+        bend = reach[::-1] * [1, -1] * rng.normal(0, neatness * 0.7)
+        points = centre_xy + (along + rng.normal(0, neatness * 0.6)) * reach + along**2 * bend
+        cv2.polylines(mask, [(points * 8).astype(np.int32)], False, 255, weight, cv2.LINE_AA, 3)

@@ -1,59 +1,77 @@
-"""Spoils a rendering as a cheap camera would."""
+"""Spoils renderings as uneven light and a cheap camera would."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass
+import io
+import math
 from functools import cache
 
-import cv2
-import numpy as np
-from numpy.random import Generator
+import torch
+from PIL import Image
+from torch import Tensor
+from torch.nn import functional
 
-from referee.arrays import Array, Picture
-from training import paint
+from training import lens
+
+_TO_LUMA_AND_CHROMA = [[0.114, 0.587, 0.299], [0.5, -0.331, -0.169], [-0.081, -0.419, 0.5]]
+
+
+def take(radiance: Tensor, lenses: Tensor) -> Tensor:
+    """Pictures with values from 0 to 255, one for each row of `lenses`."""
+    setting = lenses[:, :, None, None, None].unbind(1)
+    shade = torch.sigmoid(_patches(radiance, 9) * 3) * setting[lens.SHADE]
+    light = radiance * (1 - shade + setting[lens.SHADE] / 4) * torch.exp(0.12 * _patches(radiance, 2))
+    light = _blurred(light.clamp(max=8), lenses[:, lens.BLUR], lenses[:, lens.STREAK])
+    picture = lens.toned(light * lenses[:, lens.GAIN, None, None], *setting[lens.POWER : lens.BLUR])  # type: ignore[no-untyped-call]
+    picture = 255 * (picture + (1 - picture) * setting[lens.GLARE] * torch.sigmoid(2.5 * _patches(radiance, 4) - 1))
+    grain = torch.randn_like(picture) * 0.6 + torch.randn_like(picture[:, :1]) * 0.8
+    picture = picture + grain * setting[lens.NOISE]
+    soft = functional.avg_pool2d(picture, 3, 1, 1, count_include_pad=False)
+    picture = (picture + (picture - soft) * setting[lens.SHARPENING]).clamp(0, 255)
+    return _compressed(picture, lenses[:, lens.COARSENESS]).clamp(0, 255)
+
+
+def _patches(like: Tensor, cells: int) -> Tensor:
+    coarse = torch.randn(len(like), 1, cells, cells, device=like.device)
+    return functional.interpolate(coarse, like.shape[2:], mode="bicubic", align_corners=True)
+
+
+def _blurred(pictures: Tensor, radius: Tensor, streak: Tensor) -> Tensor:
+    steps = torch.arange(-3.0, 4, device=pictures.device)
+    angle = torch.rand_like(radius)[:, None, None] * math.pi
+    along, aside = (
+        steps * angle.cos() + steps[:, None] * angle.sin(),
+        steps * angle.sin() - steps[:, None] * angle.cos(),
+    )
+    kernels = torch.exp(-((along / (radius + streak)[:, None, None]) ** 2 + (aside / radius[:, None, None]) ** 2) / 2)
+    kernels = (kernels / kernels.sum((1, 2), keepdim=True)).repeat_interleave(3, 0)[:, None]
+    planes = functional.pad(pictures.contiguous(), (3,) * 4, mode="replicate").flatten(0, 1)[None]
+    return functional.conv2d(planes, kernels, groups=len(kernels)).reshape(pictures.shape)
 
 
 @cache
-def _noise() -> Array:
-    return np.random.default_rng(0).standard_normal((1400, 1400, 3), np.float32)
+def _jpeg_tables(device: torch.device) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    """The steps for luma and chroma at quality 50, the cosine transform, and the colour transform and its inverse."""
+    Image.new("RGB", (8, 8)).save(sample := io.BytesIO(), "JPEG", quality=50)
+    steps = torch.tensor(list(Image.open(sample).quantization.values()), dtype=torch.float32)  # type: ignore[attr-defined]
+    index = torch.arange(8.0)
+    cosines = functional.normalize(torch.cos(math.pi * index[:, None] * (index + 0.5) / 8), dim=1)
+    colours = torch.tensor(_TO_LUMA_AND_CHROMA)
+    tables = steps.reshape(2, 64, 1, 1), torch.kron(cosines, cosines), colours, colours.inverse()
+    return tuple(table.to(device) for table in tables)  # type: ignore[return-value]
 
 
-@dataclass(frozen=True)
-class Webcam:
-    gain: Array
-    curve: Array  # from the square root of radiance, in 255ths, to a pixel's value
-    blur: float
-    noise: float
-    sharpening: float
-    quality: int
+def _compressed(pictures: Tensor, coarseness: Tensor) -> Tensor:
+    """What JPEG does to them: chroma at half size, and each block's cosines rounded."""
+    steps, cosines, to_chroma, back = _jpeg_tables(pictures.device)
 
-    @classmethod
-    def invent(cls, rng: Generator, ground: Array) -> Webcam:
-        level = float(ground[::8, ::8].mean())
-        exposure = np.clip(0.25 / level, 0.3, 4) ** 0.6 * paint.log_uniform(rng, 0.55, 1.9)
-        straight = np.linspace(0, 1, 256) ** (2 / rng.uniform(1.9, 2.4))
-        contrast, haze = rng.uniform(-0.1, 0.5), rng.choice([0, 0, rng.uniform(0, 0.08)])
-        curve = haze + (1 - haze) * (straight + contrast * straight * (1 - straight) * (2 * straight - 1))
-        gain = exposure * np.exp(rng.normal(0, 0.12) * np.array([-1, 0, 1]) + rng.normal(0, 0.03, 3))
-        blur, noise = paint.log_uniform(rng, 0.4, 1.3), paint.log_uniform(rng, 0.7, 9)
-        return cls(
-            gain, (curve * 255).round().astype(np.uint8), blur, noise, rng.uniform(0, 1), int(rng.integers(40, 96))
-        )
+    def rounded(planes: Tensor, table: Tensor) -> Tensor:
+        blocks = functional.pixel_unshuffle(planes[:, :, None], 8)
+        step = (table * coarseness[:, None, None, None, None]).clamp(min=1)
+        waves = (torch.einsum("wk,npkyx->npwyx", cosines, blocks) / step).round() * step
+        return functional.pixel_shuffle(torch.einsum("wk,npwyx->npkyx", cosines, waves), 8)[:, :, 0]
 
-    def value(self, radiance: Array) -> Array:
-        """What one colour comes out as."""
-        return np.asarray(self.curve[np.clip(np.sqrt(radiance * self.gain) * 255, 0, 255).astype(int)])
-
-    def take(self, rng: Generator, radiance: Array) -> Picture:
-        rows, columns = radiance.shape[:2]
-        picture = cv2.sqrt(cv2.transform(cv2.GaussianBlur(radiance, (5, 5), self.blur), np.diag(self.gain)))
-        y, x = rng.integers(1400 - rows), rng.integers(1400 - columns)
-        noise = _noise()[y : y + rows, x : x + columns]
-        noise = cv2.transform(noise, np.full((3, 3), 0.35) + 0.45 * np.eye(3))
-        picture = cv2.LUT(cv2.addWeighted(picture, 255, noise, self.noise, 0, dtype=cv2.CV_8U), self.curve)
-        picture = cv2.addWeighted(
-            picture, 1 + self.sharpening, cv2.GaussianBlur(picture, (5, 5), 1.2), -self.sharpening, 0
-        )
-        return np.asarray(
-            cv2.imdecode(cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, self.quality])[1], cv2.IMREAD_COLOR)
-        )
+    planes = torch.einsum("pc,ncyx->npyx", to_chroma, pictures)
+    chroma = rounded(functional.avg_pool2d(planes[:, 1:], 2), steps[1])
+    planes = torch.cat(
+        [rounded(planes[:, :1], steps[0]), functional.interpolate(chroma, scale_factor=2, mode="bilinear")], 1
+    )
+    return torch.einsum("cp,npyx->ncyx", back, planes)

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 
 import psutil
 
-from referee.benchmark.marking import Call, Marks, mark_game
+from referee.benchmark.marking import Call, Marks, mark_game, videos_of
 from referee.events import Event
 from referee.session import Options, Session
 from referee.sources.frames import Frame, Source, Wanted
@@ -78,20 +78,22 @@ def _through_page(source: Source, side: Source | None, options: Options) -> tupl
 
 def real_time(folder: Path, truth: dict[str, Any], *, untold: bool) -> Marks:
     """Plays a recording at its real speed. Delays are on the clock, up to the call's arrival at the page."""
-    main = Recording(folder / "game.mp4", paced=True)
-    side = Recording(folder / "side.mp4") if (folder / "side.mp4").exists() else None
+    first, *others = videos_of(folder, truth)
+    main, side = Recording(first, paced=True), Recording(others[0]) if others else None
     with tempfile.TemporaryDirectory() as games:
         calls, made, heard = _through_page(
             main, side, Options(seat=None if untold else truth["seat"], games=Path(games))
         )
-    marks = mark_game([call | {"t": round(at - main.began, 3)} for call, at in zip(calls, heard, strict=True)], truth)
+    marks = mark_game(
+        [call | {"t": round(at - main.began, 3)} for call, at in zip(calls, heard, strict=True)], truth, untold=untold
+    )
     marks.measures["call_to_page_s"] = [after - before for before, after in zip(made, heard, strict=True)]
     return marks
 
 
 def evening(folder: Path, truth: dict[str, Any], minutes: float) -> Marks:
     """Plays a game back to back, as fast as it can be read. The first showing warms up, so the second is compared."""
-    source, marks = _Repeated(folder / "game.mp4", 60 * minutes), Marks()
+    source, marks = _Repeated(videos_of(folder, truth)[0], 60 * minutes), Marks()
     with tempfile.TemporaryDirectory() as games:
         calls, made, heard = _through_page(source, None, Options(seat=truth["seat"], games=Path(games)))
     starts = [start for start, _, _ in source.showings]

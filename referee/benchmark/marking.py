@@ -5,12 +5,15 @@ from __future__ import annotations
 import math
 import statistics
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from referee.errors import InputError
 from referee.files import read_json
+from referee.rules.position import Position, turned
 
 Call = dict[str, Any]
 
@@ -21,6 +24,7 @@ _FALSE = {
     "move": "false_moves",
     "takeback": "false_moves",
     "resync": "false_moves",
+    "new-game": "false_moves",
     "win": "false_wins",
 }
 _COUNTS = {
@@ -28,7 +32,12 @@ _COUNTS = {
     "illegal": ("fouls", "fouls_caught"),
     "restored": ("restorations", "restorations_seen"),
     "win": ("wins", "wins_called"),
-}
+} | dict.fromkeys(("takeback", "resync", "new-game"), ("others", "others_seen"))
+_CHECKED = {"move": ("position", "player"), "win": ("player",), "new-game": ()}  # of the rest, only the position
+_PROMPTS = ("pending", "unclear")
+_WORTH_A_PROMPT = ("mid-walk", "spill", "mug", "camera-moved", "lift-and-replace")  # kinds of distraction
+_WARNED_S = 6.0  # after a missed reach ends, by which the referee should have said that it is lost
+_SWAPPED = str.maketrans("AB", "BA")
 
 
 @dataclass
@@ -58,32 +67,69 @@ def truth_of(folder: Path) -> dict[str, Any]:
     return truth
 
 
-def mark_game(calls: list[Call], truth: dict[str, Any]) -> Marks:
+def videos_of(folder: Path, truth: dict[str, Any]) -> list[Path]:
+    """The main camera's, and the side camera's if there is one."""
+    side = folder.absolute() / "side.mp4"
+    return [folder.absolute() / truth.get("video", "game.mp4"), *[side] * side.exists()]
+
+
+def mark_game(calls: list[Call], truth: dict[str, Any], *, untold: bool = False) -> Marks:
+    """In a game joined late either colour may be A, and then with no seat given either end may be rank 1."""
+    namings = [calls]
+    if truth.get("either_colour"):
+        namings.append([_renamed(call, lambda text: text.translate(_SWAPPED)) for call in calls])
+        namings += [[_renamed(call, _from_far_end) for call in each] for each in namings if untold]
+    return min((_marked(each, truth) for each in namings), key=lambda marks: len(marks.mistakes))
+
+
+def _renamed(call: Call, rename: Callable[[str], str]) -> Call:
+    return call | {key: rename(call[key]) for key in ("position", "player") if call.get(key)}
+
+
+def _from_far_end(text: str) -> str:
+    return str(turned(Position.parse(text), 2)) if "/" in text else text
+
+
+def _marked(calls: list[Call], truth: dict[str, Any]) -> Marks:
     """Each fact claims the first call that fits it in time. Calls that no fact claims are false."""
-    marks = Marks(Counter(dict.fromkeys(_FALSE.values(), 0)))
+    marks = Marks(Counter(dict.fromkeys([*_FALSE.values(), "missed_in_silence", "nags"], 0)))
     facts = list(truth["events"])
     ends = [(fact["start"], fact["clear"]) for fact in facts[1:]] + [(math.inf, math.inf)] * 2
     if truth.get("winner") and facts:
         facts.append({"event": "win", "player": truth["winner"], "start": facts[-1]["start"]})
-    free = list(calls)
+    free, followed_at = list(calls), -math.inf
     for fact, (next_start, next_clear) in zip(facts, ends, strict=False):
-        kind = fact["event"]
+        if (kind := fact["event"]) not in _COUNTS:
+            continue
         deadline = next_start + _FOUL_GRACE_S if kind == "illegal" else next_clear + _GRACE_S
         fitting = [call for call in free if fact["start"] <= call["t"] <= deadline and _tells_of(call, fact)]
         call = min(fitting, key=lambda call: call["event"] == "pending", default=None)
         marks.counts.update(dict(zip(_COUNTS[kind], (1, int(call is not None)), strict=True)))
         if call is None:
             marks.mistakes.append(f"missed the {kind} that began at {fact['start']} s")
+            if kind in ("move", "illegal"):
+                warnings = (each["t"] for each in calls if each["event"] in _PROMPTS)
+                marks.counts["missed_in_silence"] += not any(
+                    followed_at <= t <= fact["clear"] + _WARNED_S for t in warnings
+                )
             continue
         free.remove(call)
+        followed_at = call["t"]
         if kind == "illegal":
             marks.counts["fouls_named"] += call["reason"] in fact["reasons"]
         if kind in ("move", "illegal"):
             marks.measures["move_delay_s" if kind == "move" else "foul_delay_s"].append(call["t"] - fact["clear"])
     for call in free:
+        if _is_excused(call, truth):
+            continue
         if call["event"] in _FALSE:
             marks.counts[_FALSE[call["event"]]] += 1
             marks.mistakes.append(f"false {call['event']} at {call['t']} s")
+        elif call["event"] in _PROMPTS and not any(
+            start <= call["t"] <= end + _GRACE_S for start, end in _amiss(truth)
+        ):
+            marks.counts["nags"] += 1
+            marks.mistakes.append(f"needless {call['event']} at {call['t']} s")
     return marks
 
 
@@ -91,4 +137,19 @@ def _tells_of(call: Call, fact: dict[str, Any]) -> bool:
     if fact["event"] == "illegal":
         prompted = call["event"] == "pending" and call["reason"] in fact["reasons"] and call["t"] >= fact["released"]
         return bool(prompted or call["event"] == "illegal")
-    return all(call.get(key) == fact[key] for key in ("event", "position", "player") if key in fact)
+    keys = ("event", *_CHECKED.get(fact["event"], ("position",)))
+    return all(call.get(key) == fact[key] for key in keys if key in fact)
+
+
+def _is_excused(call: Call, truth: dict[str, Any]) -> bool:
+    spans = truth.get("excused", ())
+    return any(call["event"] in span["events"] and span["start"] <= call["t"] <= span["end"] for span in spans)
+
+
+def _amiss(truth: dict[str, Any]) -> list[tuple[float, float]]:
+    """The times at which a prompt is fair."""
+    spans = [
+        (each["start"], each["clear"]) for each in truth.get("distractions", ()) if each["kind"] in _WORTH_A_PROMPT
+    ]
+    pairs = pairwise(truth["events"])
+    return spans + [(one["start"], then["clear"]) for one, then in pairs if one["event"] in ("illegal", "win")]

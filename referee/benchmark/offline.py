@@ -8,16 +8,18 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import cv2
 import psutil
 
-from referee.benchmark.marking import Marks, mark_game
+from referee.benchmark.marking import Marks, mark_game, videos_of
+from referee.calibration import Calibration
 from referee.errors import NotSeenError
-from referee.rules.position import Position
-from referee.stills import HOME, calibrate, read
+from referee.rules.position import Position, swapped
+from referee.stills import HOME, Corners, calibrate, read
 from referee.storage.record import FILE
 
 _SAMPLE_S = 0.05
@@ -25,9 +27,7 @@ _SAMPLE_S = 0.05
 
 def game(folder: Path, truth: dict[str, Any], *, untold: bool) -> Marks:
     """Runs the real command in its own process, so that start-up is counted."""
-    videos = [
-        path for name in ("game.mp4", "side.mp4") if (path := folder.absolute() / name).exists() or name == "game.mp4"
-    ]
+    videos = videos_of(folder, truth)
     command = [sys.executable, "-m", "referee", "watch", str(videos[0]), "--json"]
     command += ["--side-view", str(videos[1])] if videos[1:] else []
     command += ["--resume", str(folder / FILE)] if (folder / FILE).exists() else []
@@ -40,7 +40,7 @@ def game(folder: Path, truth: dict[str, Any], *, untold: bool) -> Marks:
             with suppress(subprocess.TimeoutExpired):
                 printed, _ = process.communicate(timeout=_SAMPLE_S)
                 break
-    marks = mark_game([json.loads(line) for line in printed.splitlines()], truth)
+    marks = mark_game([json.loads(line) for line in printed.splitlines()], truth, untold=untold)
     marks.measures["cpu_s"].append(cpu_s)
     marks.measures["cpu_over_decoding"].append(cpu_s / max(sum(map(_decoding_s, videos)), 1e-3))
     marks.measures["peak_mb"].append(memory / 1e6)
@@ -56,37 +56,50 @@ def _decoding_s(video: Path) -> float:
     return time.process_time() - began
 
 
-def photos(folder: Path, truth: dict[str, Any]) -> Marks:
-    marks = Marks()
-    marks.counts.update(sets=1, mats_found=0, photos=len(truth["positions"]), exact=0, sure=0, sure_but_wrong=0)
+def photos(folder: Path, truth: dict[str, Any], *, untold: bool) -> Marks:
+    """If `untold`, each photo is read with no calibration, and either colour may be A."""
+    marks, count = Marks(), len(truth["positions"])
+    marks.counts.update(sets=1, photos=count, exact=0, sure=0, sure_but_wrong=0, squares=9 * count, tops_right=0)
     corners = [truth["marks"][name] for name in ("a1", "c1", "c3", "a3")] if truth.get("give_corners") else None
-    known = Position.parse(truth.get("known_position", str(HOME)))
-    try:
-        made = calibrate(
-            folder / truth.get("empty", "empty.jpg"),
-            folder / truth.get("known", "home.jpg"),
-            seat=truth.get("seat"),
-            position=known,
-            corners=corners,
-        )
-    except NotSeenError as error:
-        marks.mistakes.append(str(error))
+    if untold:
+        reader = partial(read, seat=truth.get("seat"), corners=corners)
+    elif made := _calibration(folder, truth, corners, marks):
+        reader = partial(read, calibration=made)
+    else:
         return marks
-    marks.counts["mats_found"] += all(
-        math.dist(made.marks[name], xy) <= truth["tile_width_px"] / 5 for name, xy in truth["marks"].items()
-    )
     buried = truth.get("sides_show_colour", True)
     for name, answer in truth["positions"].items():
         try:
-            reading = read(folder / name, made)
+            reading = reader(folder / name)
         except NotSeenError as error:
             marks.mistakes.append(str(error))
             continue
-        pairs = zip(reading.position.stacks, Position.parse(answer).stacks, strict=True)
+        answers = [Position.parse(answer), *[swapped(Position.parse(answer))] * untold]
+        pairings = [list(zip(reading.position.stacks, each.stacks, strict=True)) for each in answers]
+        tops, pairs = max((sum(a[-1:] == b[-1:] for a, b in pairs), pairs) for pairs in pairings)
         exact = all(a == b if buried else (len(a), a[-1:]) == (len(b), b[-1:]) for a, b in pairs)
-        marks.counts.update(exact=exact, sure=reading.sure, sure_but_wrong=reading.sure and not exact)
+        marks.counts.update(exact=exact, sure=reading.sure, sure_but_wrong=reading.sure and not exact, tops_right=tops)
         if not exact:
             marks.mistakes.append(
                 f"{Path(name).name} is {answer}, read as {reading.position}{' (sure)' * reading.sure}"
             )
     return marks
+
+
+def _calibration(folder: Path, truth: dict[str, Any], corners: Corners | None, marks: Marks) -> Calibration | None:
+    marks.counts.update(mats_found=0)
+    try:
+        made = calibrate(
+            folder / truth.get("empty", "empty.jpg"),
+            folder / truth.get("known", "home.jpg"),
+            seat=truth.get("seat"),
+            position=Position.parse(truth.get("known_position", str(HOME))),
+            corners=corners,
+        )
+    except NotSeenError as error:
+        marks.mistakes.append(str(error))
+        return None
+    marks.counts["mats_found"] += all(
+        math.dist(made.marks[name], xy) <= truth["tile_width_px"] / 5 for name, xy in truth["marks"].items()
+    )
+    return made

@@ -13,7 +13,7 @@ from referee.errors import InputError
 @click.command()
 @click.argument("folder", type=options.PATH)
 @click.option("--only", default="*", metavar="GLOB", help="Which of the folders inside FOLDER to score.")
-@click.option("--untold", is_flag=True, help="Don't tell the referee where A sits.")
+@click.option("--untold", is_flag=True, help="Don't tell the referee where A sits, or calibrate it for photos.")
 @click.option(
     "--real-time", is_flag=True, help="Play at real speed through the page's server, and time calls on the clock."
 )
@@ -38,7 +38,7 @@ def benchmark(folder: Path, only: str, untold: bool, real_time: bool, evening: f
         truth = marking.truth_of(each)
         try:
             if "positions" in truth:
-                marks = offline.photos(each, truth)
+                marks = offline.photos(each, truth, untold=untold)
             else:
                 marks = (
                     live.evening(each, truth, evening)

@@ -16,8 +16,17 @@ from referee.messages.words import Words
 from referee.rules.position import Player, Position
 from referee.seats import Seat
 
+_corners_option = click.option(
+    "--corners", metavar='"x,y x,y x,y x,y"', help="The pixels of a1, c1, c3 and a3, in place of finding the X's."
+)
+_calibration_option = click.option(
+    "--calibration", type=options.PATH, metavar="FILE", help="From `referee calibrate`; it makes readings surer."
+)
 
-def _corners(text: str) -> list[tuple[float, float]]:
+
+def _corners(text: str | None) -> list[tuple[float, float]] | None:
+    if text is None:
+        return None
     try:
         numbers = [float(number) for number in text.replace(",", " ").split()]
         return list(zip(numbers[::2], numbers[1::2], strict=True))
@@ -35,9 +44,7 @@ def _corners(text: str) -> list[tuple[float, float]]:
 )
 @options.seat
 @click.option("--position", default=str(stills.HOME), show_default=True, metavar="P", help="The position in KNOWN.")
-@click.option(
-    "--corners", metavar='"x,y x,y x,y x,y"', help="The pixels of a1, c1, c3 and a3, in place of finding the X's."
-)
+@_corners_option
 @options.debug
 @options.as_json
 def calibrate(
@@ -58,7 +65,7 @@ def calibrate(
         known,
         seat=seat,
         position=Position.parse(position),
-        corners=None if corners is None else _corners(corners),
+        corners=_corners(corners),
         debug=debug,
     )
     made.save(output)
@@ -73,25 +80,37 @@ def calibrate(
 
 @click.command()
 @click.argument("images", nargs=-1, required=True)
-@click.option("--calibration", type=options.PATH, required=True, metavar="FILE", help="From `referee calibrate`.")
+@_calibration_option
+@options.seat
+@_corners_option
 @options.debug
 @options.as_json
-def read(images: tuple[str, ...], calibration: Path, debug: Path | None, as_json: bool) -> int:
+def read(
+    images: tuple[str, ...],
+    calibration: Path | None,
+    seat: Seat | None,
+    corners: str | None,
+    debug: Path | None,
+    as_json: bool,
+) -> int:
     """Read the position in each photo."""
-    known, status = Calibration.load(calibration), 0
+    known, given, status = Calibration.load(calibration) if calibration else None, _corners(corners), 0
     for image in images:
         try:
-            reading = stills.read(image, known, debug=debug)
+            reading = stills.read(image, known, seat=seat, corners=given, debug=debug)
         except RefereeError as error:
             reading, status = None, max(status, 1 if isinstance(error, NotSeenError) else 2)
             click.echo(str(error), err=True)
         if as_json:
+            said = {"position": reading and str(reading.position), "sure": bool(reading and reading.sure)}
             options.print_json(
-                {"image": image, "position": reading and str(reading.position), "sure": bool(reading and reading.sure)}
+                {"image": image} | said | ({"colours": reading.colours} if reading and not known else {})
             )
         elif reading:
             click.echo(f"{click.format_filename(image)}: {reading.position}{'' if reading.sure else ' (not sure)'}")
-            terminal.show_position(reading.position, Words(known.colours["A"], known.colours["B"]))
+            if not known:
+                click.echo(f"A is {reading.colours['A']}, and B is {reading.colours['B']}.")
+            terminal.show_position(reading.position, Words(reading.colours["A"], reading.colours["B"]))
     return status
 
 
@@ -105,10 +124,21 @@ def _position_or_photo(text: str) -> Position | Path:
 @click.option(
     "--player", type=click.Choice(["A", "B"], case_sensitive=False), help="Whose turn it was. [default: either's]"
 )
-@click.option("--calibration", type=options.PATH, metavar="FILE", help="Needed for photos.")
+@_calibration_option
+@options.seat
+@_corners_option
 @options.house_rules
 @options.as_json
-def check(before: str, after: str, player: str | None, calibration: Path | None, as_json: bool, **given: Any) -> int:
+def check(
+    before: str,
+    after: str,
+    player: str | None,
+    calibration: Path | None,
+    seat: Seat | None,
+    corners: str | None,
+    as_json: bool,
+    **given: Any,
+) -> int:
     """Judge one move between two positions, or two photos."""
     known = Calibration.load(calibration) if calibration else None
     mover = Player(player) if player else None
@@ -118,6 +148,8 @@ def check(before: str, after: str, player: str | None, calibration: Path | None,
         player=mover,
         rules=options.rules_from(given),
         calibration=known,
+        seat=seat,
+        corners=_corners(corners),
     )
     if as_json:
         options.print_json(vars(verdict) | {"move": verdict.move and str(verdict.move)})

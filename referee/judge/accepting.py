@@ -42,7 +42,10 @@ def consider(draft: Draft, look: Look) -> Finding:
     repaired = best.kind is Kind.SAME and isinstance(phase, Astray)
     if weighing.misfit > CONFIG.poor_fit:
         return Finding.DOUBTFUL
-    if weighing.margin < (CONFIG.restored_margin if repaired else CONFIG.enough_margin):
+    # A later move can amend a wrong guess between two innocent accounts.
+    harmless = best.kind is Kind.PLAY and weighing.rival is not Kind.FOUL and look.held_s >= CONFIG.innocent_s
+    needed = CONFIG.restored_margin if repaired else CONFIG.innocent_margin if harmless else CONFIG.enough_margin
+    if weighing.margin < needed:
         return Finding.PROBABLY_SAME if quiet and not look.interval.chances else Finding.DOUBTFUL
     if look.strays and not quiet and not (best.kind is Kind.PLAY and weighing.margin >= CONFIG.plain_margin):
         return straying.untidy(draft, look)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 class JudgeConfig:
     # How surprising each hypothesis is before looking.
     move: float = 1.0
-    second_move: float = 2.0  # more, for a reply that was not seen apart
+    second_move: float = 2.6  # more, for a reply that was not seen apart
     unchanged_foul: float = 1.5  # just over a move, so that a repair by a legal move is one
     repair_step: float = 1.25  # the players usually do as they were asked
     asked_for: float = 0.5  # under a move, so that what was undone does not come back by itself
@@ -21,7 +21,6 @@ class JudgeConfig:
     misread_untouched: float = 0.5  # with no reach, a new reading is likelier than any move
     slip: float = 5.0
     anything: float = 8.0
-    straightened: float = 2.5  # a disturbed stack has more often been played on than tidied
     hindsight_share: float = 0.5  # misreads repeat, so an earlier doubtful look counts for less
     hindsight_most: float = 1.0  # the most that such a look can speak for two moves
     likely_first_moves: int = 3  # tried before a foul that follows a move; each costs a list of slips
@@ -31,6 +30,7 @@ class JudgeConfig:
     poor_fit: float = 7.0  # beyond this, a hypothesis is not believed even if it is the best
     plain_margin: float = 5.0  # called at once
     enough_margin: float = 2.3  # ten to one: called after `weak_s`
+    innocent_margin: float = 1.1  # for a move whose rival is no foul either, after `innocent_s`
     restored_margin: float = 0.75  # a repair is expected, so it takes less to believe in one
     guilt_margin: float = 2.0  # over every innocent hypothesis, to accuse
     sure_reading: float = 0.8  # the chance needed to take the mat as it stands
@@ -38,10 +38,12 @@ class JudgeConfig:
 
     # How long one hypothesis must have been the best.
     weak_s: float = 0.5
+    innocent_s: float = 1.2
     unusual_s: float = 0.8  # take-backs, clearing, and moves onto a covered square
     accuse_s: float = 0.85  # with the time for a picture to settle, a foul is called in about 1.2 s
     hand_near_s: float = 0.7  # more, as the hand may not have finished
     odd_s: float = 0.7  # more, for a foul with no name, or an only stack that may be in the air
+    patient_s: float = 0.9  # more, before a prompt: a tile may be on its way to the mat, or from it
     stray_s: float = 2.5  # before asking about a loose tile beside an unchanged position
     join_s: float = 1.0  # heights sharpen over the first looks
     join_doubtful_s: float = 2.5  # leaves time to find the mat within the promised 5 s

@@ -11,7 +11,7 @@ from referee.judge.phases import Astray, Clearing, Phase, Prompting, Rebuilding,
 from referee.judge.rereading import rereadings
 from referee.observation import Sighting
 from referee.rules.game import Turn
-from referee.rules.position import EMPTY, Position, tile_count
+from referee.rules.position import EMPTY, Position, could_be, tile_count
 from referee.rules.rules import Outcome, Rules
 from referee.rules.ruling import only_lifted
 from referee.rules.slips import PATIENT, slips
@@ -91,7 +91,8 @@ def common(past: Past) -> Iterator[Hypothesis]:
         yield Hypothesis(Kind.PLAY, moves[-1].position, surprise, moves)
     yield from _takebacks(past)
     for then, instead in _rereadings(past) if not past.chances else ():
-        if then < CONFIG.plain_margin:  # or a missed reach is likelier
+        # Beyond that margin a missed reach is likelier. A doubt over buried colours is no new reading.
+        if then < CONFIG.plain_margin and not could_be(instead.position, now.position):
             yield Hypothesis(Kind.MISREAD, instead.position, min(then, CONFIG.misread_untouched), instead=instead)
 
 
@@ -162,6 +163,10 @@ def _rereadings(past: Past) -> Iterator[tuple[float, Turn]]:
 
 def _misreads(past: Past) -> Iterator[Hypothesis]:
     others = list(_rereadings(past))
+    if seen := past.last_move_seen:  # which must have been misread too
+        worse = [seen.misfit(instead.position) - seen.misfit(past.now.position) for _, instead in others]
+        others = [(then + max(0.0, more), instead) for (then, instead), more in zip(others, worse, strict=True)]
+        others = [(then, instead) for then, instead in others if then < CONFIG.poor_fit]
     for then, instead in others:
         yield Hypothesis(
             Kind.MISREAD, instead.position, CONFIG.misread + CONFIG.hindsight_share * then, instead=instead

@@ -130,6 +130,8 @@ def _slipped(draft: Draft, look: Look, held_s: float) -> Finding:
     seen = next(each.position for named, each in reversed(found.items()) if named.reason is slip.reason)
     if slip.reason is Reason.OTHER and held_s < CONFIG.accuse_s + CONFIG.odd_s:
         return Finding.WAITING
+    if slip.reason in PATIENT and held_s < CONFIG.accuse_s + CONFIG.patient_s:
+        return Finding.WAITING
     if _is_no_game(draft, look, slip, seen):
         if is_possible(seen):
             return _catch_up(draft, look)

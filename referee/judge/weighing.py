@@ -21,6 +21,7 @@ class Weighing:
     alike: tuple[Hypothesis, ...]  # fouls that the picture can't tell from the best
     reading: Position  # the best one, whatever the rules say
     chance: float  # that the reading's heights and tops are right
+    rival: Kind  # of that other hypothesis
 
 
 def read(sighting: Sighting, known: Position) -> tuple[Position, float]:
@@ -32,13 +33,11 @@ def read(sighting: Sighting, known: Position) -> tuple[Position, float]:
 def weigh(past: Past, sighting: Sighting) -> Weighing:
     reading, chance = read(sighting, past.on_mat)
     floor = sum(square.options(guess=True)[0][0] for square in sighting.squares)
-    disturbed = [(n, seen.disturbed) for n, seen in enumerate(sighting.squares) if seen.disturbed and not past.astray]
     scored: dict[Position, tuple[float, Hypothesis]] = {}
 
     def fits_after(hypotheses: Iterable[Hypothesis]) -> bool:
         for each in hypotheses:
-            straightened = sum(each.position.stacks[n] == stack for n, stack in disturbed)
-            total = each.surprise + sighting.misfit(each.position) + CONFIG.straightened * straightened
+            total = each.surprise + sighting.misfit(each.position)
             if each.position not in scored or total < scored[each.position][0]:
                 scored[each.position] = (total, each)
         return min(total - each.surprise for total, each in scored.values()) - floor <= CONFIG.good_fit
@@ -56,4 +55,4 @@ def weigh(past: Past, sighting: Sighting) -> Weighing:
     rival_total, rival = next(rivals, (total + CONFIG.anything, best))
     alike = tuple(each for cost, each in ranked if cost - total <= CONFIG.good_fit and each.kind is Kind.FOUL)
     misfit, disputed = sighting.misfit(best.position) - floor, differences(best.position, rival.position)
-    return Weighing(best, misfit, rival_total - total, innocent - total, disputed, alike, reading, chance)
+    return Weighing(best, misfit, rival_total - total, innocent - total, disputed, alike, reading, chance, rival.kind)

@@ -118,6 +118,11 @@ def turned(position: Position, quarters: int) -> Position:
     return Position(tuple(position[square.turned(-quarters)] for square in SQUARES))
 
 
+def swapped(position: Position) -> Position:
+    """With the two colours exchanged."""
+    return Position(tuple(stack.translate(str.maketrans("AB", "BA")) for stack in position.stacks))
+
+
 def differences(one: Position, other: Position) -> tuple[Square, ...]:
     return tuple(square for square in SQUARES if not same_stack(one[square], other[square]))
 

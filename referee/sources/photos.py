@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import io
 import warnings
+from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 
 import cv2
@@ -20,9 +22,35 @@ _ENOUGH_MEGAPIXELS = 13  # a phone's usual photo is read whole
 _FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "AVIF")
 _HEIC_BRANDS = (b"ftypheic", b"ftypheix", b"ftypmif1", b"ftyphevc", b"ftypmsf1")
 
+Photo = str | PathLike[str] | Picture
 
-def read_photo(path: Path) -> Picture:
-    return decode(read_bytes(path, MOST_MEGABYTES), str(path))
+
+@dataclass(frozen=True, eq=False)
+class Still:
+    """A photo from a file or an array. A large one is reduced, so its own pixels may not be the picture's."""
+
+    picture: Picture
+    whole_wh: tuple[int, int]
+    path: Path | None = None
+
+    @classmethod
+    def of(cls, photo: Photo) -> Still:
+        if not isinstance(photo, np.ndarray):
+            return cls(*read_reduced(Path(photo)), Path(photo))
+        if photo.dtype != np.uint8 or photo.shape[2:] != (3,) or not photo.size:
+            raise InputError("A picture must be an array of rows x columns x (blue, green, red), 8 bits each.")
+        return cls(photo, (photo.shape[1], photo.shape[0]))
+
+    @property
+    def scale(self) -> float:
+        return float(self.picture.shape[1] / self.whole_wh[0])
+
+    @property
+    def label(self) -> str:
+        return self.path.stem if self.path else ""
+
+    def __str__(self) -> str:
+        return str(self.path or "the picture")
 
 
 def read_reduced(path: Path) -> tuple[Picture, tuple[int, int]]:

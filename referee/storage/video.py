@@ -46,7 +46,8 @@ class VideoFile:
         if picture.shape[1::-1] != self._size:
             picture = cv2.resize(picture, self._size, interpolation=cv2.INTER_AREA)
         while self._due <= t + 0.5 / RATE:
-            self._writer.write(picture)
+            if not self._writer.write(picture):
+                raise InputError(f"I can't write {self._path}; the disk may be full.")
             self._due += 1 / RATE
 
     def close(self) -> None:

@@ -6,30 +6,28 @@ import math
 
 import numpy as np
 
+from referee.observation import Advice
+from referee.vision.config import CONFIG
 from referee.vision.tile_set import TileSet
 from referee.vision.view import View
 
-LOWEST_DEGREES, HIGHEST_DEGREES = 24, 60
-SMALLEST_SPACING_PX = 70
-THINNEST_EDGE_PX = 3
+_BURNT_OUT = 250
+_EDGES_NARROW_DEG = 40  # above this, lowering the camera shows more of a thin tile than coming closer
 
 
-def checks(view: View, tiles: TileSet) -> dict[str, str]:
-    """What would improve the angle, the distance and the light; nothing for those that will do."""
+def advice(view: View, tiles: TileSet) -> tuple[Advice, ...]:
+    """What would help, the most useful first."""
     elevation, spacing = view.pose.elevation, view.pose.spacing_px
-    edge = tiles.thickness.spacings * spacing * math.cos(math.radians(elevation))
-    thin = f"the tiles' edges are under {THINNEST_EDGE_PX} pixels" if edge < THINNEST_EDGE_PX else ""
-    angle = distance = light = ""
-    if elevation > HIGHEST_DEGREES or (thin and elevation > 40):
-        angle = f"Lower the camera: {thin or 'it must see the sides of the stacks'}."
-    elif elevation < LOWEST_DEGREES:
-        angle = "Raise the camera: near stacks will hide far ones."
-    if spacing < SMALLEST_SPACING_PX or (thin and not angle):
-        distance = f"Bring the camera closer: {thin or 'the mat is small in the picture'}."
-    if np.percentile(view.picture[::4, ::4], 95) < 60:
-        light = "Add some light: the picture is dark."
-    return {"angle": angle, "distance": distance, "light": light}
-
-
-def advice(view: View, tiles: TileSet) -> str:
-    return next(filter(None, checks(view, tiles).values()), "")
+    thin = tiles.thickness.spacings * spacing * math.cos(math.radians(elevation)) < CONFIG.thinnest_edge_px
+    steep = elevation > CONFIG.elevations_deg[1] or (thin and elevation > _EDGES_NARROW_DEG)
+    mat = view.flat(6, 1.4)
+    found = {
+        Advice.COLOURS_ALIKE: tiles.colours_apart < CONFIG.other_colour,
+        Advice.TOO_STEEP: steep,
+        Advice.TOO_LOW: elevation < CONFIG.elevations_deg[0],
+        Advice.TOO_FAR: spacing < CONFIG.smallest_spacing_px or (thin and not steep),
+        Advice.DIM: np.percentile(view.picture[::8, ::8], 95) < CONFIG.dim,
+        # A white mat may be burnt out all over, and still be read.
+        Advice.GLARE: CONFIG.glare_share < (mat.min(2) > _BURNT_OUT).mean() < 0.5,
+    }
+    return tuple(each for each, holds in found.items() if holds)

@@ -4,57 +4,74 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array, Picture
-from referee.vision.marks import shade_of
+from referee.vision.config import CONFIG
 from referee.vision.portraits import DARK_OFFSET
-from referee.vision.view import View
+from referee.vision.view import View, shrunk
 
 _PER_SPACING = 8
-_MAT, _SURROUNDS = 11, 18  # pixels of the flattened picture
+_MAT, _SURROUNDS = 1.4, 2.25  # spacings from the centre
+LOG_STEPS = 90  # to one unit of a logarithm, in 8 bits
 
 
-def _flat_logs(view: View, picture: Picture, half: int, offset: float) -> Array:
-    fine = view.flat(picture, 3 * _PER_SPACING, 3 * half + 1)
-    return np.asarray(
-        np.log(cv2.resize(fine, (2 * half + 1,) * 2, interpolation=cv2.INTER_AREA).astype(np.float32) + offset)
-    )
+def _table(gain: Array | float) -> Array:
+    steps = LOG_STEPS * np.log1p(np.arange(256.0)[:, None, None] * gain / DARK_OFFSET)
+    return np.asarray(steps.round().clip(0, 255), np.uint8)
 
 
-def gain(view: View, empty: Picture) -> Array:
-    """What to multiply each channel of the empty mat by. Tiles and shadows may cover most of it, so take the mode."""
-    ratios = (_flat_logs(view, view.picture, _MAT, 4) - _flat_logs(view, empty, _MAT, 4)).reshape(-1, 3)
-    tried = ratios[::7]
+_PLAIN_TABLE = _table(1.0)
+
+
+def logs(picture: Picture, gain: Array | None = None) -> Picture:
+    """Logarithms in 8 bits, in which contrast doesn't depend on the light."""
+    return cv2.LUT(picture, _PLAIN_TABLE if gain is None else _table(gain))
+
+
+def relit(colours: Array, gain: Array) -> Array:
+    """Colours, as logarithms, under a light that is `gain` times as bright."""
+    return np.asarray(np.log(np.maximum(np.exp(colours) - DARK_OFFSET, 0) * gain + DARK_OFFSET))
+
+
+def gain(now: View, then: View) -> Array:
+    """What to multiply each channel of the earlier mat by. Tiles and shadows may cover most of it, so take the mode."""
+    ratios = np.log((now.flat(_PER_SPACING, _MAT) + 4.0) / (then.flat(_PER_SPACING, _MAT) + 4.0)).reshape(-1, 3)
+    tried = ratios[::13]
     support = np.exp(-((tried[:, None] - ratios) ** 2).sum(2) / 0.01)
     # Shadows only darken, so of two modes the brighter is the mat in the light.
     best = np.argmax(support.sum(1) * np.exp(tried.mean(1).clip(-1, 0.5)))
     return np.asarray(np.exp(support[best] @ ratios / support[best].sum()))
 
 
-def changed(now: Picture, then: Picture, gain: Array, by: float) -> Array:
-    """1 where the logarithm of a pixel has changed by more than `by`, and more than the `gain` of the light."""
-    logs = []
-    for picture, scale in ((now, np.ones(3)), (then, gain)):
-        table = 70 * np.log1p(np.arange(256)[:, None, None] * scale / DARK_OFFSET)
-        logs.append(cv2.LUT(cv2.blur(picture, (3, 3)), table.round().clip(0, 255).astype(np.uint8)))
-    return np.asarray(cv2.inRange(cv2.absdiff(*logs), np.zeros(3), np.full(3, 70 * by)) == 0).view(np.uint8)
+def changed_pixels(now: Picture, then: Picture, gain: Array) -> int:
+    """How much of a small picture has changed by more than the light and the noise explain."""
+    difference = cv2.blur(cv2.subtract(logs(now), logs(then, gain), dtype=cv2.CV_16S), (3, 3))
+    size = np.maximum.reduce(cv2.split(abs(difference - cv2.blur(difference, (41, 41)) // 2)))
+    least = CONFIG.pixel_change * LOG_STEPS
+    return int(np.count_nonzero(size > least + min(least, 1.5 * float(np.median(size[::3, ::3])))))
 
 
-def likeness(view: View, empty: Picture) -> float:
+def likeness(now: View, then: View) -> float:
     """The share of the mat, or of the table round it if that is less, that has kept its colour."""
-    change = gain(view, empty)
+    change = gain(now, then)
     if np.ptp(np.log(change)) > 0.7:  # more than any lamp would do
         return 0.0
-    now, then = (
-        _flat_logs(view, each, _SURROUNDS, DARK_OFFSET)
-        for each in (view.picture, cv2.transform(empty, np.diag(change)))
+    ratios = np.log(
+        (now.flat(_PER_SPACING, _SURROUNDS) + DARK_OFFSET)
+        / (then.flat(_PER_SPACING, _SURROUNDS) * change + DARK_OFFSET)
     )
-    ratios = now - then
     alike = (np.ptp(ratios, axis=2) < 0.13) & (abs(ratios.mean(2)) < 0.3)
-    out = abs(np.mgrid[-_SURROUNDS : _SURROUNDS + 1, -_SURROUNDS : _SURROUNDS + 1]).max(0)
-    return float(min(1.6 * alike[out <= _MAT].mean(), alike[out >= _SURROUNDS - 4].mean()))
+    out = abs(np.indices(alike.shape) - len(alike) // 2).max(0) / _PER_SPACING
+    return float(min(1.6 * alike[out <= _MAT].mean(), alike[out >= _SURROUNDS - 0.5].mean()))
+
+
+def detail(view: View) -> Array:
+    """The lines and grain of the mat and its surrounds, from above, such that a dot product compares two."""
+    shade = logs(cv2.cvtColor(view.flat(2 * _PER_SPACING, _SURROUNDS), cv2.COLOR_BGR2GRAY)).astype(np.float32)
+    lines = np.tanh((cv2.GaussianBlur(shade, (0, 0), 0.8) - cv2.GaussianBlur(shade, (0, 0), 3)) / 3)
+    return np.asarray(lines / (np.linalg.norm(lines) + 1e-6))
 
 
 def crispness(picture: Picture) -> float:
     """The contrast of the finest detail anywhere in the picture. A hand hides some of it; lost focus, all."""
-    scale = min(1.0, 640 / max(picture.shape))
-    shade = shade_of(cv2.resize(picture, None, fx=scale, fy=scale))
-    return float(np.percentile(abs(cv2.blur(shade, (3, 3)) - cv2.blur(shade, (5, 5)))[::2, ::2], 99.5))
+    shade = logs(cv2.cvtColor(shrunk(picture, min(1.0, 640 / max(picture.shape)))[0], cv2.COLOR_BGR2GRAY))
+    fine, coarse = (cv2.boxFilter(shade, cv2.CV_32F, (side, side))[::3, ::3] for side in (3, 5))
+    return float(np.percentile(abs(fine - coarse), 99.5))

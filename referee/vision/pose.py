@@ -19,7 +19,8 @@ GRID = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)], float)
 
 _USUAL_FOCAL = 0.9  # times the picture's long side: most webcams and phones
 _FOCAL_SPREAD = 0.35  # as a logarithm
-_DRAWING_ERROR = 0.02  # spacings by which a hand-drawn X misses its place
+_DRAWING_ERROR = 0.02  # spacings by which a hand-drawn X misses its place, at least
+_MOST_OUT_OF_TRUE = 0.33
 
 
 def carry(homography: Array, xy: Array) -> Array:
@@ -39,7 +40,9 @@ class Pose:
         """The likeliest camera. Nine small marks say little about focal length, hence the prior."""
         marks = np.asarray(marks, float)
         points = np.c_[GRID, np.zeros(9)]
-        error_px = _DRAWING_ERROR * float(np.linalg.norm(marks - marks[4], axis=1).mean())
+        # What no camera could explain shows how roughly the X's were drawn.
+        rough_px = math.sqrt(((carry(cv2.findHomography(GRID, marks)[0], GRID) - marks) ** 2).sum() / 10)
+        error_px = max(rough_px, _DRAWING_ERROR * float(np.linalg.norm(marks - marks[4], axis=1).mean()))
         best = (math.inf, np.zeros((3, 4)))
         for zoom in np.linspace(-0.7, 1.0, 13):
             focal = _USUAL_FOCAL * max(size_wh) * math.exp(zoom)
@@ -80,7 +83,7 @@ class Pose:
     @cached_property
     def spots(self) -> Array:
         """Where the X's were really drawn, in mat coordinates (9 x 3)."""
-        return np.asarray(np.c_[carry(np.linalg.inv(self.mat_to_picture), self.marks), np.zeros(9)])
+        return np.asarray(np.c_[carry(np.linalg.inv(self.mat_to_picture), self.marks), np.zeros(len(self.marks))])
 
     @cached_property
     def elevation(self) -> float:
@@ -98,7 +101,11 @@ class Pose:
         """Whether the marks are a square grid, seen from above the table."""
         if not abs(np.linalg.det(self.mat_to_picture) * np.linalg.det(self.projection[:, :3])) > 1e-9:
             return False
-        return self.elevation > 5 and self.spacing_px > 10 and float(abs(self.spots[:, :2] - GRID).max()) < 0.25
+        return (
+            self.elevation > 5
+            and self.spacing_px > 10
+            and float(abs(self.spots[:, :2] - GRID).max()) < _MOST_OUT_OF_TRUE
+        )
 
     def is_inside(self, size_wh: tuple[int, int]) -> bool:
         return bool(((self.marks >= 0) & (self.marks < size_wh)).all())

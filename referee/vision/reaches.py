@@ -2,29 +2,49 @@
 
 from __future__ import annotations
 
-_FLIP_S = 0.15
+from dataclasses import replace
+
+from referee.observation import Reach
+from referee.vision.config import CONFIG
+from referee.vision.motion import Arm
+
+_KEPT = 8
+_ARM_WEIGHT = 0.7
 
 
 class Reaches:
     def __init__(self) -> None:
-        self.count = 0
-        self.bearing = 0j  # from which the last one came; see motion.py
-        self._arm: complex | None = None  # summed over the reach under way
+        self.recent: tuple[Reach, ...] = ()
+        self._bearings: complex | None = None  # summed over the reach under way
         self._opposed_since: float | None = None
 
-    def see(self, t: float, arm: complex | None) -> None:
-        if arm is None:
-            return
+    @property
+    def count(self) -> int:
+        return self.recent[-1].number if self.recent else 0
+
+    @property
+    def under_way(self) -> bool:
+        return self._bearings is not None
+
+    def see(self, t: float, arm: Arm) -> None:
         # A quick reply comes from across the table before the first hand has left.
-        if self._arm and abs(self._arm) > 2 and (arm * self._arm.conjugate()).real < -0.25 * abs(self._arm):
+        so_far = self._bearings or 0j
+        if abs(so_far) > 2 and (arm.bearing * so_far.conjugate()).real < -0.25 * abs(so_far):
             self._opposed_since = t if self._opposed_since is None else self._opposed_since
-            if t - self._opposed_since < _FLIP_S:
+            if t - self._opposed_since < CONFIG.reply_s:
                 return
-            self._arm = None
-        self.count += self._arm is None
-        self._arm, self._opposed_since = (self._arm or 0) + arm, None
+            self._bearings = None
+        if self._bearings is None:
+            self.recent = (*self.recent[1 - _KEPT :], Reach(self.count + 1, 0j, frozenset()))
+        self._bearings, self._opposed_since = (self._bearings or 0) + arm.bearing, None
+        bearing = _ARM_WEIGHT * self._bearings / max(1, abs(self._bearings))
+        self._amend(replace(self.recent[-1], bearing=bearing, squares=self.recent[-1].squares | arm.squares))
 
     def end(self, spare: complex) -> None:
         """The hand has left. Where it took a spare tile from says more of the player's seat than the arm does."""
-        if self._arm is not None:
-            self.bearing, self._arm = 0.7 * self._arm / max(1, abs(self._arm)) + spare, None
+        if self.under_way:
+            self._bearings = None
+            self._amend(replace(self.recent[-1], bearing=self.recent[-1].bearing + spare))
+
+    def _amend(self, latest: Reach) -> None:
+        self.recent = (*self.recent[:-1], latest)

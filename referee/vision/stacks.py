@@ -1,152 +1,212 @@
-"""Asking the stack network what stands on each square."""
+"""Asking the reader network what stands on each square, and only where the picture has changed."""
 
 from __future__ import annotations
 
-import threading
-from dataclasses import dataclass, replace
-from functools import cache
-from importlib.resources import files
-from itertools import product
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
-import cv2
 import numpy as np
 
-from referee.arrays import Array
+from referee.arrays import Array, Picture
 from referee.vision import light, outputs
-from referee.vision.portraits import DARK_OFFSET, Framing, Thickness
+from referee.vision.config import CONFIG
+from referee.vision.inference import chances, reader_answers
+from referee.vision.portraits import Framing, Thickness
+from referee.vision.tile_set import TileSet
 from referee.vision.view import View
 
-THICKNESSES = np.geomspace(0.04, 0.33, 13)  # spacings
-_CHANGE = 0.09  # in the logarithm of a pixel, above a camera's noise
-_ONE_AT_A_TIME = threading.Lock()
+# Stretches of the thickness, shifts in pixels, and whether mirrored. Their mean is surer than any one answer.
+_SECOND_THOUGHTS = ((0.96, 0.8, True), (1.04, -0.8, True), (1.0, 0.0, True), (0.96, -0.8, False), (1.04, 0.8, False))
 
 
-@cache
-def _network() -> cv2.dnn.Net:
-    return cv2.dnn.readNetFromONNX(np.frombuffer(files(__package__).joinpath("stacks.onnx").read_bytes(), np.uint8))
+@dataclass(frozen=True, eq=False)
+class Agreed:
+    """One square, as it looked when the judge last agreed what stood there."""
+
+    view: View
+    stack: str
+    reading: SquareReading | None = None
+
+    def is_comparable(self, view: View) -> bool:
+        then, now = (each.pose.eye / np.linalg.norm(each.pose.eye) for each in (self.view, view))
+        return float(then @ now) > math.cos(math.radians(CONFIG.same_view_deg))
 
 
-def _ask(pairs: Array, hints: Array, palette: Array) -> Array:
-    with _ONE_AT_A_TIME:
-        _network().setInput(np.ascontiguousarray(pairs.transpose(0, 3, 1, 2), np.float32), "pictures")
-        _network().setInput(hints, "hints")
-        _network().setInput(np.tile(palette.astype(np.float32).ravel(), (len(pairs), 1)), "palette")
-        return np.array(_network().forward())
+@dataclass(frozen=True, eq=False)
+class SquareReading:
+    view: View
+    square: int
+    tiles: TileSet  # what the network was told
+    portrait: Picture
+    answers: Array  # see outputs.py; the colour is as under the standard light
+    earlier: str | None  # the agreed stack whose portrait it was given to compare
+    bare: Agreed | None  # that portrait, if the square was bare
+    _checked: dict[str, View | bool] = field(default_factory=dict, init=False, repr=False)  # the latest, and the result
 
+    @property
+    def height(self) -> int:
+        return int(self.answers[outputs.HEIGHT].argmax())
 
-def _portraits(view: View, backdrop: Array, framings: list[Framing]) -> tuple[Array, Array]:
-    pairs = [np.dstack([framing.cut(view.picture), framing.cut(backdrop)]) for framing in framings]
-    return np.array(pairs), np.array([framing.hints for framing in framings])
+    def still_holds(self, view: View) -> bool:
+        """Whether the stack looks as it did, whatever has changed behind it."""
+        if self.answers[outputs.UNDER_HAND] > CONFIG.under_hand:  # a palm and a bare mat are both nearly blank
+            return view is self.view
+        if self._checked.get("view") is not view:
+            framing = _framing(view, self.square, self.tiles.thickness)
+            first = framing.rows_above(self.height)
+            changed = light.changed_pixels(
+                framing.cut(view.picture, first), self.portrait[first:], view.light / self.view.light
+            )
+            self._checked.update(view=view, holds=changed < CONFIG.changed_pixels)
+        return bool(self._checked["holds"])
 
+    def thickness(self, height: int | None) -> Thickness:
+        """As this stack measures, if it is probably `height` tall."""
+        heights = np.arange(1, outputs.TALLEST + 1)
+        priors = CONFIG.known_height * (heights == height) if height else -CONFIG.each_tile * heights
+        weights = chances(self._unprompted[outputs.HEIGHT][1:] + priors)
+        logs, doubts = self._unprompted[outputs.PILE] - np.log(heights), math.exp(self._unprompted[outputs.PILE_DOUBT])
+        mean = float(weights @ logs)
+        doubt = math.sqrt(weights @ ((CONFIG.pile_doubt * doubts) ** 2 + (logs - mean) ** 2))
+        return Thickness(self.tiles.thickness.spacings * math.exp(mean), doubt)
 
-def _lit(colours: Array, gain: Array) -> Array:
-    return np.asarray(np.log(np.maximum(np.exp(colours) - DARK_OFFSET, 0) * gain + DARK_OFFSET) * (colours > 0))
+    @cached_property
+    def _unprompted(self) -> Array:
+        """The network leans towards a thickness that it is told is sure, and would only confirm it."""
+        return _ask(self.view, self.square, Thickness(self.tiles.thickness.spacings), self.tiles.palette, self.bare)
 
 
 @dataclass(frozen=True, eq=False)
 class Look:
-    """The network's answers for one picture, a row for each square. They don't depend on whose colour is whose."""
+    """All nine squares in one picture."""
 
     view: View
-    backdrop: Array  # the empty mat, lined up and lit like the view
-    gain: Array  # of this picture against the empty mat's
-    thickness: Thickness
-    palette: Array
-    portraits: Array  # 9 x rows x columns x 6: as it is, and empty
-    answers: Array  # colours are as under the empty mat's light
+    readings: tuple[SquareReading, ...]
+    agreed: tuple[Agreed | None, ...]
 
-    @property
-    def heights(self) -> Array:
-        """Log likelihoods of each height, the best being 0."""
-        logits = self.answers[:, outputs.HEIGHT]
-        return np.asarray(logits - logits.max(1, keepdims=True))
+    @cached_property
+    def answers(self) -> Array:
+        return np.array([reading.answers for reading in self.readings])
 
-    @property
-    def covered(self) -> Array:
-        return np.asarray(self.answers[:, outputs.FLAGS][:, 0] > -0.5)
+    @cached_property
+    def untouched(self) -> Array:
+        """For each square, log odds that its agreed stack has not been touched; 0 where there is none to compare."""
+        odds = np.where([each.earlier is None for each in self.readings], 0, self.answers[:, outputs.UNTOUCHED])
+        same = [bool(then and then.reading is now) for then, now in zip(self.agreed, self.readings, strict=True)]
+        return np.where(same, CONFIG.most_odds, odds)
 
-    @property
-    def hand_in_sight(self) -> Array:
-        return np.asarray(self.answers[:, outputs.FLAGS][:, 1] > 0)
+    @cached_property
+    def under_hand(self) -> Array:
+        """A hand may graze a stack, and leave enough in sight to show that it is as it was."""
+        logits = self.answers[:, outputs.UNDER_HAND]
+        return np.asarray((logits > CONFIG.under_hand) & (self.untouched < CONFIG.untouched + logits))
 
-    @property
-    def stray(self) -> Array:
-        return np.asarray(self.answers[:, outputs.FLAGS][:, 2] > 1)
-
-
-def look(view: View, empty: View, thickness: Thickness, palette: Array, earlier: Look | None = None) -> Look:
-    """Reads the nine squares, keeping an earlier look's answers for those that haven't changed.
-
-    `palette` is the logarithms of both players' colours under the empty mat's light, or zeros until they are known.
-    """
-    backdrop = empty.laid_over(view)
-    gain = light.gain(view, backdrop)
-    backdrop = cv2.transform(backdrop, np.diag(gain))
-    framings = [Framing.of(view.pose, square, thickness) for square in range(9)]
-    portraits, hints = _portraits(view, backdrop, framings)
-    answers, stale = np.zeros((9, outputs.COUNT), np.float32), np.ones(9, bool)
-    if earlier and abs(earlier.palette - palette).max() < 0.1:
-        palette = earlier.palette
-    if (
-        earlier
-        and earlier.palette is palette
-        and earlier.thickness == thickness
-        and abs(np.log(gain / earlier.gain)).max() < 0.1
-    ):
-        now, then = (np.vstack(list(nine[..., :3])) for nine in (portraits, earlier.portraits))
-        stale = light.changed(now, then, gain / earlier.gain, _CHANGE).reshape(9, -1).mean(1) > 0.008
-        answers[~stale] = earlier.answers[~stale]
-        # Keep the portraits that were really read, so that slow changes add up.
-        portraits[~stale] = (earlier.portraits[~stale] * np.tile(gain / earlier.gain, 2)).round().clip(0, 255)
-    if stale.any():
-        # Each portrait is read with its mirror image, which averages out some of the network's quirks.
-        both = np.concatenate([portraits[stale], portraits[stale][:, :, ::-1]])
-        fresh = _ask(both, np.tile(hints[stale], (2, 1)), _lit(palette, gain)).reshape(2, -1, outputs.COUNT).mean(0)
-        fresh[:, outputs.COLOURS] = _lit(fresh[:, outputs.COLOURS], np.tile(1 / gain, 2))
-        fresh[:, outputs.TOP] = np.polyval(
-            np.array([framing.rise for framing in framings])[stale].T, fresh[:, outputs.TOP]
+    @cached_property
+    def under_thing(self) -> Array:
+        return np.asarray(
+            (self.answers[:, outputs.UNDER_THING] > CONFIG.under_thing) & (self.untouched < CONFIG.most_odds)
         )
-        answers[stale] = fresh
-    return Look(view, backdrop, gain, thickness, palette, portraits, answers)
+
+    @property
+    def hand_in_sight(self) -> bool:
+        return bool(((self.answers[:, outputs.HAND_IN_SIGHT] > 0) & (self.untouched < CONFIG.most_odds)).any())
+
+    @property
+    def hidden(self) -> Array:
+        return np.asarray(self.under_hand | self.under_thing)
+
+    @property
+    def occupied(self) -> Array:
+        is_thing = self.answers[:, outputs.UNDER_THING] > CONFIG.under_thing
+        return np.asarray((chances(self.answers[:, outputs.HEIGHT])[:, 0] < 0.3) & ~self.under_hand & ~is_thing)
 
 
-def second_thoughts(first: Look) -> Look:
-    """For a photo, where time is no object: the answers averaged over slightly different framings."""
-    answers = [first.answers]
-    for stretch, shift in product((0.92, 1.08), (-0.8, 0.8)):
-        thickness = replace(first.thickness, spacings=first.thickness.spacings * stretch)
-        framings = [Framing.of(first.view.pose, square, thickness) for square in range(9)]
-        nudge = np.array([[1, 0, shift], [0, 1, shift * (stretch - 1) * 8], [0, 0, 1]])
-        pairs, hints = _portraits(
-            first.view, first.backdrop, [replace(each, to_picture=each.to_picture @ nudge) for each in framings]
+class StackReader:
+    """For one camera. It remembers how each square last looked, and how it looked when its stack was agreed."""
+
+    def __init__(self, agreed: Sequence[Agreed | None] = (None,) * 9) -> None:
+        self._agreed = list(agreed)
+        self._latest: list[SquareReading | None] = [None] * 9
+
+    def unchanged_squares(self, view: View) -> int:
+        return sum(bool(each and each.still_holds(view)) for each in self._latest)
+
+    def look(self, view: View, tiles: TileSet) -> Look:
+        return Look(view, tuple(self.read(view, square, tiles) for square in range(9)), tuple(self._agreed))
+
+    def read(self, view: View, square: int, tiles: TileSet) -> SquareReading:
+        agreed, latest = self._agreed[square], self._latest[square]
+        if agreed and agreed.reading and agreed.reading.still_holds(view):
+            found = agreed.reading
+        elif latest and (latest.tiles.is_like(tiles) or _is_bare(latest)) and latest.still_holds(view):
+            found = latest
+        else:
+            earlier, framing = self._earlier(view, square), _framing(view, square, tiles.thickness)
+            answers, compared = (
+                _ask(view, square, tiles.thickness, tiles.palette, earlier),
+                earlier.stack if earlier else None,
+            )
+            if chances(answers[outputs.HEIGHT]).max() < CONFIG.think_again and answers[outputs.UNDER_HAND] < 0:
+                answers = self._thought_over(answers, view, square, tiles, CONFIG.second_thoughts)
+            bare = Agreed(earlier.view, "") if earlier and not compared else None
+            found = SquareReading(view, square, tiles, framing.cut(view.picture), answers, compared, bare)
+        self._latest[square] = found
+        return found
+
+    def agree(self, look: Look, stacks: Sequence[str]) -> None:
+        for square, (reading, stack) in enumerate(zip(look.readings, stacks, strict=True)):
+            # Nothing can be played unseen under a scrap of paper that lies flat on the mat and never moves.
+            flat = not stack and chances(reading.answers[outputs.HEIGHT])[:2].sum() > CONFIG.lies_flat
+            if not look.under_hand[square] and (flat or not look.under_thing[square]):
+                self._agreed[square] = Agreed(reading.view, stack, reading)
+
+    def second_thoughts(self, first: Look, tiles: TileSet) -> Look:
+        """For a photo, where time is no object: the answers averaged over slightly different framings."""
+        readings = (
+            replace(each, answers=self._thought_over(each.answers, first.view, n, tiles, 1 if _is_bare(each) else None))
+            for n, each in enumerate(first.readings)
         )
-        answers += [_ask(each, hints, _lit(first.palette, first.gain)) for each in (pairs, pairs[:, :, ::-1])]
-    mean = np.mean([first.answers, *answers], 0)
-    for converted in (outputs.COLOURS, outputs.TOP):
-        mean[:, converted] = first.answers[:, converted]
-    return replace(first, answers=mean)
+        return replace(first, readings=tuple(readings))
+
+    def _thought_over(self, first: Array, view: View, square: int, tiles: TileSet, count: int | None) -> Array:
+        answers, earlier = [first], self._earlier(view, square)
+        for stretch, shift, mirrored in _SECOND_THOUGHTS[:count]:
+            thickness = replace(tiles.thickness, spacings=tiles.thickness.spacings * stretch)
+            answers.append(_ask(view, square, thickness, tiles.palette, earlier, shift, mirrored))
+        return np.asarray(np.mean(answers, 0))
+
+    def _earlier(self, view: View, square: int) -> Agreed | None:
+        agreed = self._agreed[square]
+        return agreed if agreed and agreed.is_comparable(view) else None
 
 
-def thickness_fit(seen: Look, square: int, height: int) -> Array:
-    """How well each of THICKNESSES suits a stack of known height, as log likelihoods.
-
-    The network leans towards the thickness that it is told, so asking it for one would only confirm the guess.
-    """
-    framings = [
-        Framing.of(seen.view.pose, square, each)
-        for each in (Thickness(), *(Thickness(each, 0.08) for each in THICKNESSES))
-    ]
-    unprompted, *told = _ask(*_portraits(seen.view, seen.backdrop, framings), _lit(seen.palette, seen.gain))
-    logits = np.array(told)[:, outputs.HEIGHT]
-    counted = logits[:, min(height, outputs.TALLEST)] - np.logaddexp.reduce(logits, axis=1)
-    measured = Thickness().spacings * np.exp(unprompted[outputs.SIZES][1]) / height
-    fit = np.maximum(counted, -6) - np.minimum((np.log(THICKNESSES / measured) / 0.4) ** 2 / 2, 3)
-    return np.asarray(fit - fit.max())
+def _is_bare(reading: SquareReading) -> bool:
+    """Plainly so, whatever the tiles are like."""
+    return bool(chances(reading.answers[outputs.HEIGHT])[0] > 0.999)
 
 
-def side_colour(seen: Look, square: int, height: int) -> Array:
-    """The mean colour of the side that a stack turns to the camera, as a logarithm under the empty mat's light."""
-    view, tall = seen.view, height * seen.thickness.spacings
-    side = cv2.fillConvexPoly(np.zeros(view.picture.shape[:2], np.uint8), view.outline(square, 0, tall, 0.2), 1)
-    cv2.fillConvexPoly(side, view.outline(square, tall, tall, 0.3), 0)
-    return np.asarray(np.log(np.array(cv2.mean(view.picture, side)[:3]) / seen.gain + DARK_OFFSET))
+def _framing(view: View, square: int, thickness: Thickness, shift: float = 0.0) -> Framing:
+    framing = Framing.of(view.pose, view.pose.spots[square], thickness)
+    return replace(framing, to_picture=framing.to_picture @ [[1, 0, shift], [0, 1, 0], [0, 0, 1]])
+
+
+def _ask(
+    view: View,
+    square: int,
+    thickness: Thickness,
+    palette: Array | None,
+    earlier: Agreed | None = None,
+    shift: float = 0.0,
+    mirrored: bool = False,
+) -> Array:
+    framing, side, then = _framing(view, square, thickness, shift), slice(None, None, -1 if mirrored else 1), None
+    if earlier:
+        cut = _framing(earlier.view, square, thickness, shift).cut(earlier.view.picture)
+        then = (cut[:, side] * (view.light / earlier.view.light)).clip(max=255)
+    lit = None if palette is None else light.relit(palette, view.light)
+    was_bare = bool(earlier and not earlier.stack)
+    answers = reader_answers(framing.cut(view.picture)[:, side], then, was_bare, framing.hints, lit).astype(float)
+    answers[outputs.COLOUR] = light.relit(answers[outputs.COLOUR], 1 / view.light)
+    return answers

@@ -1,0 +1,109 @@
+"""Every number that vision is tuned by.
+
+Times are in seconds, lengths in grid spacings, colours in logarithms of a pixel's value, and odds in nats.
+What the networks were trained with is in portraits.py and outputs.py, and can't be tuned.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class VisionConfig:
+    # When to look.
+    frame_s: float = 1 / 16  # faster cameras add only work
+    idle_frame_s: float = 1 / 8  # once the mat has been still for `idle_look_s`
+    settle_s: float = 0.12  # of stillness over the mat
+    look_again_s: float = 0.4  # while the picture is restless, or after a look that failed
+    look_past_arm_s: float = 0.9  # what was taken for a moving arm may be something else
+    idle_look_s: float = 1.5  # a change may come between two frames, with no movement seen
+    prove_s: float = 8.0  # between proofs of the mat, while enough of it stays as it was
+    unchanged_squares: int = 4  # are enough
+    search_s: float = 0.4
+    slow_search_s: float = 1.5  # after `eager_searches` have failed
+    eager_searches: int = 10
+
+    # Finding the mat. Beliefs are the heights of the finder's peaks, from 0 to 1.
+    search_sides_px: tuple[int, ...] = (640, 320, 1280)  # for the usual mat, one that fills the picture, a small one
+    finder_spacing_px: float = 42.0  # the middle of what the finder was trained on
+    least_peak: float = 0.12
+    node_miss: float = 0.33  # from the ideal grid: X's drawn by eye, and the fit's own error
+    new_mat_belief: float = 0.6
+    known_mat_belief: float = 0.35  # where a mat is expected
+    fewest_crosses: int = 2  # nine stacks in a grid are no mat
+    mark_moved: float = 0.045  # less is the finder's own noise
+    mat_moved: float = 0.45  # further than this, its squares must be matched to the game afresh
+    same_mat: float = 0.55  # the share of its detail that stands in for the finder, on a mat that has been played on
+    least_shared_detail: float = 0.2  # with a calibration's picture, which has no tiles
+
+    # Tracking the picture.
+    tracked_spacing_px: float = 30.0  # at least; the picture is halved down to this
+    tracked_reach: float = 4.0  # round the centre
+    features: int = 60
+    fewest_features: int = 8
+    still_px: float = 0.12  # of the halved picture: the tracker's own noise
+    shaken_s: float = 0.5  # after the picture last shifted, for which every frame is followed
+    renew_s: float = 3.0  # between key frames, as the tiles and the light change
+    renew_after: float = 0.3  # of drift from the key frame
+
+    # Movement and arms.
+    arm_reach: float = 5.5  # round the centre, in which arms are followed
+    moved: float = 0.13
+    foreground: float = 0.15
+    shadow: float = 0.5  # a plain change of brightness under this is shade
+    moving_area: float = 0.035  # square spacings: about a fingertip
+    reaching_area: float = 0.12
+    outside: float = 2.3  # from the centre, where an arm must extend to
+    compare_back_s: float = 0.12  # the same at any frame rate
+    spares: tuple[float, float] = (1.7, 3.6)  # from the centre, between which players keep their tiles
+    reply_s: float = 0.15  # of an arm from the other side, to count a new reach
+    resting_s: float = 4.0  # after which a still hand covers only its own squares
+
+    # Reading stacks.
+    pixel_change: float = 0.1  # above a camera's noise
+    changed_pixels: int = 32  # of a portrait, to read it again
+    same_view_deg: float = 5.0  # beyond this, an earlier portrait can't be compared
+    think_again: float = 0.9  # the chance of a height, below which a square is read in other framings too
+    second_thoughts: int = 2  # of them
+    untouched: float = 2.0
+    disturbed: float = -3.0
+    under_hand: float = 0.0
+    plainly_under_hand: float = 2.5
+    hand_with_arm: float = -5.0  # where an arm reaches a changed square, it takes less to believe in a hand
+    under_thing: float = 0.5
+    lies_flat: float = 0.8  # the chance that a thing has room for no more than one tile under it or behind it
+    stray: float = 1.5
+    strange: float = 2.5
+    strange_colour: float = 0.4  # this far from both colours, even odds will do
+    buried_weight: float = 0.6  # buried colours count for less than heights and tops
+    misread: float = 2.0
+    most_odds: float = 14.0  # the networks learned from renderings, so their extremes are not to be believed
+
+    # Learning the set.
+    recent_samples: int = 14  # of each colour, so that learning follows the light
+    most_samples: int = 120
+    measured_stacks: int = 20  # the latest, for the thickness
+    known_height: float = 8.0  # how much it counts that the judge agreed a measured stack's height
+    spare_belief: float = 0.3  # the finder's, in a pile beside the mat
+    most_spares: int = 6
+    each_tile: float = 0.5  # of two heights that fit a pile equally, the lower is likelier
+    pile_doubt: float = 0.65  # of the reader's own, which allows for far sloppier stacks than people build
+    same_colour: float = 0.06  # the scatter of one colour's tiles
+    other_colour: float = 0.25  # two colours nearer than this are too alike
+    refit_thickness: float = 0.08  # a change, as a logarithm, that is worth reading again for
+    refit_colour: float = 0.1
+    new_set_s: float = 1.5  # of strange tiles on an empty mat, before learning them
+    refresh_bare_s: float = 20.0
+
+    # What makes a poor view.
+    black: int = 24  # the brightest pixel
+    dim: int = 60
+    blurred: float = 0.33  # of the contrast that fine detail had
+    elevations_deg: tuple[float, float] = (24.0, 60.0)
+    smallest_spacing_px: float = 70.0
+    thinnest_edge_px: float = 3.0
+    glare_share: float = 0.04  # of the mat, burnt out
+
+
+CONFIG = VisionConfig()

@@ -1,0 +1,65 @@
+"""Searching a live picture for the mat, and naming its squares as they were named before."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from referee.arrays import Array, Picture
+from referee.rules.position import Position, turned
+from referee.vision import light
+from referee.vision.config import CONFIG
+from referee.vision.evidence import sighting
+from referee.vision.finding import find_mat
+from referee.vision.marks import nearest_turn, renamed
+from referee.vision.pose import Pose
+from referee.vision.stacks import Look
+from referee.vision.tile_set import TileSet
+from referee.vision.view import View, size_of
+
+_MOST_FOR_A_SQUARE = 5.0  # nats; a move may have been made meanwhile
+_DETAIL_WORTH = 40.0  # nats for sharing all of the mat's and the table's detail
+_TURNED = 1.0  # nats; a camera is more often put back than carried round
+
+
+class Search:
+    """Searches often at first, and then seldom enough to keep a camera live."""
+
+    def __init__(self) -> None:
+        self.glimpsed: Array = np.zeros((0, 2))  # X's of something that was not quite a mat
+        self.is_cut_off = False
+        self.restart()
+
+    def restart(self) -> None:
+        self._failures, self._due = 0, -math.inf
+
+    def is_due(self, t: float) -> bool:
+        return t >= self._due
+
+    def run(self, t: float, picture: Picture) -> Pose | None:
+        """The mat's pose, with its squares named as seen from the near edge."""
+        usual, *rarer = CONFIG.search_sides_px
+        grid = find_mat(picture, (usual, rarer[self._failures % len(rarer)]))
+        self._failures += 1
+        self._due = t + (CONFIG.search_s if self._failures < CONFIG.eager_searches else CONFIG.slow_search_s)
+        pose = Pose.from_marks(grid.marks, size_of(picture)) if grid and grid.is_mat else None
+        self.glimpsed = grid.marks[grid.crosses] if grid and grid.belief > CONFIG.known_mat_belief else np.zeros((0, 2))
+        self.is_cut_off = bool(pose and not pose.is_inside(size_of(picture)))
+        return None if self.is_cut_off else pose
+
+
+def matching_turn(look: Look, tiles: TileSet, position: Position, then: View | None) -> int:
+    """The renaming of this look's squares that best suits the game's position, and the mat as it last looked."""
+    squares, view = sighting(look, tiles).squares, look.view
+    costs = np.zeros(4)
+    for turn in range(4):
+        stacks = turned(position, -turn).stacks
+        costs[turn] = sum(
+            min(seen.cost(stack), _MOST_FOR_A_SQUARE) for seen, stack in zip(squares, stacks, strict=True)
+        )
+        if then:
+            named = View(view.picture, Pose(view.pose.projection, renamed(view.pose.marks, turn)), view.from_whole)
+            costs[turn] -= _DETAIL_WORTH * float((light.detail(named) * light.detail(then)).sum())
+    costs[nearest_turn(view.pose.marks, then.pose.marks) if then else 0] -= _TURNED
+    return int(costs.argmin())

@@ -1,0 +1,82 @@
+"""Reading one photo, with no game behind it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from referee.arrays import Picture
+from referee.observation import Evidence
+from referee.rules.position import UNSEEN, Position
+from referee.vision import outputs
+from referee.vision.config import CONFIG
+from referee.vision.evidence import sighting
+from referee.vision.inference import sure_bar
+from referee.vision.learning import Learner, samples
+from referee.vision.portraits import KNOWN
+from referee.vision.pose import Pose
+from referee.vision.stacks import Agreed, Look, StackReader
+from referee.vision.tile_set import TileSet
+from referee.vision.view import View
+
+_FITTING_ROUNDS = 3
+_CANNOT_TELL = 0.4  # nats between a bare X and a tile
+
+
+@dataclass(frozen=True)
+class PhotoReading:
+    """Squares are in the camera's order."""
+
+    look: Look
+    position: Position
+    sure: bool
+    has_other_tiles: bool  # most of them have neither of the set's colours
+
+
+def guess_set(view: View, so_far: TileSet) -> TileSet:
+    """With what this view suggests, where the set is not yet known."""
+    learner = Learner(so_far.samples)
+    learner.look(StackReader(), view)
+    return learner.guess
+
+
+def with_spares(picture: Picture, pose: Pose, so_far: TileSet) -> TileSet:
+    learner = Learner(so_far.samples)
+    learner.measure_spares(picture, pose)
+    return learner.known
+
+
+def learn_set(view: View, earlier: Sequence[Agreed], position: Position) -> tuple[Look, TileSet]:
+    """From a view of a known position. Knowing the colours helps with the thickness, and the other way round."""
+    tiles = TileSet()
+    for _ in range(_FITTING_ROUNDS):
+        look = StackReader(earlier).look(view, tiles)
+        tiles = TileSet(samples(look, position.stacks, range(9)))
+    return look, tiles
+
+
+def read_view(
+    view: View, tiles: TileSet, earlier: Sequence[Agreed | None] = (None,) * 9, *, calibrated: bool
+) -> PhotoReading:
+    reader = StackReader(earlier)
+    look = reader.second_thoughts(reader.look(view, tiles), tiles)
+    sides = [each.sides_show for each in tiles.samples] + look.answers[look.occupied, outputs.SIDES_SHOW].tolist()
+    sides_show = bool(np.sum(sides) > 0)
+    seen = sighting(look, tiles, buried_weight=1.0 if sides_show else CONFIG.buried_weight / 2)
+    position, chance = seen.reading(guess=sides_show)
+    for square, stack in zip(seen.squares, position.stacks, strict=True) if sides_show else ():
+        chance *= square.chance_of_colours(len(stack))
+    stacks = [UNSEEN if _is_hidden(each) else stack for each, stack in zip(seen.squares, position.stacks, strict=True)]
+    sure = chance > sure_bar() and UNSEEN not in stacks and not seen.strays
+    # A guessed thickness may be out by a whole tile in every stack alike, which only a close picture would show.
+    is_close = view.pose.spacing_px >= CONFIG.smallest_spacing_px
+    sure &= calibrated or (is_close and tiles.thickness.doubt <= KNOWN)
+    strange = sum(each.strange for each in seen.squares)
+    return PhotoReading(look, Position(tuple(stacks)), sure, strange > max(1, look.occupied.sum()) / 2)
+
+
+def _is_hidden(seen: Evidence) -> bool:
+    """Behind a nearer stack, an empty X looks the same as a tile."""
+    return seen.covered or seen.strange or max(seen.heights[:2]) < _CANNOT_TELL

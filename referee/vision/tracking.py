@@ -1,0 +1,101 @@
+"""Keeping hold of the mat from frame to frame, and checking that it is still there."""
+
+from __future__ import annotations
+
+import math
+from enum import Enum, auto
+
+import numpy as np
+
+from referee.arrays import Array, Picture
+from referee.vision.config import CONFIG
+from referee.vision.finding import Grid, find_near
+from referee.vision.light import crispness
+from referee.vision.motion import Motion
+from referee.vision.pose import GRID, Pose
+from referee.vision.registration import Registration
+from referee.vision.view import size_of
+
+_UNDER_STACK = 0.1  # the weight of a place whose X is hidden, and so only guessed at
+_ENOUGH_CROSSES = 4
+
+
+class Proof(Enum):
+    THERE = auto()
+    MOVED = auto()  # so far that its squares might be taken for each other
+    MISSING = auto()
+
+
+class MatTracker:
+    """From the picture in which a mat was found, until it is lost."""
+
+    def __init__(self, picture: Picture, pose: Pose) -> None:
+        self.pose, self.size_wh = pose, size_of(picture)
+        self.crispness = crispness(picture)
+        self.proved_at = self._shaken_at = self._renewed_at = -math.inf
+        self._registration = Registration(picture, pose)
+        self.motion = Motion(self._registration, pose, self.size_wh)
+
+    @property
+    def is_locked(self) -> bool:
+        """Whether the last frame could be followed from the one before."""
+        return self._registration.is_locked
+
+    def follow(self, t: float, picture: Picture) -> bool:
+        """Whether anything over the mat is moving."""
+        self._registration.take(picture)
+        # Most cameras stand still, and checking that costs less than following them.
+        if t - self._shaken_at < CONFIG.shaken_s or not self.motion.is_steady():
+            self._register(t)
+        return self.motion.see(t)
+
+    def _register(self, t: float) -> None:
+        step = self._registration.follow()
+        if step is not None or not self.is_locked:
+            self._shaken_at = t
+        if step is not None:
+            self.pose = self.pose.moved(step)
+            if self._registration.has_drifted:
+                self.pose = Pose.from_marks(self.pose.marks, self.size_wh)
+                self._registration.renew(self.pose)
+
+    def prove(self, t: float, picture: Picture) -> Proof:
+        """Looks for the mat where it should be, and corrects the pose by what it finds."""
+        grid = find_near(picture, self.pose)
+        if grid is None or grid.belief < CONFIG.known_mat_belief:
+            return Proof.MISSING
+        marks = self._corrected(grid)
+        if (moved := float(abs(marks - self.pose.marks).mean()) / self.pose.spacing_px) > CONFIG.mat_moved:
+            return Proof.MOVED
+        if moved:
+            try:
+                self.pose = Pose.checked(marks, self.size_wh)
+            except ValueError:
+                return Proof.MISSING
+        if moved or not self.is_locked:
+            self._registration.renew(self.pose)
+        self.proved_at = t
+        return Proof.THERE
+
+    def calm(self, t: float) -> complex:
+        """Notes that no hand is over the mat. Returns the bearing of any spare tile taken since the last time."""
+        if t - self._renewed_at > CONFIG.renew_s or not self.is_locked:
+            self._renewed_at = t
+            self._register(t)
+            self._registration.renew(self.pose)
+        if not self.motion.suits(self.pose):
+            self.motion = Motion(self._registration, self.pose, self.size_wh)
+            self.motion.see(t)
+        return self.motion.calm()
+
+    def _corrected(self, grid: Grid) -> Array:
+        """The marks stay exactly as they are unless they have plainly moved, so that portraits stay alike."""
+        marks, least = self.pose.marks, CONFIG.mark_moved * self.pose.spacing_px
+        weights = np.sqrt(np.where(grid.crosses, 1, _UNDER_STACK) * (grid.beliefs + 1e-3))[:, None]
+        places = np.c_[GRID, np.ones(9)]
+        shifts = places @ np.linalg.lstsq(places * weights, (grid.marks - marks) * weights)[0]
+        if np.linalg.norm(shifts, axis=1).mean() > least * (1 if grid.crosses.sum() >= _ENOUGH_CROSSES else 2.5):
+            marks = marks + shifts
+        # An X that was under a stack when the mat was found may turn out to be drawn elsewhere.
+        elsewhere = grid.crosses & (grid.beliefs > 0.6) & (np.linalg.norm(grid.marks - marks, axis=1) > 1.5 * least)
+        return np.where(elsewhere[:, None], grid.marks, marks)

@@ -12,7 +12,7 @@ from referee.rules.position import SQUARES
 from referee.vision import colours, outputs
 from referee.vision.config import CONFIG
 from referee.vision.portraits import KNOWN
-from referee.vision.stacks import Look, SquareReading
+from referee.vision.stacks import Agreed, Look, SquareReading
 from referee.vision.tile_set import TileSet
 
 _HEIGHTS = np.arange(outputs.TALLEST + 1)
@@ -24,17 +24,25 @@ def sighting(look: Look, known: TileSet, *, buried_weight: float = CONFIG.buried
         seen = _evidence(reading, tops[n], buried_weight)
         if look.hidden[n] or strange[n]:
             seen = replace(seen, covered=bool(look.hidden[n]), strange=bool(strange[n]))
-        elif agreed and look.untouched[n] > CONFIG.untouched:
-            seen = replace(seen, unmoved=agreed.stack)
-        elif agreed and agreed.reading and look.untouched[n] > CONFIG.disturbed:
-            # A stack known to be other than it looks, say after a correction, will look no better under a shadow.
-            then = agreed.reading
-            top_then = 0.0 if then.tiles.palette is None else float(then.answers[outputs.TOP][:2] @ [1, -1])
-            misread = _evidence(then, top_then, buried_weight).cost(agreed.stack)
-            seen = replace(seen, forgiven=(agreed.stack, misread) if misread > CONFIG.misread else None)
+        elif agreed:
+            seen = _given(agreed, seen, look.untouched[n], buried_weight)
         squares.append(seen)
     loose = (look.answers[:, outputs.STRAY] > CONFIG.stray) & ~look.hidden
     return Sighting(tuple(squares), look.hand_in_sight, tuple(square for square in SQUARES if loose[square]))
+
+
+def _given(agreed: Agreed, seen: Evidence, untouched: float, buried_weight: float) -> Evidence:
+    """The evidence, with what follows from the stack that was last agreed on."""
+    misread = 0.0
+    if then := agreed.reading:
+        top_then = 0.0 if then.tiles.palette is None else float(then.answers[outputs.TOP][:2] @ [1, -1])
+        misread = _evidence(then, top_then, buried_weight).cost(agreed.stack)
+    # Moving shade can hide a change, so a stack that now looks like another needs better odds of being untouched.
+    if untouched > CONFIG.untouched + min(max(0.0, seen.cost(agreed.stack) - misread), CONFIG.most_odds / 2):
+        return replace(seen, unmoved=agreed.stack)
+    # A stack known to be other than it looks, say after a correction, will look no better under a shadow.
+    forgiven = untouched > CONFIG.disturbed and misread > CONFIG.misread
+    return replace(seen, forgiven=(agreed.stack, misread)) if forgiven else seen
 
 
 def _evidence(reading: SquareReading, top: float, buried_weight: float) -> Evidence:

@@ -179,7 +179,8 @@ class StackReader:
 
     def _earlier(self, view: View, square: int) -> Agreed | None:
         agreed = self._agreed[square]
-        return agreed if agreed and agreed.is_comparable(view) else None
+        was_covered = agreed and agreed.reading and agreed.reading.answers[outputs.UNDER_THING] > CONFIG.under_thing
+        return agreed if agreed and not was_covered and agreed.is_comparable(view) else None
 
 
 def _is_bare(reading: SquareReading) -> bool:

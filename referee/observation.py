@@ -101,10 +101,6 @@ class Evidence:
         seen = self.stack(len(stack), Player(stack[-1]), guess=False)
         return "".join(new if old == UNKNOWN else old for old, new in zip(stack, seen, strict=True))
 
-    def chance_of_colours(self, height: int) -> float:
-        """That the likeliest buried colours for this height are all right."""
-        return math.prod(1 / (1 + math.exp(-1.4 * abs(odds))) for odds in self.differs[height][: max(0, height - 1)])
-
     def options(self, *, guess: bool) -> list[tuple[float, str]]:
         """The likeliest stack for each height and top, with its cost, best first."""
         if self.covered:
@@ -118,6 +114,14 @@ class Evidence:
                 stack for stack in stacks if (len(stack), stack[-1:]) != (len(self.unmoved), self.unmoved[-1:])
             } | {self.unmoved}
         return sorted((self.cost(stack), stack) for stack in stacks)
+
+    def colourings(self) -> list[tuple[float, str]]:
+        """The guessed options, and those that differ from one of them in a buried colour, best first."""
+        found = self.options(guess=True)
+        others = (
+            stack[:n] + Player(stack[n]).opponent + stack[n + 1 :] for _, stack in found for n in range(len(stack) - 1)
+        )
+        return sorted([*found, *((self.cost(stack), stack) for stack in others)])
 
     def joined(self, other: Evidence) -> Evidence:
         """With a second camera's evidence."""
@@ -151,11 +155,14 @@ class Sighting:
         return sum(map(Evidence.cost, self.squares, position.stacks))
 
     def reading(self, *, guess: bool = False) -> tuple[Position, float]:
-        """The likeliest position, whatever the rules say, and the chance that its heights and tops are all right."""
+        """The likeliest position, whatever the rules say, and the chance that its heights and tops are all right.
+
+        With `guess`, every buried colour is given too, and counts towards the chance.
+        """
         beam: list[tuple[float, float, tuple[str, ...]]] = [(0.0, 0.0, ())]  # with rarity, and without
         for evidence in self.squares:
-            options = evidence.options(guess=guess)
-            options = [(cost, stack) for cost, stack in options[:5] if cost < options[0][0] + _WORTH_TRYING]
+            options = evidence.colourings()[:10] if guess else evidence.options(guess=False)[:5]
+            options = [(cost, stack) for cost, stack in options if cost < options[0][0] + _WORTH_TRYING]
             grown = ((cost + more, (*stacks, stack)) for _, cost, stacks in beam for more, stack in options)
             beam = sorted((cost + _rarity(stacks), cost, stacks) for cost, stacks in grown)[:30]
             beam = [entry for entry in beam if entry[0] < beam[0][0] + _WORTH_TRYING]

@@ -13,7 +13,8 @@ from training import things
 from training.solids import HAND, SPARE, STRAY, Group, turned
 from training.tiles import FACES_EACH, Tiles
 
-_HEIGHTS = np.array([0.25, 0.24, 0.19, 0.14, 0.125, 0.05, 0.005])
+_HEIGHTS = np.array([0.22, 0.24, 0.19, 0.15, 0.125, 0.07, 0.005])
+_FURTHEST_OFF = 0.35  # from its X, at which a stack still stands on it
 STRANGE = 2  # the colour of a tile from another set
 _BETWEEN = np.array([(x, y) for x in np.arange(-1, 1.1, 0.5) for y in np.arange(-1, 1.1, 0.5) if x % 1 or y % 1])
 
@@ -43,7 +44,7 @@ class Dealer:
     def __init__(self, rng: Generator, tiles: Tiles, spots: Array, eye: Array) -> None:
         self._rng, self._tiles, self._spots, self._eye = rng, tiles, spots, eye
         self._miss = rng.choice([0.04, 0.07, 0.1, 0.13], p=[0.2, 0.4, 0.3, 0.1])
-        self._slip = rng.choice([0.012, 0.025, 0.035, 0.05], p=[0.12, 0.3, 0.38, 0.2]) * tiles.width / 0.55
+        self._slip = rng.choice([0.012, 0.025, 0.035, 0.05], p=[0.15, 0.42, 0.33, 0.1]) * tiles.width / 0.55
         self._twist = rng.choice([0.06, 0.2, 0.35, 2.0])
         hides = tiles.thickness * math.hypot(eye[0], eye[1]) / eye[2]  # spacings of the mat behind each tile
         self._crowding = rng.uniform(0.6, 0.95) * min(max(0.17 / hides, 0.45), 1)
@@ -84,7 +85,7 @@ class Dealer:
                     rng, self._eye[:2] / np.linalg.norm(self._eye[:2]) * rng.uniform(1.4, 2.6) + rng.normal(0, 1, 2)
                 )
             )
-        if rng.random() < 0.27:
+        if rng.random() < 0.22:
             extras += self._hand(stacks)
         return self._laid(stacks, strays, extras)
 
@@ -122,7 +123,8 @@ class Dealer:
         if kind < 0.54:
             return stack[: -1 if rng.random() < 0.75 else -2]
         if kind < 0.64:  # straightened, nudged or put back, perhaps with another tile
-            again = self._pile(np.add(stack[0].xy, rng.normal(0, 0.06, 2)), len(stack), self._slip)
+            off = stack[0].xy - self._spots[square] + rng.normal(0, rng.choice([0.05, 0.16]), 2)
+            again = self._pile(self._on(square, off), len(stack), self._slip)
             again = tuple(
                 replace(new, colour=old.colour, print=old.print) for new, old in zip(again, stack, strict=True)
             )
@@ -130,9 +132,12 @@ class Dealer:
         return self._stack(square) if rng.random() < 0.2 + 0.7 * self._crowding else ()
 
     def _stack(self, square: int) -> Pile:
-        at = self._spots[square] + np.clip(self._rng.normal(0, self._miss, 2), -0.23, 0.23)
+        at = self._on(square, self._rng.normal(0, self._miss if self._rng.random() < 0.93 else 0.2, 2))
         pile = self._pile(at, 1 + self._rng.choice(7, p=_HEIGHTS), self._slip)
         return (replace(pile[0], colour=STRANGE),) if self._rng.random() < 0.025 else pile
+
+    def _on(self, square: int, off: Array) -> Array:
+        return np.asarray(self._spots[square] + off * min(1, _FURTHEST_OFF / math.hypot(*off)))
 
     def _pile(self, at: Array, height: int, slip: float) -> Pile:
         rng = self._rng

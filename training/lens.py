@@ -12,7 +12,7 @@ POWER, CONTRAST, HAZE, SHOULDER, BLUR, STREAK, NOISE, SHARPENING, COARSENESS, SH
 
 def invent(rng: Generator, level: float) -> Array:
     """`level` is the mean colour of what it is pointed at, by which it sets its exposure."""
-    exposure = np.clip(0.22 / level, 0.3, 5) ** rng.uniform(0.5, 1) * paint.log_uniform(rng, 0.5, 1.45)
+    exposure = np.clip(0.22 / level, 0.3, 5) ** rng.uniform(0.5, 1) * paint.log_uniform(rng, 0.6, 1.6)
     gain = exposure * np.exp(rng.normal(0, 0.12) * np.array([-1, 0, 1]) + rng.normal(0, 0.04, 3))
     tone = [
         1 / rng.uniform(1.9, 2.4),
@@ -21,10 +21,10 @@ def invent(rng: Generator, level: float) -> Array:
         rng.choice([0, 0.4]),
     ]
     # A picture that nobody could read teaches nothing, so most cameras are decent.
-    blur, noise, coarseness = (0.85, 4, 0.7) if rng.random() < 0.65 else (1.3, 9, 1.5)
-    optics = [paint.log_uniform(rng, 0.38, blur), 0, paint.log_uniform(rng, 0.6, noise), rng.uniform(0, 1)]
+    blur, noise, coarseness = (0.85, 4, 0.7) if rng.random() < 0.75 else (1.3, 9, 1.5)
+    optics = [paint.log_uniform(rng, 0.38, blur), 0, paint.log_uniform(rng, 0.6, noise), rng.random() ** 2]
     shade = rng.uniform(0.3, 0.75) if rng.random() < 0.15 else rng.uniform(0, 0.15)
-    glare = rng.uniform(0.1, 0.5) if rng.random() < 0.09 else 0
+    glare = rng.uniform(0.1, 0.5) if rng.random() < 0.12 else 0
     return np.array([*gain, *tone, *optics, paint.log_uniform(rng, 0.12, coarseness), shade, glare], np.float32)
 
 

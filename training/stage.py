@@ -30,7 +30,7 @@ class Viewpoint:
 
     @classmethod
     def invent(cls, rng: Generator) -> Viewpoint:
-        rise = math.radians(rng.uniform(*[(25, 58), (14, 28), (56, 88)][rng.choice(3, p=[0.79, 0.15, 0.06])]))
+        rise = math.radians(rng.uniform(*[(25, 58), (14, 28), (56, 88)][rng.choice(3, p=[0.83, 0.13, 0.04])]))
         heading = rng.integers(4) * np.pi / 2 + rng.normal(0, 0.25 if rng.random() < 0.5 else 9)
         return cls(heading, rise, paint.log_uniform(rng, 4.8, 15), rng.normal(0, 0.06))
 
@@ -69,7 +69,7 @@ class Viewpoint:
 
 def light(rng: Generator, viewpoint: Viewpoint) -> list[float]:
     """Two lamps and a sky that together put one unit of white light on the table."""
-    shares = rng.dirichlet([1.8, 0.6, 1.4]) * 0.94 + [0, 0, 0.06]
+    shares = rng.dirichlet([1.4, 0.5, 1.7]) * 0.94 + [0, 0, 0.06]
     warmth, hue = rng.choice([0.08, 0.35]), rng.choice([0.04, 0.04, 0.3])
     tints = np.exp(rng.normal(0, warmth, (3, 1)) * [-1, 0, 1] + rng.normal(0, hue, (3, 3))) * shares[:, None]
     tints /= tints.sum(0)
@@ -84,11 +84,12 @@ def light(rng: Generator, viewpoint: Viewpoint) -> list[float]:
 
 
 def ground(rng: Generator, viewpoint: Viewpoint) -> list[float]:
-    """How the table's texture lies, where the table ends, the room beyond it, and their gloss."""
+    """How the table's texture lies, where the table ends, the room beyond it, their gloss, and the light in crevices."""
     across, along = solids.turned(rng.uniform(0, 2 * np.pi))[:2, :2] / paint.log_uniform(rng, 4, 14)
     far = _direction(viewpoint.heading + np.pi + rng.normal(0, 0.7), 0)[:2]
     lie = [*across, rng.random(), *along, rng.random(), *far, -paint.log_uniform(rng, 2.8, 30), *paint.colour(rng) / 2]
-    return [*lie, rng.choice([0, 0.1, 0.3, 0.8], p=[0.4, 0.35, 0.2, 0.05]), rng.random(), paint.log_uniform(rng, 5, 80)]
+    gloss = [rng.choice([0, 0.1, 0.3, 0.8], p=[0.4, 0.35, 0.2, 0.05]), rng.random(), paint.log_uniform(rng, 5, 80)]
+    return [*lie, *gloss, rng.uniform(0.25, 1.2)]
 
 
 def shot(

@@ -57,8 +57,9 @@ def invent(rng: Generator) -> Tiles:
     thickness = paint.log_uniform(rng, *((0.038, 0.085) if thin else (0.07, 0.27)))
     if cube:
         thickness = min(0.62, 2 * half * min(rng.uniform(0.55, 1.4), 1))
-    pillowed = rng.random() < (0.4 if corner == half else 0.12) and not striped
-    bevel = min(thickness * rng.uniform(0.25, 0.5), 0.1) if pillowed else paint.log_uniform(rng, 0.003, 0.025)
+    pillowed = rng.random() < (0.3 if corner == half else 0.1) and not striped
+    # Square-cut tiles of one colour show hardly any seam.
+    bevel = min(thickness * rng.uniform(0.25, 0.5), 0.1) if pillowed else paint.log_uniform(rng, 0.0008, 0.02)
     bevel = min(bevel, thickness * (0.2 if striped else 0.49))
     taper = rng.uniform(-0.15, 0.25) if rng.random() < 0.07 and not striped else 0.0
     gloss, shine = rng.choice([rng.uniform(0, 0.5), rng.uniform(0.6, 1.3)]), paint.log_uniform(rng, 8, 400)
@@ -72,7 +73,7 @@ def _colours(rng: Generator) -> Array:
     while True:
         pick = paint.wood if rng.random() < 0.07 else paint.colour
         one, other, third = pick(rng), pick(rng), paint.colour(rng)
-        least = 0.16 if rng.random() < 0.2 else 0.3
+        least = rng.choice([0.16, 0.3, 0.45], p=[0.12, 0.38, 0.5])
         if paint.apart(one, other) > least and min(paint.apart(one, third), paint.apart(other, third)) > 0.35:
             return np.array([one, other, third])
 
@@ -115,7 +116,7 @@ def _plain(rng: Generator, colours: Array, round_: bool) -> tuple[list[Array], l
         ["coloured", "ribbed", "core", "sandwich"], p=[0.55, 0.25, 0.12, 0.08] if round_ else [0.5, 0.03, 0.39, 0.08]
     )
     core = (paint.wood(rng, 0.55), paint.wood(rng, 0.55), paint.white(rng), paint.colour(rng))[rng.integers(4)]
-    rough = paint.log_uniform(rng, 0.01, 0.2)
+    rough = paint.log_uniform(rng, 0.005, 0.16)
     rough_edge = rough + (rng.uniform(0, 0.25) if siding == "core" or rng.random() < 0.3 else 0)
     cells = (int(rng.integers(3, 40)), int(rng.integers(8, 40)))
     edge_cells = (int(rng.choice([6, 12, 100])), int(rng.integers(4, EDGE)))
@@ -124,6 +125,7 @@ def _plain(rng: Generator, colours: Array, round_: bool) -> tuple[list[Array], l
     rim, pictured = bool(rng.random() < 0.4), rng.uniform(0.2, 0.7)
     groove_depth, rib_depth = rng.uniform(0.2, 0.75), rng.uniform(0.1, 0.45)
     plies = rng.uniform(7, 25) if siding == "core" and rng.random() < 0.65 else 0  # which look much like seams
+    shades = rng.choice([0, 0.04])  # by which one player's tiles differ
     faces, edges = [], []
     for body in colours:
         ink = paint.ink_for(rng, body)
@@ -148,7 +150,7 @@ def _plain(rng: Generator, colours: Array, round_: bool) -> tuple[list[Array], l
                 stencil[np.hypot(abs(_U) - 0.12 * (lining + 1), abs(_V) - 0.15 * (letters - 1)) < 0.13] = 255
             paint.lay_on(face, stencil, body * 0.15 if marking == "holes" and rib_depth < 0.3 else ink)
             pattern = rough_edge * paint.grain(rng, (AROUND, EDGE), edge_cells)
-            pattern += rng.normal(0, 0.04)
+            pattern += rng.normal(0, shades)
             if siding == "ribbed":
                 pattern += rib_depth * (np.sin(2 * np.pi * ribs * _EDGE_TURN) - 0.4)
             elif plies:

@@ -34,7 +34,7 @@ struct Shot {
     float width, height, textures;
     Lamp lamps[2];
     V sky, table_u, table_v, table_edge, room;
-    float mat_gloss, table_gloss, ground_shine;
+    float mat_gloss, table_gloss, ground_shine, crevice_light;
     float spots[9][2];
     Groups groups;
     Solid solids[MOST_SOLIDS];
@@ -213,8 +213,8 @@ FN void pixel(const Shot &shot, const Textures *all, int x, int y, int samples, 
         if (hit.distance < FAR) {
             Surface next = surface(shot, textures, from, onward, hit);
             next.gloss = 0;
-            // What lies close by is in a crevice, and gets little of the sky.
-            ambient = next.colour * shot.sky * lesser(0.2f + 2 * hit.distance, 0.85f);
+            // What lies close by is in a crevice. Further bounces, which aren't traced, may light it well or badly.
+            ambient = next.colour * shot.sky * lesser(shot.crevice_light + 2 * hit.distance, greater(shot.crevice_light, 0.85f));
             for (int n = 0; n < 2; n++) ambient = ambient + lamplight(shot, shot.lamps[n], next, onward, disc);
         }
         float mirror = at.gloss * lesser(fresnel(greater(-dot(way, at.normal), 0)), 0.3f);

@@ -73,6 +73,7 @@ class VisionConfig:
     hand_with_arm: float = -5.0  # where an arm reaches a changed square, it takes less to believe in a hand
     under_thing: float = 0.5
     lies_flat: float = 0.8  # the chance that a thing has room for no more than one tile under it or behind it
+    same_thing: float = 0.85  # the share of its lines that a thing keeps, if it has not been moved
     stray: float = 1.5
     strange: float = 2.5
     strange_colour: float = 0.4  # this far from both colours, even odds will do

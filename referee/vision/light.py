@@ -65,7 +65,12 @@ def likeness(now: View, then: View) -> float:
 
 def detail(view: View) -> Array:
     """The lines and grain of the mat and its surrounds, from above, such that a dot product compares two."""
-    shade = logs(cv2.cvtColor(view.flat(2 * _PER_SPACING, _SURROUNDS), cv2.COLOR_BGR2GRAY)).astype(np.float32)
+    return lines_of(view.flat(2 * _PER_SPACING, _SURROUNDS))
+
+
+def lines_of(picture: Picture) -> Array:
+    """Its edges, whatever the light, such that a dot product compares two pictures."""
+    shade = logs(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)).astype(np.float32)
     lines = np.tanh((cv2.GaussianBlur(shade, (0, 0), 0.8) - cv2.GaussianBlur(shade, (0, 0), 3)) / 3)
     return np.asarray(lines / (np.linalg.norm(lines) + 1e-6))
 

@@ -66,8 +66,6 @@ def read_view(
     sides_show = bool(np.sum(sides) > 0)
     seen = sighting(look, tiles, buried_weight=1.0 if sides_show else CONFIG.buried_weight / 2)
     position, chance = seen.reading(guess=sides_show)
-    for square, stack in zip(seen.squares, position.stacks, strict=True) if sides_show else ():
-        chance *= square.chance_of_colours(len(stack))
     stacks = [UNSEEN if _is_hidden(each) else stack for each, stack in zip(seen.squares, position.stacks, strict=True)]
     sure = chance > sure_bar() and UNSEEN not in stacks and not seen.strays
     # A guessed thickness may be out by a whole tile in every stack alike, which only a close picture would show.

@@ -60,6 +60,11 @@ class Framing:
         """Those that a stack of this height can't reach."""
         return max(0, round((_TILES_TALL - height - 0.5) * self.rows_per_tile))
 
+    def rows_about_mark(self) -> slice:
+        """Those of the mat within half a spacing or so of the X."""
+        below = ROWS * (self.hints[5] + 1.6) / 6
+        return slice(round(ROWS - 1.75 * below), round(ROWS - 0.25 * below))
+
     def cut(self, picture: Picture, first_row: int = 0) -> Picture:
         # Cut at twice the size and halve, as a portrait's pixels may be larger than the picture's.
         fine = self.to_picture @ np.array([[0.5, 0, -0.25], [0, 0.5, first_row - 0.25], [0, 0, 1]])

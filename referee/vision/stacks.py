@@ -49,6 +49,10 @@ class SquareReading:
     def height(self) -> int:
         return int(self.answers[outputs.HEIGHT].argmax())
 
+    @property
+    def shows_thing(self) -> bool:
+        return bool(self.answers[outputs.UNDER_THING] > CONFIG.under_thing)
+
     def still_holds(self, view: View) -> bool:
         """Whether the stack looks as it did, whatever has changed behind it."""
         if self.answers[outputs.UNDER_HAND] > CONFIG.under_hand:  # a palm and a bare mat are both nearly blank
@@ -59,8 +63,15 @@ class SquareReading:
             changed = light.changed_pixels(
                 framing.cut(view.picture, first), self.portrait[first:], view.light / self.view.light
             )
-            self._checked.update(view=view, holds=changed < CONFIG.changed_pixels)
+            holds = changed < CONFIG.changed_pixels or (self.shows_thing and self._has_same_lines(view, framing))
+            self._checked.update(view=view, holds=holds)
         return bool(self._checked["holds"])
+
+    def _has_same_lines(self, view: View, framing: Framing) -> bool:
+        """Asked again in another light, or with another neighbour, the network might take a thing for a tile."""
+        rows = framing.rows_about_mark()
+        now, then = (light.lines_of(each[rows]) for each in (framing.cut(view.picture), self.portrait))
+        return bool((now * then).sum() > CONFIG.same_thing)
 
     def thickness(self, height: int | None) -> Thickness:
         """As this stack measures, if it is probably `height` tall."""
@@ -105,9 +116,7 @@ class Look:
 
     @cached_property
     def under_thing(self) -> Array:
-        return np.asarray(
-            (self.answers[:, outputs.UNDER_THING] > CONFIG.under_thing) & (self.untouched < CONFIG.most_odds)
-        )
+        return np.array([each.shows_thing for each in self.readings]) & (self.untouched < CONFIG.most_odds)
 
     @property
     def hand_in_sight(self) -> bool:
@@ -119,7 +128,7 @@ class Look:
 
     @property
     def occupied(self) -> Array:
-        is_thing = self.answers[:, outputs.UNDER_THING] > CONFIG.under_thing
+        is_thing = np.array([each.shows_thing for each in self.readings])
         return np.asarray((chances(self.answers[:, outputs.HEIGHT])[:, 0] < 0.3) & ~self.under_hand & ~is_thing)
 
 
@@ -179,7 +188,7 @@ class StackReader:
 
     def _earlier(self, view: View, square: int) -> Agreed | None:
         agreed = self._agreed[square]
-        was_covered = agreed and agreed.reading and agreed.reading.answers[outputs.UNDER_THING] > CONFIG.under_thing
+        was_covered = agreed and agreed.reading and agreed.reading.shows_thing
         return agreed if agreed and not was_covered and agreed.is_comparable(view) else None
 
 

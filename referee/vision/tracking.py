@@ -16,8 +16,10 @@ from referee.vision.pose import GRID, Pose
 from referee.vision.registration import Registration
 from referee.vision.view import size_of
 
-_UNDER_STACK = 0.1  # the weight of a place whose X is hidden, and so only guessed at
-_ENOUGH_CROSSES = 4
+# In spacings: the finder's errors, and how far a mark is likely to go in each way that a mat's picture can change.
+_AT_CROSS, _UNDER_STACK = 0.03, 0.12
+_SLIDE, _TURN, _STRETCH = 0.3, 0.15, 0.035
+_REWEIGHINGS = 4
 
 
 class Proof(Enum):
@@ -91,11 +93,24 @@ class MatTracker:
     def _corrected(self, grid: Grid) -> Array:
         """The marks stay exactly as they are unless they have plainly moved, so that portraits stay alike."""
         marks, least = self.pose.marks, CONFIG.mark_moved * self.pose.spacing_px
-        weights = np.sqrt(np.where(grid.crosses, 1, _UNDER_STACK) * (grid.beliefs + 1e-3))[:, None]
-        places = np.c_[GRID, np.ones(9)]
-        shifts = places @ np.linalg.lstsq(places * weights, (grid.marks - marks) * weights)[0]
-        if np.linalg.norm(shifts, axis=1).mean() > least * (1 if grid.crosses.sum() >= _ENOUGH_CROSSES else 2.5):
+        shifts = _shifts(self.pose, grid)
+        if np.linalg.norm(shifts, axis=1).mean() > least * (1 if grid.crosses.sum() >= CONFIG.fewest_crosses else 2.5):
             marks = marks + shifts
         # An X that was under a stack when the mat was found may turn out to be drawn elsewhere.
         elsewhere = grid.crosses & (grid.beliefs > 0.6) & (np.linalg.norm(grid.marks - marks, axis=1) > 1.5 * least)
         return np.where(elsewhere[:, None], grid.marks, marks)
+
+
+def _shifts(pose: Pose, grid: Grid) -> Array:
+    """How far each mark has gone, in pixels. A mat slides and turns as a whole, and one stray peak can't shear it."""
+    turning = pose.project(pose.spots + _TURN * np.cross([0, 0, 1], pose.spots)) - pose.marks
+    spreads = pose.spacing_px * np.c_[np.full(9, _SLIDE), _STRETCH * GRID]
+    ways = np.c_[np.kron(spreads, np.eye(2)), turning.ravel()]
+    found = grid.marks - pose.marks
+    errors = pose.spacing_px * np.where(grid.crosses, _AT_CROSS, _UNDER_STACK)
+    misses = np.zeros(9)
+    for _ in range(_REWEIGHINGS):
+        weighed = ways.T * (grid.beliefs / (errors**2 + misses**2 / 2)).repeat(2)
+        shifts = (ways @ np.linalg.solve(weighed @ ways + np.eye(len(weighed)), weighed @ found.ravel())).reshape(9, 2)
+        misses = np.linalg.norm(found - shifts, axis=1)
+    return shifts

@@ -6,7 +6,8 @@ from footage import BEADS, ROOT, SAMPLES, TRUTH, nudged, scene, truth_of
 
 from referee import InputError, demo
 from referee.printable import write_mat
-from referee.vision.finding import find_mat
+from referee.vision import tracking
+from referee.vision.finding import Grid, find_mat
 from referee.vision.locating import Search
 from referee.vision.pose import GRID, Pose, carry
 
@@ -111,3 +112,15 @@ def test_the_tables_grain_does_not_stand_in_for_a_row_that_is_out_of_the_picture
     cut_off = cv2.imencode(".jpg", nudged(capture.read()[1], down=230), [cv2.IMWRITE_JPEG_QUALITY, quality])[1]
     picture = cv2.imdecode(cut_off, cv2.IMREAD_COLOR)
     assert Search().run(0, picture) is None
+
+
+@pytest.mark.parametrize("stray_px", [0, 18])
+def test_a_bumped_mat_is_followed_whole_from_three_crosses_and_one_stray_peak(stray_px, monkeypatch):
+    pose = Pose.from_marks(marks_in(scene(0)), (640, 480))
+    bumped = pose.project(pose.spots + np.array([0.15, -0.1, 0]) + 0.04 * np.cross([0, 0, 1], pose.spots))
+    found, crosses = bumped.copy(), np.isin(range(9), (0, 1, 5))
+    found[8] += stray_px
+    monkeypatch.setattr(tracking, "find_near", lambda *_: Grid(found, np.full(9, 0.8), crosses, 0.8))
+    tracker = tracking.MatTracker(scene(0), pose)
+    assert tracker.prove(0, scene(0)) is tracking.Proof.THERE
+    assert np.linalg.norm(tracker.pose.marks - bumped, axis=1).max() < 0.06 * pose.spacing_px

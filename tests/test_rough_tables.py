@@ -48,9 +48,9 @@ def dappled(picture, t):
     return (picture * shade[..., None]).astype(np.uint8)
 
 
-def with_paper(picture, square):
+def with_paper(picture, square, colour=(120, 135, 140)):
     corners = TRUTH["marks"][square] + SPACING * np.array([(-0.3, -0.2), (0.28, -0.22), (0.33, 0.2), (-0.25, 0.22)])
-    return cv2.fillPoly(picture.copy(), [corners.astype(np.int32)], (120, 135, 140), cv2.LINE_AA)
+    return cv2.fillPoly(picture.copy(), [corners.astype(np.int32)], colour, cv2.LINE_AA)
 
 
 def with_finger(picture, square, colour):
@@ -104,6 +104,14 @@ def test_a_scrap_of_paper_does_not_stand_for_a_move():
     showing = Showing(0, 1, 2, 3, 4)
     assert showing.show(with_paper(scene(4), "b2")) == []
     assert showing.show(with_paper(scene(5), "b2"), seconds=3) == ["pending"]
+
+
+@pytest.mark.parametrize("colour", [(120, 135, 140), (235, 235, 235)], ids=["grey", "white"])
+def test_paper_that_has_not_moved_stays_paper_in_another_light(colour):
+    showing = Showing(0, 1, 2)
+    assert showing.show(with_paper(scene(2), "b1", colour)) == []
+    assert play(showing, lambda picture, t: dappled(with_paper(picture, "b1", colour), t), (2, 3, 4)) == ["move"] * 2
+    assert showing.position == POSITIONS[4]
 
 
 @pytest.mark.parametrize("colour", [(25, 35, 55), (110, 135, 180)], ids=["dark", "pale"])

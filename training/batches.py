@@ -12,7 +12,7 @@ from training.stage import WIDE_WH
 
 Batch = dict[str, Tensor]  # each has a row for each picture
 _LEGIBLE_PX = 3.5
-_GLARING = 0.13  # the share of portraits
+_GLARING = 0.17  # the share of portraits
 KNOWN_HINT = -0.3  # the fourth hint, between a known thickness and a rough one
 _STEEP = 0.77  # the first hint, at 62 degrees
 _NO_EARLIER, _BARE_EARLIER = 0.33, 0.25  # shares of portraits; the rest come with another shot of their square

@@ -75,9 +75,9 @@ def reader_losses(reader: StackReader, batch: Batch) -> Losses:
     heights, then = _lent(said[:, outputs.HEIGHT], _HEIGHT_PRIORS), batch["height_then"]
     risen = with_rises(heights.detach(), _lent(said[:, outputs.RISE], _RISE_PRIORS), then)
     each = {
-        "height": _choice(heights, height) * in_sight,
-        "rise": 0.8 * _choice(risen, height) * in_sight * (then > 0),
-        "top": _choice(said[:, outputs.TOP], batch["top"]) * stands * has_palette,
+        "height": 1.4 * _choice(heights, height) * in_sight,
+        "rise": 1.4 * _choice(risen, height) * in_sight * (then > 0),
+        "top": 1.8 * _choice(said[:, outputs.TOP], batch["top"]) * stands * has_palette,
         "differs": 0.7
         * (_yes_or_no(of_height(said[:, outputs.DIFFERS], height), batch["differs"]) * buried).sum(1)
         * stands,

@@ -9,7 +9,7 @@ import numpy as np
 
 from referee.arrays import Picture
 from referee.observation import Evidence
-from referee.rules.position import UNSEEN, Position
+from referee.rules.position import TILES_EACH, UNSEEN, Position, tile_count
 from referee.vision import outputs
 from referee.vision.config import CONFIG
 from referee.vision.evidence import sighting
@@ -66,7 +66,10 @@ def read_view(
     sides_show = bool(np.sum(sides) > 0)
     seen = sighting(look, tiles, buried_weight=1.0 if sides_show else CONFIG.buried_weight / 2)
     position, chance = seen.reading(guess=sides_show)
-    stacks = [UNSEEN if _is_hidden(each) else stack for each, stack in zip(seen.squares, position.stacks, strict=True)]
+    # With all ten tiles in sight, none is left to stand where it can't be seen.
+    any_left = tile_count(position) != 2 * TILES_EACH
+    pairs = zip(seen.squares, position.stacks, strict=True)
+    stacks = [UNSEEN if _is_hidden(each, any_left or bool(stack)) else stack for each, stack in pairs]
     sure = chance > sure_bar() and UNSEEN not in stacks and not seen.strays
     # A guessed thickness may be out by a whole tile in every stack alike, which only a close picture would show.
     is_close = view.pose.spacing_px >= CONFIG.smallest_spacing_px
@@ -75,6 +78,6 @@ def read_view(
     return PhotoReading(look, Position(tuple(stacks)), sure, strange > max(1, look.occupied.sum()) / 2)
 
 
-def _is_hidden(seen: Evidence) -> bool:
+def _is_hidden(seen: Evidence, may_have_tile: bool) -> bool:
     """Behind a nearer stack, an empty X looks the same as a tile."""
-    return seen.covered or seen.strange or max(seen.heights[:2]) < _CANNOT_TELL
+    return seen.covered or seen.strange or (may_have_tile and max(seen.heights[:2]) < _CANNOT_TELL)

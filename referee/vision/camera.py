@@ -131,8 +131,8 @@ class Camera:
                 return Busy()
         enough = CONFIG.unchanged_squares if memory.learner.known.is_known else 9
         is_due = self._t - tracker.proved_at > CONFIG.prove_s or not isinstance(self._view, Sighting | Busy)
+        pose = tracker.pose
         if is_due or not tracker.is_locked or memory.reader.unchanged_squares(view) < enough:
-            pose = tracker.pose
             if trouble := self._trouble(picture, tracker):
                 return trouble
             if self.tracker is not tracker:
@@ -142,6 +142,7 @@ class Camera:
         look = memory.learner.look(memory.reader, view)
         arm = moving_arm or (tracker.motion.arm() if tracker.is_locked else None)
         if self._shows_hand(look, arm):
+            tracker.pose = pose  # the finder may have taken a knuckle for an X
             if not self.reaches.under_way:
                 self.reaches.see(self._t, arm or Arm.over(np.flatnonzero(look.under_hand)))
             return Busy()

@@ -72,6 +72,7 @@ class VisionConfig:
     plainly_under_hand: float = 2.5
     hand_with_arm: float = -5.0  # where an arm reaches a changed square, it takes less to believe in a hand
     under_thing: float = 0.5
+    thing_like_tile: float = -2.5  # less will do for what might pass for a move, as the set's own tiles score far lower
     lies_flat: float = 0.8  # the chance that a thing has room for no more than one tile under it or behind it
     same_thing: float = 0.85  # the share of its lines that a thing keeps, if it has not been moved
     stray: float = 1.5
@@ -80,6 +81,14 @@ class VisionConfig:
     buried_weight: float = 0.6  # buried colours count for less than heights and tops
     misread: float = 2.0
     most_odds: float = 14.0  # the networks learned from renderings, so their extremes are not to be believed
+
+    # Comparing a stack with the one last agreed. Lengths here are in tiles.
+    compared_weight: float = 1.25  # the reader's odds allow for far sloppier stacks than people build
+    same_pile: float = 0.16  # the scatter between two measurements of one stack
+    each_rise: float = 0.25  # and what each tile put on or taken off adds to that
+    usual_pile_doubt: float = 0.1  # the reader's own, as a logarithm; with more, the scatter grows
+    most_misled: float = 0.7
+    most_measured: float = 4.0  # nats; never enough to accuse on by itself
 
     # Learning the set.
     recent_samples: int = 14  # of each colour, so that learning follows the light

@@ -51,10 +51,23 @@ def _evidence(reading: SquareReading, top: float, buried_weight: float) -> Evide
         fits = fits - CONFIG.each_tile * (_HEIGHTS - 1).clip(min=0)
     if reading.earlier:
         rises = (_HEIGHTS - len(reading.earlier)).clip(-outputs.MOST_RISE, outputs.MOST_RISE) + outputs.MOST_RISE
-        fits = fits + reading.answers[outputs.RISE][rises]
+        fits = CONFIG.compared_weight * (fits + reading.answers[outputs.RISE][rises]) - _measured_costs(reading)
     differs = buried_weight * _tempered(reading.answers[outputs.DIFFERS].reshape(-1, outputs.BURIED))
     heights = tuple(_tempered(fits.max() - fits).tolist())
     return Evidence(heights, float(_tempered(np.array(top))), tuple(map(tuple, differs.tolist())))
+
+
+def _measured_costs(reading: SquareReading) -> Array:
+    """Of each height, by how much the stack has grown. Its old tiles mislead both measurements alike."""
+    if not reading.earlier or reading.earlier_pile is None:
+        return np.zeros(len(_HEIGHTS))
+    thickness, rises = reading.tiles.thickness.spacings, _HEIGHTS - len(reading.earlier)
+    misled = np.clip(reading.earlier_pile / thickness - len(reading.earlier), -CONFIG.most_misled, CONFIG.most_misled)
+    blur = max(1.0, np.exp(reading.answers[outputs.PILE_DOUBT]) / CONFIG.usual_pile_doubt)
+    scatter = blur * np.sqrt(CONFIG.same_pile**2 + CONFIG.each_rise**2 * abs(rises))
+    misses = (reading.pile / thickness - misled - _HEIGHTS) / scatter
+    costs = 2.5 * np.log1p(misses**2 / 4) + np.log(scatter)  # Student's t
+    return np.asarray(np.minimum(costs - costs.min(), CONFIG.most_measured))
 
 
 def _tempered(nats: Array) -> Array:

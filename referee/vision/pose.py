@@ -7,6 +7,7 @@ y from rank 1 to rank 3, and z is up. Arrays of nine go a1, b1, c1, a2 and so on
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -21,6 +22,7 @@ _USUAL_FOCAL = 0.9  # times the picture's long side: most webcams and phones
 _FOCAL_SPREAD = 0.35  # as a logarithm
 _DRAWING_ERROR = 0.02  # spacings by which a hand-drawn X misses its place, at least
 _MOST_OUT_OF_TRUE = 0.33
+_UPSIDE_DOWN = 25.0  # as unlikely as a miss of five times the drawing error
 
 
 def carry(homography: Array, xy: Array) -> Array:
@@ -47,12 +49,12 @@ class Pose:
         for zoom in np.linspace(-0.7, 1.0, 13):
             focal = _USUAL_FOCAL * max(size_wh) * math.exp(zoom)
             lens = np.array([[focal, 0, size_wh[0] / 2], [0, focal, size_wh[1] / 2], [0, 0, 1]])
-            _, turn, shift = cv2.solvePnP(points, marks, lens, np.zeros(4), flags=cv2.SOLVEPNP_SQPNP)
-            projection = lens @ np.c_[cv2.Rodrigues(turn)[0], shift]
-            miss = cls(projection, marks).project(points) - marks
-            cost = float((miss**2).sum()) / error_px**2 + (zoom / _FOCAL_SPREAD) ** 2
-            if cost < best[0]:
-                best = (cost, projection)
+            for placing in _placings(points, marks, lens):
+                miss = cls(lens @ placing, marks).project(points) - marks
+                cost = float((miss**2).sum()) / error_px**2 + (zoom / _FOCAL_SPREAD) ** 2
+                cost += _UPSIDE_DOWN * _is_upside_down(placing)
+                if cost < best[0]:
+                    best = (cost, lens @ placing)
         return cls(best[1], marks)
 
     @classmethod
@@ -113,3 +115,16 @@ class Pose:
     def moved(self, homography: Array) -> Pose:
         """The same camera, for a picture that has been cropped or scaled."""
         return Pose(homography @ self.projection, carry(homography, self.marks))
+
+
+def _placings(points: Array, marks: Array, lens: Array) -> Iterator[Array]:
+    """The camera's turn and shift. Roughly drawn X's look much the same to one upside down across the table."""
+    _, turn, shift = cv2.solvePnP(points, marks, lens, np.zeros(4), flags=cv2.SOLVEPNP_SQPNP)
+    yield (nearest := np.c_[cv2.Rodrigues(turn)[0], shift])
+    if _is_upside_down(nearest):
+        _, turns, shifts, _ = cv2.solvePnPGeneric(points, marks, lens, np.zeros(4), flags=cv2.SOLVEPNP_IPPE)
+        yield from (np.c_[cv2.Rodrigues(turn)[0], shift] for turn, shift in zip(turns, shifts, strict=True))
+
+
+def _is_upside_down(placing: Array) -> bool:
+    return bool(placing[1, 2] > 0.2)  # a camera that looks straight down has no way up

@@ -43,6 +43,7 @@ class SquareReading:
     answers: Array  # see outputs.py; the colour is as under the standard light
     earlier: str | None  # the agreed stack whose portrait it was given to compare
     bare: Agreed | None  # that portrait, if the square was bare
+    earlier_pile: float | None  # how tall that stack measured, in spacings
     _checked: dict[str, View | bool] = field(default_factory=dict, init=False, repr=False)  # the latest, and the result
 
     @property
@@ -50,8 +51,14 @@ class SquareReading:
         return int(self.answers[outputs.HEIGHT].argmax())
 
     @property
+    def pile(self) -> float:
+        """How tall the stack measures, in spacings."""
+        return math.exp(self.answers[outputs.PILE]) * self.tiles.thickness.spacings
+
+    @property
     def shows_thing(self) -> bool:
-        return bool(self.answers[outputs.UNDER_THING] > CONFIG.under_thing)
+        lone_tile = self.bare and self.height == 1 and self.tiles.palette is not None
+        return bool(self.answers[outputs.UNDER_THING] > (CONFIG.thing_like_tile if lone_tile else CONFIG.under_thing))
 
     def still_holds(self, view: View) -> bool:
         """Whether the stack looks as it did, whatever has changed behind it."""
@@ -160,7 +167,8 @@ class StackReader:
             if chances(answers[outputs.HEIGHT]).max() < CONFIG.think_again and answers[outputs.UNDER_HAND] < 0:
                 answers = self._thought_over(answers, view, square, tiles, CONFIG.second_thoughts)
             bare = Agreed(earlier.view, "") if earlier and not compared else None
-            found = SquareReading(view, square, tiles, framing.cut(view.picture), answers, compared, bare)
+            pile = earlier.reading.pile if earlier and compared and earlier.reading else None
+            found = SquareReading(view, square, tiles, framing.cut(view.picture), answers, compared, bare, pile)
         self._latest[square] = found
         return found
 

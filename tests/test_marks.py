@@ -124,3 +124,9 @@ def test_a_bumped_mat_is_followed_whole_from_three_crosses_and_one_stray_peak(st
     tracker = tracking.MatTracker(scene(0), pose)
     assert tracker.prove(0, scene(0)) is tracking.Proof.THERE
     assert np.linalg.norm(tracker.pose.marks - bumped, axis=1).max() < 0.06 * pose.spacing_px
+
+
+def test_one_badly_drawn_x_does_not_put_the_camera_upside_down():
+    marks = [(533, 483), (589, 488), (700, 498), (508, 410), (601, 418), (711, 425), (530, 353), (624, 360), (719, 365)]
+    pose = Pose.from_marks(np.array(marks), (1280, 720))
+    assert pose.project(np.array([0, 0, 1]))[1] < marks[4][1] - 30

@@ -7,6 +7,8 @@ from footage import MARKS, POSITIONS, ROOT, TRUTH, Showing, in_another_colour, n
 
 from referee import InputError, Position
 from referee.rules.position import could_be, swapped
+from referee.vision import tracking
+from referee.vision.finding import Grid
 
 pytestmark = pytest.mark.slow
 SPACING = np.linalg.norm(MARKS[5] - MARKS[3]) / 2
@@ -119,6 +121,16 @@ def test_a_resting_fingertip_is_a_hand(colour):
     showing = Showing(0, 1, 2, 3)
     assert showing.show(with_finger(scene(3), "c1", colour), seconds=8) == []
     assert showing.show(scene(4)) == ["move"]
+
+
+def test_marks_that_are_found_under_a_hand_are_not_kept(monkeypatch):
+    showing = Showing(0, 1, 2, 3)
+    marks = np.array(showing.session.observer.marks)
+    misled = marks + np.outer(np.arange(9) == 0, (0.25 * SPACING, 0))
+    with monkeypatch.context() as patch:
+        patch.setattr(tracking, "find_near", lambda *_: Grid(misled, np.ones(9), np.ones(9, bool), 1.0))
+        showing.show(with_finger(scene(3), "c1", (110, 135, 180)), seconds=10)
+    assert np.array(showing.session.observer.marks) == pytest.approx(marks, abs=1)
 
 
 def test_a_thing_of_a_third_colour_does_not_swap_the_players():

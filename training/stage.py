@@ -84,7 +84,7 @@ def light(rng: Generator, viewpoint: Viewpoint) -> list[float]:
 
 
 def ground(rng: Generator, viewpoint: Viewpoint) -> list[float]:
-    """How the table's texture lies, where the table ends, the room beyond it, their gloss, and the light in crevices."""
+    """How the table's texture lies, where the table ends, the room beyond, their gloss, and the light in crevices."""
     across, along = solids.turned(rng.uniform(0, 2 * np.pi))[:2, :2] / paint.log_uniform(rng, 4, 14)
     far = _direction(viewpoint.heading + np.pi + rng.normal(0, 0.7), 0)[:2]
     lie = [*across, rng.random(), *along, rng.random(), *far, -paint.log_uniform(rng, 2.8, 30), *paint.colour(rng) / 2]

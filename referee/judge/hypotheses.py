@@ -11,8 +11,8 @@ from referee.judge.phases import Astray, Clearing, Phase, Prompting, Rebuilding,
 from referee.judge.rereading import rereadings
 from referee.observation import Sighting
 from referee.rules.game import Turn
-from referee.rules.position import EMPTY, Position, could_be, tile_count
-from referee.rules.rules import Outcome, Rules
+from referee.rules.position import EMPTY, Player, Position, could_be, tile_count
+from referee.rules.rules import Outcome, Rules, results
 from referee.rules.ruling import only_lifted
 from referee.rules.slips import PATIENT, slips
 
@@ -55,6 +55,7 @@ class Past:
     last_move_seen: Sighting | None
     between: Sighting | None  # the last one before the latest reach, if it was not understood
     read_from: tuple[int, Sighting] | None  # the turn at which the mat was last taken as it stood, and how it looked
+    hand: Player | None  # whose reach it was, if there has been just one and that is clear
 
     @property
     def now(self) -> Turn:
@@ -117,6 +118,13 @@ def fouls(past: Past, sighting: Sighting) -> Iterator[Hypothesis]:
             for position in slips(past.rules, turn.position, turn.movers):
                 if not only_lifted(past.now.position, position):  # tiles being put away need no move to explain them
                     yield Hypothesis(Kind.FOUL, position, surprise, (turn,))
+
+
+def out_of_turn(past: Past) -> Iterator[Hypothesis]:
+    """Given that a move was made with the waiting player's hand, it is as likely to be theirs as not."""
+    if past.hand and past.hand not in past.now.movers and not past.astray:
+        for position in results(past.rules, past.now.position, past.hand):
+            yield Hypothesis(Kind.FOUL, position, CONFIG.move)
 
 
 def _lines_of_play(rules: Rules, turn: Turn, *, two: bool) -> Iterator[tuple[float, tuple[Turn, ...]]]:

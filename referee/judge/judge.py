@@ -144,6 +144,7 @@ class Judge:
             self._last_move_seen,
             interval.between,
             self._read_from,
+            self._hands.whose(interval.reaches) if interval.chances == 1 and not state.setup.opponent else None,
         )
         if not self._weighed or self._weighed[:2] != (sighting, past):
             self._weighed = (sighting, past, weigh(past, sighting))

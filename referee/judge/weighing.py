@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from referee.judge.config import CONFIG
-from referee.judge.hypotheses import Hypothesis, Kind, Past, common, fouls, rare
+from referee.judge.hypotheses import Hypothesis, Kind, Past, common, fouls, out_of_turn, rare
 from referee.observation import Sighting
 from referee.rules.position import UNSEEN, Position, Square, could_be, differences
 
@@ -45,6 +45,8 @@ def weigh(past: Past, sighting: Sighting) -> Weighing:
     # Rarer hypotheses are many, and can only matter when the common ones fit badly.
     fits = fits_after(common(past)) or fits_after(rare(past, reading))
     innocent = min(total for total, each in scored.values() if each.kind not in (Kind.STANDS, Kind.STEP))
+    if min(scored.values(), key=lambda entry: entry[0])[1].kind is Kind.PLAY:
+        fits_after(each for each in out_of_turn(past) if each.position not in scored)
     if not fits:
         fits_after(each for each in fouls(past, sighting) if each.position not in scored)
     if not any(could_be(reading, each) and sighting.misfit(each) - floor <= CONFIG.good_fit for each in scored):

@@ -142,7 +142,7 @@ class Camera:
         look = memory.learner.look(memory.reader, view)
         arm = moving_arm or (tracker.motion.arm() if tracker.is_locked else None)
         if self._shows_hand(look, arm):
-            tracker.pose = pose  # the finder may have taken a knuckle for an X
+            tracker.pose = pose  # with the X's hidden, the finder was only guessing
             if not self.reaches.under_way:
                 self.reaches.see(self._t, arm or Arm.over(np.flatnonzero(look.under_hand)))
             return Busy()

@@ -65,7 +65,7 @@ def read_view(
     sides = [each.sides_show for each in tiles.samples] + look.answers[look.occupied, outputs.SIDES_SHOW].tolist()
     sides_show = bool(np.sum(sides) > 0)
     seen = sighting(look, tiles, buried_weight=1.0 if sides_show else CONFIG.buried_weight / 2)
-    position, chance = seen.reading(guess=sides_show)
+    position, chance = seen.reading(guess=sides_show, weight=CONFIG.calibrated_weight if calibrated else 1.0)
     # With all ten tiles in sight, none is left to stand where it can't be seen.
     any_left = tile_count(position) != 2 * TILES_EACH
     pairs = zip(seen.squares, position.stacks, strict=True)

@@ -55,7 +55,7 @@ class Evidence:
     differs: tuple[tuple[float, ...], ...]  # by height: log odds that each buried tile, top down, is the other colour
     unmoved: str | None = None  # the stack agreed on earlier, if it hasn't been touched since
     strange: bool = False  # what stands here has neither player's colour
-    forgiven: tuple[str, float] | None = None  # the agreed stack, and by how much it was misread even then
+    forgiven: tuple[str, float] | None = None  # the agreed stack, and how much of its cost to overlook
     covered: bool = False  # something hides the square, so every stack costs nothing
     _costs: dict[str, float] = field(default_factory=dict, init=False, compare=False, repr=False)
 

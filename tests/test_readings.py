@@ -1,10 +1,10 @@
-"""What is made of a sighting whose colours are faint."""
+"""What is made of a sighting that is faint in places."""
 
 import math
 from dataclasses import replace
 
 import pytest
-from playing import FAR, NEAR, TOWER, Players, sighting
+from playing import FAR, NEAR, OPENING, TOWER, Players, sighting
 
 from referee.observation import Busy, Sighting
 
@@ -36,3 +36,9 @@ def test_the_hand_counts_where_a_colour_is_faint(position, sureness, hand, calls
     squares[4] = replace(squares[4], top=math.copysign(sureness, squares[4].top))
     players.reach(hand)
     assert players.wait(Busy(), 1) + players.wait(Sighting(tuple(squares)), 3) == calls
+
+
+def test_the_reply_to_a_tile_that_was_overlooked_is_not_out_of_turn():
+    players = Players(*OPENING)
+    assert players.make(OPENING[1]) == []
+    assert players.make(".,.,B/.,B,./AA,.,.", weak={"a1": 3}) == ["move", "move"]

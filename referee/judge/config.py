@@ -10,6 +10,7 @@ class JudgeConfig:
     # How surprising each hypothesis is before looking.
     move: float = 1.0
     second_move: float = 2.6  # more, for a reply that was not seen apart
+    overlooked: float = 4.5  # a move that was looked at and missed, and its reply; just under a slip
     unchanged_foul: float = 1.5  # just over a move, so that a repair by a legal move is one
     repair_step: float = 1.25  # the players usually do as they were asked
     asked_for: float = 0.5  # under a move, so that what was undone does not come back by itself

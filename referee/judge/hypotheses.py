@@ -101,6 +101,7 @@ def rare(past: Past, reading: Position) -> Iterator[Hypothesis]:
     if past.playing:
         for surprise, moves in _lines_of_play(past.rules, past.now, two=True) if past.chances >= 2 else ():
             yield Hypothesis(Kind.PLAY, moves[-1].position, surprise + _hindsight(past, moves[0]), moves)
+        yield from _overlooked(past) if past.chances == 1 else ()
         yield from _misreads(past)
         yield from _playing_on(past)
     yield from _openings(past, reading)
@@ -135,6 +136,14 @@ def _lines_of_play(rules: Rules, turn: Turn, *, two: bool) -> Iterator[tuple[flo
         else:
             for second in first.following(rules):
                 yield CONFIG.move + CONFIG.second_move, (first, second)
+
+
+def _overlooked(past: Past) -> Iterator[Hypothesis]:
+    """A tile put on one of its own colour is easily missed, and the reply would then look out of turn."""
+    for first in past.now.following(past.rules) if past.now.to_move else ():
+        if first.move and not first.move.is_walk and past.now.position[first.move.path[0]][-1:] == first.mover:
+            for second in first.following(past.rules):
+                yield Hypothesis(Kind.PLAY, second.position, CONFIG.overlooked, (first, second))
 
 
 def _hindsight(past: Past, first: Turn) -> float:

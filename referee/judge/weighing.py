@@ -45,9 +45,10 @@ def weigh(past: Past, sighting: Sighting) -> Weighing:
     # Rarer hypotheses are many, and can only matter when the common ones fit badly.
     fits = fits_after(common(past)) or fits_after(rare(past, reading))
     innocent = min(total for total, each in scored.values() if each.kind not in (Kind.STANDS, Kind.STEP))
-    if min(scored.values(), key=lambda entry: entry[0])[1].kind is Kind.PLAY:
+    _, likeliest = min(scored.values(), key=lambda entry: entry[0])
+    if likeliest.kind is Kind.PLAY and len(likeliest.moves) == 1:
         fits_after(each for each in out_of_turn(past) if each.position not in scored)
-    if not fits:
+    if not fits or likeliest.kind is Kind.TAKEBACK:  # which is hardly less surprising than a slip
         fits_after(each for each in fouls(past, sighting) if each.position not in scored)
     if not any(could_be(reading, each) and sighting.misfit(each) - floor <= CONFIG.good_fit for each in scored):
         fits_after([Hypothesis(Kind.FOUL, reading, CONFIG.anything)])

@@ -139,6 +139,8 @@ class Camera:
                 return Blind(Obstacle.MOVING)
             view = view if tracker.pose is pose else memory.view_of(picture, tracker.pose)
         memory.learner.measure_spares(picture, tracker.pose)
+        if self.reaches.under_way and not moving_arm:
+            memory.reader.check_reached(view, memory.learner.guess, self.reaches.recent[-1].squares)
         look = memory.learner.look(memory.reader, view)
         arm = moving_arm or (tracker.motion.arm() if tracker.is_locked else None)
         if self._shows_hand(look, arm):

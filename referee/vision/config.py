@@ -63,12 +63,14 @@ class VisionConfig:
     # Reading stacks.
     pixel_change: float = 0.1  # above a camera's noise
     changed_pixels: int = 32  # of a portrait, to read it again
+    faintly_changed: int = 8  # of a stack that a hand has just been near
     same_view_deg: float = 5.0  # beyond this, an earlier portrait can't be compared
     think_again: float = 0.9  # the chance of a height, below which a square is read in other framings too
     second_thoughts: int = 2  # of them
     untouched: float = 2.0
     disturbed: float = -3.0
     under_hand: float = 0.0
+    near_hand: float = -2.5
     plainly_under_hand: float = 2.5
     hand_with_arm: float = -5.0  # where an arm reaches a changed square, it takes less to believe in a hand
     under_thing: float = 0.5
@@ -79,7 +81,7 @@ class VisionConfig:
     strange: float = 2.5
     strange_colour: float = 0.4  # this far from both colours, even odds will do
     buried_weight: float = 0.6  # buried colours count for less than heights and tops
-    calibrated_weight: float = 1.5  # of a calibrated photo's odds, as for `compared_weight`
+    calibrated_weight: float = 1.25  # of a calibrated photo's odds, over and above `compared_weight`
     misread: float = 2.0
     most_odds: float = 14.0  # the networks learned from renderings, so their extremes are not to be believed
 

@@ -41,8 +41,8 @@ def _given(agreed: Agreed, seen: Evidence, untouched: float, buried_weight: floa
     if untouched > CONFIG.untouched + min(max(0.0, seen.cost(agreed.stack) - misread), CONFIG.most_odds / 2):
         return replace(seen, unmoved=agreed.stack)
     # A stack known to be other than it looks, say after a correction, will look no better under a shadow.
-    forgiven = untouched > CONFIG.disturbed and misread > CONFIG.misread
-    return replace(seen, forgiven=(agreed.stack, misread)) if forgiven else seen
+    forgiven = max(untouched, misread if untouched > CONFIG.disturbed and misread > CONFIG.misread else 0.0)
+    return replace(seen, forgiven=(agreed.stack, float(forgiven))) if forgiven else seen
 
 
 def _evidence(reading: SquareReading, top: float, buried_weight: float) -> Evidence:
@@ -51,7 +51,9 @@ def _evidence(reading: SquareReading, top: float, buried_weight: float) -> Evide
         fits = fits - CONFIG.each_tile * (_HEIGHTS - 1).clip(min=0)
     if reading.earlier:
         rises = (_HEIGHTS - len(reading.earlier)).clip(-outputs.MOST_RISE, outputs.MOST_RISE) + outputs.MOST_RISE
-        fits = CONFIG.compared_weight * (fits + reading.answers[outputs.RISE][rises]) - _measured_costs(reading)
+        fits = fits + reading.answers[outputs.RISE][rises]
+    if reading.earlier is not None:
+        fits = CONFIG.compared_weight * fits - _measured_costs(reading)
     differs = buried_weight * _tempered(reading.answers[outputs.DIFFERS].reshape(-1, outputs.BURIED))
     heights = tuple(_tempered(fits.max() - fits).tolist())
     return Evidence(heights, float(_tempered(np.array(top))), tuple(map(tuple, differs.tolist())))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -44,7 +44,7 @@ class SquareReading:
     earlier: str | None  # the agreed stack whose portrait it was given to compare
     bare: Agreed | None  # that portrait, if the square was bare
     earlier_pile: float | None  # how tall that stack measured, in spacings
-    _checked: dict[str, View | bool] = field(default_factory=dict, init=False, repr=False)  # the latest, and the result
+    _changes: dict[View, int] = field(default_factory=dict, init=False, repr=False)  # for the latest view only
 
     @property
     def height(self) -> int:
@@ -64,15 +64,18 @@ class SquareReading:
         """Whether the stack looks as it did, whatever has changed behind it."""
         if self.answers[outputs.UNDER_HAND] > CONFIG.under_hand:  # a palm and a bare mat are both nearly blank
             return view is self.view
-        if self._checked.get("view") is not view:
+        return self.changed_pixels(view) < CONFIG.changed_pixels
+
+    def changed_pixels(self, view: View) -> int:
+        if view not in self._changes:
             framing = _framing(view, self.square, self.tiles.thickness)
             first = framing.rows_above(self.height)
             changed = light.changed_pixels(
                 framing.cut(view.picture, first), self.portrait[first:], view.light / self.view.light
             )
-            holds = changed < CONFIG.changed_pixels or (self.shows_thing and self._has_same_lines(view, framing))
-            self._checked.update(view=view, holds=holds)
-        return bool(self._checked["holds"])
+            self._changes.clear()
+            self._changes[view] = 0 if changed and self.shows_thing and self._has_same_lines(view, framing) else changed
+        return self._changes[view]
 
     def _has_same_lines(self, view: View, framing: Framing) -> bool:
         """Asked again in another light, or with another neighbour, the network might take a thing for a tile."""
@@ -154,29 +157,40 @@ class StackReader:
 
     def read(self, view: View, square: int, tiles: TileSet) -> SquareReading:
         agreed, latest = self._agreed[square], self._latest[square]
-        if agreed and agreed.reading and agreed.reading.still_holds(view):
-            found = agreed.reading
+        then = agreed.reading if agreed else None
+        if then and not _has_changed_height(then, latest) and then.still_holds(view):
+            found = then
         elif latest and (latest.tiles.is_like(tiles) or _is_bare(latest)) and latest.still_holds(view):
             found = latest
         else:
-            earlier, framing = self._earlier(view, square), _framing(view, square, tiles.thickness)
-            answers, compared = (
-                _ask(view, square, tiles.thickness, tiles.palette, earlier),
-                earlier.stack if earlier else None,
-            )
-            if chances(answers[outputs.HEIGHT]).max() < CONFIG.think_again and answers[outputs.UNDER_HAND] < 0:
-                answers = self._thought_over(answers, view, square, tiles, CONFIG.second_thoughts)
-            bare = Agreed(earlier.view, "") if earlier and not compared else None
-            pile = earlier.reading.pile if earlier and compared and earlier.reading else None
-            found = SquareReading(view, square, tiles, framing.cut(view.picture), answers, compared, bare, pile)
+            found = self._read_afresh(view, square, tiles)
         self._latest[square] = found
         return found
+
+    def check_reached(self, view: View, tiles: TileSet, squares: Iterable[int]) -> None:
+        """In poor light a tile on one of its own colour changes few pixels, so where a hand has been, few will do."""
+        for square in squares:
+            then = agreed.reading if (agreed := self._agreed[square]) else None
+            if then and then.height and CONFIG.faintly_changed <= then.changed_pixels(view) < CONFIG.changed_pixels:
+                self._latest[square] = self._read_afresh(view, square, tiles)
+
+    def _read_afresh(self, view: View, square: int, tiles: TileSet) -> SquareReading:
+        earlier, framing = self._earlier(view, square), _framing(view, square, tiles.thickness)
+        answers = _ask(view, square, tiles.thickness, tiles.palette, earlier)
+        if chances(answers[outputs.HEIGHT]).max() < CONFIG.think_again and answers[outputs.UNDER_HAND] < 0:
+            answers = self._thought_over(answers, view, square, tiles, CONFIG.second_thoughts)
+        compared = earlier.stack if earlier else None
+        bare = Agreed(earlier.view, "") if earlier and not compared else None
+        pile = earlier.reading.pile if earlier and compared and earlier.reading else None
+        return SquareReading(view, square, tiles, framing.cut(view.picture), answers, compared, bare, pile)
 
     def agree(self, look: Look, stacks: Sequence[str]) -> None:
         for square, (reading, stack) in enumerate(zip(look.readings, stacks, strict=True)):
             # Nothing can be played unseen under a scrap of paper that lies flat on the mat and never moves.
             flat = not stack and chances(reading.answers[outputs.HEIGHT])[:2].sum() > CONFIG.lies_flat
-            if not look.under_hand[square] and (flat or not look.under_thing[square]):
+            # A portrait with a finger in it would mislead every later comparison.
+            spoiled = reading.earlier == stack and reading.answers[outputs.UNDER_HAND] > CONFIG.near_hand
+            if not look.under_hand[square] and not spoiled and (flat or not look.under_thing[square]):
                 self._agreed[square] = Agreed(reading.view, stack, reading)
 
     def second_thoughts(self, first: Look, tiles: TileSet) -> Look:
@@ -198,6 +212,14 @@ class StackReader:
         agreed = self._agreed[square]
         was_covered = agreed and agreed.reading and agreed.reading.shows_thing
         return agreed if agreed and not was_covered and agreed.is_comparable(view) else None
+
+
+def _has_changed_height(then: SquareReading, latest: SquareReading | None) -> bool:
+    """Only the network can then say that the stack is as it was."""
+    if not latest or not then.height or latest.answers[outputs.UNDER_HAND] > CONFIG.under_hand:
+        return False
+    touched = latest.answers[outputs.UNTOUCHED] < CONFIG.untouched
+    return bool(touched and abs(latest.pile - then.pile) > latest.tiles.thickness.spacings / 2)
 
 
 def _is_bare(reading: SquareReading) -> bool:

@@ -81,7 +81,7 @@ class VisionConfig:
     strange: float = 2.5
     strange_colour: float = 0.4  # this far from both colours, even odds will do
     buried_weight: float = 0.6  # buried colours count for less than heights and tops
-    calibrated_weight: float = 1.25  # of a calibrated photo's odds, over and above `compared_weight`
+    calibrated_weight: float = 1.5  # of a calibrated photo's odds, over and above `compared_weight`
     misread: float = 2.0
     most_odds: float = 14.0  # the networks learned from renderings, so their extremes are not to be believed
 

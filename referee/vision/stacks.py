@@ -126,7 +126,8 @@ class Look:
 
     @cached_property
     def under_thing(self) -> Array:
-        return np.array([each.shows_thing for each in self.readings]) & (self.untouched < CONFIG.most_odds)
+        shown = np.array([each.shows_thing for each in self.readings])
+        return np.asarray(shown & (self.untouched < CONFIG.most_odds))
 
     @property
     def hand_in_sight(self) -> bool:

@@ -99,8 +99,8 @@ class MatTracker:
         # An X that was under a stack when the mat was found may turn out to be drawn elsewhere.
         elsewhere = grid.crosses & (grid.beliefs > 0.6) & (np.linalg.norm(grid.marks - marks, axis=1) > 1.5 * least)
         if elsewhere.any() and self.is_locked and self.motion.arm():  # a knuckle can look like one
-            return marks
-        return np.where(elsewhere[:, None], grid.marks, marks)
+            elsewhere[:] = False
+        return np.asarray(np.where(elsewhere[:, None], grid.marks, marks))
 
 
 def _shifts(pose: Pose, grid: Grid) -> Array:

@@ -100,7 +100,7 @@ class MatTracker:
         elsewhere = grid.crosses & (grid.beliefs > 0.6) & (np.linalg.norm(grid.marks - marks, axis=1) > 1.5 * least)
         if elsewhere.any() and self.is_locked and self.motion.arm():  # a knuckle can look like one
             elsewhere[:] = False
-        return np.asarray(np.where(elsewhere[:, None], grid.marks, marks))
+        return np.where(elsewhere[:, None], grid.marks, marks)
 
 
 def _shifts(pose: Pose, grid: Grid) -> Array:
@@ -115,4 +115,4 @@ def _shifts(pose: Pose, grid: Grid) -> Array:
         weighed = ways.T * (grid.beliefs / (errors**2 + misses**2 / 2)).repeat(2)
         shifts = (ways @ np.linalg.solve(weighed @ ways + np.eye(len(weighed)), weighed @ found.ravel())).reshape(9, 2)
         misses = np.linalg.norm(found - shifts, axis=1)
-    return shifts
+    return np.asarray(shifts)

@@ -130,3 +130,9 @@ def test_one_badly_drawn_x_does_not_put_the_camera_upside_down():
     marks = [(533, 483), (589, 488), (700, 498), (508, 410), (601, 418), (711, 425), (530, 353), (624, 360), (719, 365)]
     pose = Pose.from_marks(np.array(marks), (1280, 720))
     assert pose.project(np.array([0, 0, 1]))[1] < marks[4][1] - 30
+
+
+def test_a_grid_that_is_seen_only_once_does_not_replace_the_mat():
+    search, moved = Search(), nudged(scene(0), right=60)
+    found = [search.run(t, picture, twice=True) for t, picture in enumerate((scene(0), moved, moved))]
+    assert [pose is not None for pose in found] == [False, False, True]

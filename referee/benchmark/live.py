@@ -98,9 +98,9 @@ def evening(folder: Path, truth: dict[str, Any], minutes: float) -> Marks:
         calls, made, heard = _through_page(source, None, Options(seat=truth["seat"], games=Path(games)))
     starts = [start for start, _, _ in source.showings]
     for start, end in zip(starts, [*starts[1:], float("inf")], strict=True):
-        game = mark_game(
-            [call | {"t": round(call["t"] - start, 3)} for call in calls if start <= call["t"] < end], truth
-        )
+        own = [call | {"t": round(call["t"] - start, 3)} for call in calls if start <= call["t"] < end]
+        # Each showing after the first begins with the mat cleared, which its answers know nothing of.
+        game = mark_game(own[1:] if start and own and own[0]["event"] == "new-game" else own, truth)
         marks.add(game)
         marks.mistakes += game.mistakes
     waits = [after - before for before, after in zip(made, heard, strict=True)]

@@ -99,7 +99,7 @@ class Camera:
             self.knows_the_table = self._is_vouched_for = True
             self._follow(picture, pose)
             return True
-        if (pose := self.search.run(self._t, picture)) is None:
+        if (pose := self.search.run(self._t, picture, twice=self.tracker is not None)) is None:
             return False
         if first_time and memory.scene:
             if (near := memory.scene.locate(picture, thorough=True)) is None:

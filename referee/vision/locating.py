@@ -21,6 +21,7 @@ from referee.vision.view import View, size_of
 _MOST_FOR_A_SQUARE = 5.0  # nats; a move may have been made meanwhile
 _DETAIL_WORTH = 40.0  # nats for sharing all of the mat's and the table's detail
 _TURNED = 1.0  # nats; a camera is more often put back than carried round
+_SAME_GRID = 0.2  # spacings
 
 
 class Search:
@@ -33,12 +34,16 @@ class Search:
 
     def restart(self) -> None:
         self._failures, self._due = 0, -math.inf
+        self._last_found: Pose | None = None
 
     def is_due(self, t: float) -> bool:
         return t >= self._due
 
-    def run(self, t: float, picture: Picture) -> Pose | None:
-        """The mat's pose, with its squares named as seen from the near edge."""
+    def run(self, t: float, picture: Picture, *, twice: bool = False) -> Pose | None:
+        """The mat's pose, with its squares named as seen from the near edge.
+
+        With `twice`, only if the last search found it there too: knuckles and tiles can make a grid for a moment.
+        """
         usual, *rarer = CONFIG.search_sides_px
         grid = find_mat(picture, (usual, rarer[self._failures % len(rarer)]))
         self._failures += 1
@@ -46,7 +51,15 @@ class Search:
         pose = Pose.from_marks(grid.marks, size_of(picture)) if grid and grid.is_mat else None
         self.glimpsed = grid.marks[grid.crosses] if grid and grid.belief > CONFIG.known_mat_belief else np.zeros((0, 2))
         self.is_cut_off = bool(pose and not pose.is_inside(size_of(picture)))
-        return None if self.is_cut_off else pose
+        before, self._last_found = self._last_found, pose
+        return None if self.is_cut_off or (twice and not _is_same_grid(before, pose)) else pose
+
+
+def _is_same_grid(one: Pose | None, other: Pose | None) -> bool:
+    if one is None or other is None:
+        return False
+    misses = np.linalg.norm(one.marks[:, None] - other.marks, axis=2).min(0)
+    return bool(misses.mean() < _SAME_GRID * other.spacing_px)
 
 
 def matching_turn(look: Look, tiles: TileSet, position: Position, then: View | None) -> int:

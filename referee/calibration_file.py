@@ -39,7 +39,7 @@ _Name = Literal["a1", "b1", "c1", "a2", "b2", "c2", "a3", "b3", "c3"]
 
 
 class _Stack(Struct):
-    stack: Annotated[str, Meta(pattern=r"^[AB?]{0,20}[AB]$")]
+    stack: Annotated[str, Meta(pattern=r"\A[AB?]{1,21}\Z")]  # a spare pile's top is unknown too
     colour_doubt: _Positive
     roundness: _Number
 

@@ -1,4 +1,4 @@
-"""What was stored by commit d74c53a, or written against it, still works."""
+"""What was stored by a released commit, or written against it, still works."""
 
 import doctest
 import json
@@ -65,6 +65,20 @@ def test_the_unfinished_game_is_resumed_with_its_set_and_its_old_record_is_kept(
     assert (summary.moves, summary.rules) == (5, Rules(line="bent"))
     assert now["game-1.json"] == was["game.json"]
     assert all(now[name] == data for name, data in was.items() if name.endswith(".jpg"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["set.json", "set.json.damaged"])
+def test_a_game_of_580fd14_is_resumed_with_its_set_even_if_that_was_set_aside(tmp_path, name):
+    (stored,) = RELEASED.with_name("580fd14").glob("games/*")
+    game = shutil.copytree(stored, tmp_path / "games" / stored.name)
+    (game / "set.json").rename(game / name)
+    showing = Showing(seat=None, resume=game, games=game.parent)
+    assert showing.session.observer.appearance.tiles.palette is not None
+    assert showing.show(scene(4)) + showing.show(scene(7)) == ["ready", "move"]
+    assert (showing.position, showing.events[-1].player) == (POSITIONS[7], "A")
+    showing.session.close()
+    assert Calibration.load(game / "set.json").colours["A"] == "Red"
 
 
 def test_the_settings_open():

@@ -58,6 +58,14 @@ def lock(folder: Path) -> BaseFileLock:
     return held
 
 
+def _set_that_was_set_aside(set_file: Path) -> Calibration | None:
+    """The first such file that can be read. Release 580fd14 took sound ones for damaged."""
+    for path in sorted(set_file.parent.glob(f"{set_file.name}.damaged*")):
+        with suppress(InputError):
+            return Calibration.load(path)
+    return None
+
+
 def _is_pictured(call: ev.Call) -> bool:
     return isinstance(call, _PICTURED) or (isinstance(call, ev.RepairChanged) and call.cause in ("done", "other-move"))
 
@@ -163,8 +171,10 @@ class GameStore:
         self._open = (
             _OpenGame(replace(record, game=state.game), path, held) if held else _OpenGame(Record(state.game, _now()))
         )
+        if not os.path.lexists(set_file):
+            return state, _set_that_was_set_aside(set_file), ""
         try:
-            return state, Calibration.load(set_file) if os.path.lexists(set_file) else None, ""
+            return state, Calibration.load(set_file), ""
         except InputError:
             kept = ""
             with suppress(InputError):

@@ -35,6 +35,13 @@ class Correct(Command):
 
 
 @dataclass(frozen=True)
+class Answer(Command):
+    """Says which of a question's choices is on the mat."""
+
+    position: Position
+
+
+@dataclass(frozen=True)
 class StartAgain(Command):
     """Closes the game, and waits for the mat to be cleared."""
 

@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Literal, TypeVar
 
 from referee.judge.setup import Certainty, Colours
 from referee.observation import Advice, Obstacle
+from referee.rules.game import Turn
 from referee.rules.position import EMPTY, Move, Player, Position, Square, turned
 from referee.rules.repair import Step
 from referee.rules.rules import Rules
@@ -93,6 +94,19 @@ class Resynced(Call):
 
 
 @dataclass(frozen=True)
+class Amended(Call):
+    """Later play has shown that what was called was wrong, or that a move was missed."""
+
+    kind = "amendment"
+    position: Position  # that the game is now at
+    player: Player  # to move
+    guessed: bool = False  # either may move
+    kept: int = 1  # how many of the game's turns stand, the empty mat included
+    turns: tuple[Turn, ...] = ()  # in place of the rest
+    withdrawn: tuple[int, ...] = ()  # fouls that were none, by their place in the log
+
+
+@dataclass(frozen=True)
 class NewGame(Call):
     kind = "new-game"
     seen: Position = EMPTY  # what is still to be cleared away
@@ -129,6 +143,7 @@ class Unclear(Call):
     cause: Literal["hand", "strange", "impossible"] | None = None
     advice: Advice | None = None
     detail: str = ""
+    choices: tuple[Position, ...] = ()  # two or three, the likeliest first, one of which must be on the mat
 
 
 @dataclass(frozen=True)
@@ -216,7 +231,7 @@ def renamed(call: _Call, quarters: int) -> _Call:
 
 def _renamed(value: Any, quarters: int) -> Any:
     match value:
-        case Square() | Step():
+        case Square() | Step() | Turn():
             return value.turned(quarters)
         case Position():
             return turned(value, quarters)

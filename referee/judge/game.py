@@ -14,7 +14,7 @@ from referee.rules.rules import Outcome
 from referee.rules.steps import steps_of
 
 SETTINGS = (ev.RulesChanged, ev.SeatsChanged, ev.PlayersChanged, ev.OpponentChanged)
-_HISTORY = (ev.MovePlayed, ev.FoulCalled, ev.Restored, ev.TakenBack, ev.Resynced, ev.Won, ev.Drawn)
+_HISTORY = (ev.MovePlayed, ev.FoulCalled, ev.Restored, ev.TakenBack, ev.Resynced, ev.Amended, ev.Won, ev.Drawn)
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,8 @@ class Game:
         """The player to move or, where either may, the one that was guessed."""
         if self.now.to_move or len(self.turns) == 1:
             return self.now.to_move
-        return next((call.player for call in reversed(self.log) if isinstance(call, ev.Resynced)), None)
+        guesses = (call.player for call in reversed(self.log) if isinstance(call, ev.Resynced | ev.Amended))
+        return next(guesses, None)
 
     @property
     def asked_steps(self) -> tuple[Step, ...]:
@@ -79,6 +80,9 @@ class Game:
             case ev.Resynced(position, player, cause, guessed, amended):
                 kept = self.turns[:-1] if cause == "misread" and (amended or not self.now.move) else self.turns
                 return game._at(*(kept or self.turns), Turn(position, None if guessed else player, amended))
+            case ev.Amended(kept=count, turns=turns):
+                has_moves = self.has_moves or any(turn.move for turn in turns)
+                return replace(game._at(*self.turns[:count], *turns, kept=count), has_moves=has_moves)
             case ev.TakenBack(turns=count, repair=steps):
                 kept = self.turns[: max(1, len(self.turns) - count)]
                 undone = (*(turn.position for turn in self.turns[len(kept) :]), *self.undone) if steps else ()
@@ -97,8 +101,9 @@ class Game:
                 return replace(game, closed=True)
         return game
 
-    def _at(self, *turns: Turn) -> Game:
-        endings = tuple(ending for ending in self.endings if ending[0] < len(turns) - 1)
+    def _at(self, *turns: Turn, kept: int | None = None) -> Game:
+        """The game at these turns. All but the last were its own, unless `kept` says how many."""
+        endings = tuple(ending for ending in self.endings if ending[0] < (kept or len(turns) - 1))
         return replace(self, turns=turns, undone=(), outcome=None, result=None, endings=endings, asked=None)
 
     def _ended(self, outcome: Outcome) -> Game:

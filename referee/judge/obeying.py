@@ -21,6 +21,7 @@ class Refusal(StrEnum):
     STALE = auto()
     NOTHING_TO_ALLOW = auto()
     NOTHING_TO_UNDO = auto()
+    NOT_A_CHOICE = auto()
     INCOMPLETE = auto()
     IMPOSSIBLE = auto()
     SAME_NAMES = auto()

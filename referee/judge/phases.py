@@ -73,7 +73,7 @@ class Rebuilding(Repairing):
     """After an undo, on resuming a game with the mat bare, or on the way to the referee's move. Nobody is at fault."""
 
 
-_SETTLING = {ev.MovePlayed: InPlay, ev.Resynced: InPlay, ev.TakenBack: InPlay, ev.NewGame: InPlay}
+_SETTLING = dict.fromkeys((ev.MovePlayed, ev.Resynced, ev.Amended, ev.TakenBack, ev.NewGame), InPlay)
 _ENDING = {ev.Won: Over, ev.Drawn: Over, ev.SeatsMatter: InPlay}
 _ALWAYS: dict[type[ev.Call], type[Phase]] = {**_SETTLING, ev.ClearingBegan: Clearing, ev.PauseChanged: Paused}
 _ASTRAY: dict[type[ev.Call], type[Phase]] = {**_ALWAYS, ev.Restored: InPlay}

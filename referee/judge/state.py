@@ -27,7 +27,7 @@ from referee.rules.position import Player, Position, turned
 from referee.rules.repair import Step
 from referee.seats import Seat, moved_round
 
-_MOMENTOUS = (ev.MovePlayed, ev.FoulCalled, ev.TakenBack, ev.Resynced, ev.NewGame)
+_MOMENTOUS = (ev.MovePlayed, ev.FoulCalled, ev.TakenBack, ev.Resynced, ev.Amended, ev.NewGame)
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,7 @@ class GameState:
         state, game = self, self.game
         if isinstance(call, SETTINGS) and game.result:
             return replace(self, setup=setup_after(self.setup, call))
-        if isinstance(call, ev.MovePlayed | ev.Resynced) and game.setup != self.setup:
+        if isinstance(call, ev.MovePlayed | ev.Resynced | ev.Amended) and game.setup != self.setup:
             # Play goes on, so they apply to this game after all.
             for each in settings_calls(self.setup, call.t, had_opponent=bool(game.setup.opponent)):
                 state = state.logged(each)

@@ -39,6 +39,7 @@ REFUSALS = {
     Refusal.STALE: "The game has moved on since you asked for that, so I've left it as it is.",
     Refusal.NOTHING_TO_ALLOW: "There is no foul to allow.",
     Refusal.NOTHING_TO_UNDO: "There is no move to undo.",
+    Refusal.NOT_A_CHOICE: "That isn't one of the choices, or the question has been settled.",
     Refusal.INCOMPLETE: "A correction must give every square, and the top tile of every stack.",
     Refusal.IMPOSSIBLE: "That can't be a position: each player has five tiles, and no stack is taller than five.",
     Refusal.SAME_NAMES: "The two players need different names.",

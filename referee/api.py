@@ -19,11 +19,10 @@ from referee.calibration import Calibration
 from referee.errors import InputError
 from referee.events import Event, RepairStep
 from referee.judge import commands as do
-from referee.judge import events as ev
 from referee.judge.setup import Name
-from referee.judge.state import GameState
 from referee.messages import calls
-from referee.messages.status import status
+from referee.messages.status import choices, status
+from referee.messages.timeline import Item, timeline
 from referee.rules.position import Player, Position
 from referee.rules.rules import Outcome, Rules
 from referee.search import LEVELS, Level
@@ -46,6 +45,7 @@ class State:
     names: dict[str, str] = field(hash=False)
     colours: dict[str, str] = field(hash=False)  # those seen so far
     score: dict[str, int] = field(hash=False)
+    choices: tuple[Position, ...] = ()  # of the question that stands, the likeliest first
 
 
 class Session:
@@ -97,6 +97,7 @@ class Session:
                 player.value: words.colour(player) for player, seen in zip(Player, setup.colours, strict=True) if seen
             },
             score={player.value: score.wins[player] if score else 0 for player in Player},
+            choices=tuple(map(state.to_seats, choices(state))),
         )
 
     def see(self, picture: Picture, t: float) -> list[Event]:
@@ -139,6 +140,10 @@ class Session:
         on_mat = self._session.state.from_seats(Position.parse(str(position)))
         return self._open().obey(do.Correct(on_mat, Player.parse(to_move)))
 
+    def answer(self, position: Position | str) -> list[Event]:
+        """Says which of a question's choices is on the mat."""
+        return self._open().obey(do.Answer(self._session.state.from_seats(Position.parse(str(position)))))
+
     def new_game(self) -> list[Event]:
         return self._open().obey(do.StartAgain())
 
@@ -177,28 +182,24 @@ class SavedGame:
     winner: Player | None
     finished: bool  # won, drawn or cleared away
     moves: tuple[Event, ...]  # those that stood
-    events: tuple[Event, ...]  # moves, fouls, repairs, take-backs, corrections and the result
+    events: tuple[Event, ...]  # moves, fouls, repairs, take-backs, corrections and the result, as amended
 
 
 def load_game(path: str | PathLike[str]) -> SavedGame:
     """`path` is a game's folder, or its record."""
     record = Record.load(Path(path))
-    game, summary, plies = record.game, record.summary, record.plies()
-    # With the seats and names that the game ended with, so that all its events agree.
-    states = [replace(state, setup=game.setup) for state in record.states()]
+    summary, items = record.summary, timeline(record.game)
+
+    def event(item: Item) -> Event:
+        # With the seats and names that the game ended with, so that all its events agree.
+        return calls.event(item.call, replace(item.state, setup=record.game.setup))
+
     return SavedGame(
         started=summary.started,
         rules=summary.rules,
         names={player.value: name for player, name in summary.players.items()},
         winner=summary.result.winner if summary.result else None,
         finished=summary.finished,
-        moves=tuple(_move(game.log[index].t, states[index]) for index in plies),
-        events=tuple(calls.event(game.log[index], states[index]) for index in game.history),
+        moves=tuple(map(event, items.moves)),
+        events=tuple(event(item) for item in items.standing if item.listed),
     )
-
-
-def _move(t: float, state: GameState) -> Event:
-    """The one that led to this state, whether it was called as a move or found by a correction."""
-    turn = state.game.now
-    assert turn.mover and turn.move
-    return calls.event(ev.MovePlayed(turn.mover, turn.move, turn.position, t=t), state)

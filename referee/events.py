@@ -11,6 +11,12 @@ from referee.rules.position import Move, Player, Position, Square
 RepairStep = TypedDict("RepairStep", {"from": str, "to": str, "tiles": str, "message": str})
 
 
+class AmendedMove(TypedDict):
+    player: Player
+    move: Move
+    position: Position
+
+
 @dataclass(frozen=True, kw_only=True)
 class Event:
     """One call. `event` names its kind, and `t` is seconds since the source began. See docs/commands.md."""
@@ -32,6 +38,8 @@ class Event:
     names: dict[str, str] | None = field(default=None, hash=False)
     score: dict[str, int] | None = field(default=None, hash=False)
     ply: int | None = None
+    moves: list[AmendedMove] | None = field(default=None, hash=False)
+    choices: tuple[Position, ...] | None = None
 
     def to_json(self) -> dict[str, Any]:
         """The fields that this kind of event has, as `--json` prints them."""
@@ -39,4 +47,8 @@ class Event:
         found |= {name: str(found[name]) for name in ("player", "move", "position", "reason") if name in found}
         if self.squares is not None:
             found["squares"] = [square.name for square in self.squares]
+        if self.moves is not None:
+            found["moves"] = [{name: str(value) for name, value in move.items()} for move in self.moves]
+        if self.choices is not None:
+            found["choices"] = [str(choice) for choice in self.choices]
         return found | {"t": round(self.t, 3)}

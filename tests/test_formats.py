@@ -15,6 +15,7 @@ FORMATS = Path(__file__).with_name("formats")
 STORED = [
     (Record.load, FORMATS / "game-1.json"),
     (Record.load, FORMATS / "game-2.json"),
+    (Record.load, FORMATS / "game-3.json"),
     (Calibration.load, ROOT / "calibration" / "flat-bead.json"),
 ]
 
@@ -31,7 +32,7 @@ def test_the_released_record_opens_whole_however_it_was_saved(tmp_path, encoding
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 1', '"version": 3', "update the referee"),
+        ('"version": 1', '"version": 4', "update the referee"),
         ('"version": 1', '"version": "1"', 'a whole number from 1, not "1"'),
         (".,.,AB/", ".,.,AC/", "turn 2"),
         ('"seat":', "“seat”:", "line 6, column 2"),
@@ -65,8 +66,13 @@ def test_a_name_from_a_file_is_one_line_of_plain_text(tmp_path, saved, shown):
     assert load_game(tmp_path).moves[0].message.startswith(f"{shown} placed")
 
 
-def test_version_2_is_written_as_it_is_read():
-    assert Record.load(FORMATS / "game-2.json").to_bytes() == (FORMATS / "game-2.json").read_bytes()
+def test_version_3_is_written_as_it_is_read():
+    assert Record.load(FORMATS / "game-3.json").to_bytes() == (FORMATS / "game-3.json").read_bytes()
+
+
+def test_version_2_opens_whole():
+    old = (FORMATS / "game-2.json").read_bytes()
+    assert Record.load(FORMATS / "game-2.json").to_bytes() == old.replace(b'"version": 2', b'"version": 3')
 
 
 def test_an_oversized_file_is_refused_unread(tmp_path):
@@ -84,7 +90,7 @@ junk = st.recursive(
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("load", "sample"), STORED, ids=["record 1", "record 2", "calibration"])
+@pytest.mark.parametrize(("load", "sample"), STORED, ids=["record 1", "record 2", "record 3", "calibration"])
 @given(random=st.randoms(use_true_random=True), value=junk)
 def test_fuzzed_files_are_read_or_refused_by_name(tmp_path, load, sample, random, value):
     holder = document = json.loads(sample.read_bytes())

@@ -77,8 +77,8 @@ def test_damaged_and_foreign_files_are_listed_as_unreadable(library):
         "empty": b"",
         "binary": bytes(range(256)),
         "list": b"[]",
-        "later": whole.replace(b'"version": 2', b'"version": 99'),
-        "odd version": whole.replace(b'"version": 2', b'"version": [2]'),
+        "later": whole.replace(b'"version": 3', b'"version": 99'),
+        "odd version": whole.replace(b'"version": 3', b'"version": [3]'),
         "no calls": whole.replace(b'"calls"', b'"cols"'),
         "no winner": json.dumps(json.loads(whole) | {"players": {"B": "Blue"}}).encode(),
         "old": OLD.read_bytes().replace(b'"turns"', b'"tunes"'),
@@ -229,7 +229,7 @@ def test_the_game_just_cleared_can_still_be_replayed_with_its_pictures(tmp_path)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 3])
 def test_the_benchmark_lists_real_records(monkeypatch, version):
     monkeypatch.setattr("referee.benchmark.library._RUNS", 1)
     figures = listing(3, version)

@@ -13,6 +13,6 @@ from referee.storage.record import VERSION
 @click.option("--count", type=click.IntRange(1), default=1000, show_default=True, help="The games in the folder.")
 @options.as_json
 def benchmark_games(count: int, as_json: bool) -> None:
-    """Measure listing a folder of saved games, in each version of the record."""
-    for version in range(VERSION, 0, -1):
+    """Measure listing a folder of saved games, in the record's newest version and in its first."""
+    for version in (VERSION, 1):
         options.print_figures(listing(count, version), as_json)

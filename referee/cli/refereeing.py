@@ -17,7 +17,10 @@ from referee.demo import RECORDING
 from referee.errors import InputError
 from referee.events import Event
 from referee.judge import commands as do
+from referee.judge.obeying import Refusal
 from referee.library.folder import find_game
+from referee.messages.calls import REFUSALS
+from referee.messages.status import choices
 from referee.search import LEVELS
 from referee.session import Options, Session
 from referee.sources.cameras import cameras
@@ -27,6 +30,7 @@ from referee.storage.settings import Settings
 from referee.storage.video import VideoFile
 
 _KEYS = {"a": do.Allow(), "u": do.Undo(), "n": do.StartAgain()}
+_ANSWER_KEYS = ("1", "2", "3")
 _WATCHING = (
     click.argument("source", required=False),
     options.seat,
@@ -97,6 +101,11 @@ def _announcer(as_json: bool) -> Callable[[Iterable[Event], Session], None]:
 
 def _press(key: str, session: Session) -> list[Event]:
     setup = session.state.setup
+    if key in _ANSWER_KEYS:
+        offered = dict(zip(_ANSWER_KEYS, choices(session.state), strict=False))
+        if key not in offered:
+            raise InputError(REFUSALS[Refusal.NOT_A_CHOICE])
+        return session.obey(do.Answer(offered[key]))
     if key == "s" and setup.opponent:
         return session.obey(do.ChooseOpponent(setup.opponent, not setup.referee_starts))
     return session.ask_hint() if key == "h" else session.obey(_KEYS[key]) if key in _KEYS else []
@@ -109,6 +118,7 @@ def watch(source: str | None, as_json: bool, **given: Any) -> None:
 
     SOURCE is a camera's number or name, a stream's URL or a video file. Keys: a allows a foul, u undoes a move,
     n starts a new game, h gives a hint, s lets the opponent start (or stops it starting) and q quits.
+    1, 2 and 3 answer a question.
     """
     announce = _announcer(as_json)
     with ExitStack() as opened, suppress(KeyboardInterrupt):

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 from rich import box
+from rich.columns import Columns
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn
 from rich.table import Table
@@ -15,7 +16,7 @@ from referee.events import Event, RepairStep
 from referee.judge.phases import Repairing
 from referee.judge.state import GameState
 from referee.messages.words import Words
-from referee.rules.position import SQUARES, Player, Position
+from referee.rules.position import SQUARES, Player, Position, Square
 
 _STYLES = {
     "illegal": "bold red",
@@ -36,22 +37,42 @@ class _Console(Console):
 console = _Console(highlight=False, markup=False, emoji=False)
 
 
-def show_position(position: Position, words: Words, step: RepairStep | None = None) -> None:
-    """With the squares of a step marked."""
-    marks = {step["from"]: " take ^", step["to"]: " put v"} if step else {}
-    board = Table(show_header=False, box=box.ROUNDED, show_lines=True)
+def _board(position: Position, marks: Mapping[str, str], title: str | None = None, cell_width: int = 6) -> Table:
+    """`marks` follow the stacks, by the squares' names."""
+    board = Table(title=title, show_header=False, box=box.ROUNDED, show_lines=True)
     for _ in range(3):
-        board.add_column(min_width=6, justify="center")
+        board.add_column(min_width=cell_width, justify="center")
     for first in (6, 3, 0):
         board.add_row(*((position[each] or ".") + marks.get(each.name, "") for each in SQUARES[first : first + 3]))
+    return board
+
+
+def _ends(words: Words) -> tuple[str, str]:
+    """Who sits at the top of a board, and who at the bottom."""
     near = words.first_rank or Player.A
     far_end, near_end = (
         f"{words.name(each)} ({each}) {'sits' if words.first_rank else 'may sit'} here"
         for each in (near.opponent, near)
     )
+    return far_end, near_end
+
+
+def show_position(position: Position, words: Words, step: RepairStep | None = None) -> None:
+    """With the squares of a step marked."""
+    marks = {step["from"]: " take ^", step["to"]: " put v"} if step else {}
+    far_end, near_end = _ends(words)
     side_by_side = Table.grid()
-    side_by_side.add_row(board, f"\n {far_end}\n\n Stacks read from the bottom up\n\n {near_end}")
+    side_by_side.add_row(_board(position, marks), f"\n {far_end}\n\n Stacks read from the bottom up\n\n {near_end}")
     console.print(side_by_side)
+
+
+def _show_choices(choices: tuple[Position, ...], squares: tuple[Square, ...], words: Words) -> None:
+    marks = {square.name: " <" for square in squares}
+    far_end, near_end = _ends(words)
+    console.print(far_end)
+    boards = [_board(choice, marks, f"Press {n}", cell_width=3) for n, choice in enumerate(choices, 1)]
+    console.print(Columns(boards))
+    console.print(f"{near_end}. Stacks read from the bottom up.")
 
 
 def show_event(event: Event, state: GameState) -> None:
@@ -60,7 +81,11 @@ def show_event(event: Event, state: GameState) -> None:
     steps, words = event.repair or [], Words.under(state.setup)
     lead = event.message.partition(steps[0]["message"])[0].strip() if steps else event.message
     console.print(Text.assemble((clock, "dim"), (_LEADS.get(event.event, "") + lead, style)))
-    if event.event in ("hint", "opponent", "review") and steps:
+    for ply, amended in enumerate(event.moves or (), event.ply or 1):
+        console.print(f"      Move {ply}: {words.move(amended['player'], amended['move'])}")
+    if event.choices:
+        _show_choices(event.choices, event.squares or (), words)
+    elif event.event in ("hint", "opponent", "review") and steps:
         for step in steps:
             console.print(f"      {step['message']}", style="bold")
         before = event.position if event.event == "review" else None

@@ -14,7 +14,6 @@ from referee.rules.rules import Outcome
 from referee.rules.steps import steps_of
 
 SETTINGS = (ev.RulesChanged, ev.SeatsChanged, ev.PlayersChanged, ev.OpponentChanged)
-_HISTORY = (ev.MovePlayed, ev.FoulCalled, ev.Restored, ev.TakenBack, ev.Resynced, ev.Amended, ev.Won, ev.Drawn)
 
 
 @dataclass(frozen=True)
@@ -62,16 +61,6 @@ class Game:
     def asked_steps(self) -> tuple[Step, ...]:
         return steps_of(self.now.position, self.asked.player, self.asked.move) if self.asked else ()
 
-    @property
-    def history(self) -> tuple[int, ...]:
-        """Where the log has moves, fouls, repairs, take-backs, corrections and results."""
-        found: list[int] = []
-        for number, call in enumerate(self.log):
-            repairs_a_foul = bool(found) and isinstance(self.log[found[-1]], ev.FoulCalled)
-            if isinstance(call, _HISTORY) and (repairs_a_foul or not isinstance(call, ev.Restored)):
-                found.append(number)
-        return tuple(found)
-
     def after(self, call: ev.Call) -> Game:
         game = replace(self, log=(*self.log, call), setup=setup_after(self.setup, call))
         match call:
@@ -103,7 +92,8 @@ class Game:
 
     def _at(self, *turns: Turn, kept: int | None = None) -> Game:
         """The game at these turns. All but the last were its own, unless `kept` says how many."""
-        endings = tuple(ending for ending in self.endings if ending[0] < (kept or len(turns) - 1))
+        settled = min(kept or len(turns), len(turns) - 1)  # the last turn's result is called afresh
+        endings = tuple(ending for ending in self.endings if ending[0] < settled)
         return replace(self, turns=turns, undone=(), outcome=None, result=None, endings=endings, asked=None)
 
     def _ended(self, outcome: Outcome) -> Game:

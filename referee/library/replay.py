@@ -10,10 +10,10 @@ from typing import Any
 from referee.errors import InputError
 from referee.files import read_bytes
 from referee.judge import events as ev
-from referee.judge.state import GameState
 from referee.match.reviews import GameReview, ReviewedMove
 from referee.messages import calls
-from referee.messages.status import history
+from referee.messages.status import line
+from referee.messages.timeline import Item, timeline
 from referee.messages.words import Words
 from referee.rules.position import SQUARES, Player, Position, turned
 from referee.rules.steps import steps_of
@@ -68,13 +68,11 @@ def picture(folder: Path | None, record: Record, name: str) -> bytes | None:
 
 
 def _calls(record: Record) -> list[dict[str, Any]]:
-    game, states = record.game, record.states()
-    words, quarters = Words.under(game.setup), game.setup.quarters
-    texts, plies, rows = {line.index: line.text for line in history(game)}, record.plies(), []
-    for index, (logged, state) in enumerate(zip(game.log, states, strict=False)):
-        call = ev.renamed(logged, quarters)
-        if index not in texts and not isinstance(call, ev.Prompted | ev.Restored | ev.RepairChanged):
-            continue
+    items, rows = timeline(record.game), []
+    words, quarters = Words.under(record.game.setup), record.game.setup.quarters
+    plies = {item: ply for ply, item in enumerate(items.moves, 1)}
+    for item in items.standing:
+        call, state = ev.renamed(item.call, quarters), item.state
         if isinstance(call, ev.RepairChanged) and (call.cause not in ("done", "other-move") or not call.repair):
             continue
         steps = getattr(call, "repair", ())
@@ -83,19 +81,20 @@ def _calls(record: Record) -> list[dict[str, Any]]:
             steps = steps_of(before, call.player, call.move) if _fits(before, call) else ()
         rows.append(
             {
-                "index": index,
-                "event": call.kind,
+                "index": item.index,
+                "part": item.part,
+                "event": calls.public_kind(call),
                 "t": round(call.t, 3),
                 "player": str(call.player)
                 if isinstance(call, ev.MovePlayed | ev.FoulCalled | ev.Won) and call.player
                 else None,
-                "message": texts.get(index) or _text(call, words, state),
+                "message": _text(item, words, quarters),
                 "move": str(call.move) if isinstance(call, ev.MovePlayed) else None,
-                "ply": plies.get(index),
+                "ply": plies.get(item),
                 "position": str(turned(state.on_mat, quarters)),
                 "squares": [square.name for square in getattr(call, "squares", getattr(call, "line", ()))],
                 "steps": words.repair(steps, getattr(call, "player", None) or state.viewer),
-                "picture": record.pictures.get(index),
+                "picture": None if item.pictured is None else record.pictures.get(item.pictured),
             }
         )
     return rows
@@ -106,7 +105,9 @@ def _fits(before: Position, call: ev.MovePlayed) -> bool:
     return len(call.move.path) == 1 or len(before[call.move.path[0]]) == len(call.move.path) - 1
 
 
-def _text(call: ev.Call, words: Words, state: GameState) -> str:
-    if isinstance(call, ev.RepairChanged) and call.cause == "done":
+def _text(item: Item, words: Words, quarters: int) -> str:
+    if item.listed:
+        return line(item, words, quarters).text
+    if isinstance(item.call, ev.RepairChanged) and item.call.cause == "done":
         return "A step was done."
-    return calls.summary(call, words, state.viewer)
+    return calls.summary(ev.renamed(item.call, quarters), words, item.state.viewer)

@@ -10,8 +10,9 @@ from referee.judge import events as ev
 from referee.judge.obeying import Refusal
 from referee.judge.setup import LONGEST_NAME
 from referee.judge.state import GameState
-from referee.messages import fouls, opponent, sight
+from referee.messages import amendments, fouls, opponent, sight
 from referee.messages.words import Words, number, with_steps
+from referee.rules.game import Turn
 from referee.rules.position import EMPTY, Player, Position, differences
 from referee.rules.rules import Outcome
 from referee.rules.slips import Reason
@@ -50,11 +51,13 @@ REFUSALS = {
 def event(call: ev.Call, state: GameState) -> Event:
     """`state` is the one that the call led to."""
     aside = opponent.overruled(call, state.game) if isinstance(call, ev.MovePlayed) else ""
-    call, words, kind = ev.renamed(call, state.setup.quarters), Words.under(state.setup), call.kind
+    item = amendments.item_of(call, state) if isinstance(call, ev.Amended) else None
+    call, words, kind = ev.renamed(call, state.setup.quarters), Words.under(state.setup), public_kind(call)
     fields: dict[str, Any] = {name: getattr(call, name) for name in _PUBLIC if hasattr(call, name)}
     if isinstance(call, ev.SeatsChanged):
         call = replace(call, seat=moved_round(call.seat, -state.sight.camera_turns))
-    lead = " ".join(filter(None, (summary(call, words, state.viewer), _sequel(call, state, words), aside)))
+    said_first = summary(call, words, state.viewer, item.replaced if item else ())
+    lead = " ".join(filter(None, (said_first, _sequel(call, state, words), aside)))
     match call:
         case ev.FoulCalled(reason, _, _, player, steps, to_move):
             repair = words.repair(steps, player or to_move)
@@ -68,6 +71,10 @@ def event(call: ev.Call, state: GameState) -> Event:
             fields["repair"] = words.repair(steps, state.viewer)
         case ev.Resynced(guessed=True):
             fields["guessed"] = True
+        case ev.Amended() if item:
+            fields |= amendments.fields(call, item)
+        case ev.Unclear(choices=choices) if choices:
+            fields["choices"] = choices
         case ev.SeatsChanged(seat):
             fields["seat"] = seat
         case ev.SeatsMatter():
@@ -81,8 +88,16 @@ def event(call: ev.Call, state: GameState) -> Event:
     return Event(event=kind, t=call.t, message=with_steps(lead, said), **fields)
 
 
-def summary(call: ev.Call, words: Words, viewer: Player | None = None) -> str:
-    """Who did what, in words that stay true however the game goes on. The call is in the players' notation."""
+def public_kind(call: ev.Call) -> str:
+    """An amendment is a resync, so that a reader that knows nothing of them still has the right position."""
+    return ev.Resynced.kind if isinstance(call, ev.Amended) else call.kind
+
+
+def summary(call: ev.Call, words: Words, viewer: Player | None = None, replaced: tuple[Turn, ...] = ()) -> str:
+    """Who did what, in words that stay true however the game goes on.
+
+    The call is in the players' notation. `replaced` is the turns that an amendment did away with.
+    """
     match call:
         case ev.MovePlayed(player, move, _, repeated):
             return words.move(player, move) + " That is this position's third repetition; play on." * repeated
@@ -101,6 +116,8 @@ def summary(call: ev.Call, words: Words, viewer: Player | None = None) -> str:
             return f"{what} {'undone' if seen else 'taken back'}."
         case ev.Resynced(cause=cause):
             return _RESYNCS[cause]
+        case ev.Amended():
+            return amendments.sentence(call, replaced)
         case ev.NewGame(seen):
             return "The mat is clear: a new game." if seen == EMPTY else "A new game. Clear the mat."
         case ev.Won(player, reason):
@@ -140,7 +157,7 @@ def if_seated(call: ev.SeatsMatter, seat: Seat, words: Words) -> str:
 def _sequel(call: ev.Call, state: GameState, words: Words) -> str:
     """What the players are to do next."""
     match call:
-        case ev.Restored() | ev.Resynced() | ev.TakenBack(repair=()) if not state.game.outcome:
+        case ev.Restored() | ev.Resynced() | ev.Amended() | ev.TakenBack(repair=()) if not state.game.outcome:
             return words.turn(call.player if isinstance(call, ev.TakenBack) else _next_after(call, state))
         case ev.NewGame():
             return "I start." if state.setup.opponent and state.setup.referee_starts else "Either player may start."
@@ -157,7 +174,7 @@ def _asked_in(state: GameState) -> Position:
 
 
 def _next_after(call: ev.Call, state: GameState) -> Player | None:
-    if isinstance(call, ev.Resynced):
+    if isinstance(call, ev.Resynced | ev.Amended):
         return None if call.guessed else call.player
     return state.game.now.to_move
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from referee.judge.events import Unclear
+from referee.messages import questions
 from referee.messages.words import Words
 from referee.observation import Advice, Obstacle
 from referee.rules.position import Player
@@ -35,6 +36,14 @@ _CAUSES = {
 
 
 def unclear(call: Unclear, words: Words, viewer: Player | None = None) -> str:
+    if not call.choices:
+        return _trouble(call, words, viewer)
+    has_cause = call.reason is not Obstacle.UNSURE or call.cause or call.advice or call.detail
+    trouble = _trouble(call, words, viewer) if has_cause else ""
+    return " ".join(filter(None, (questions.question(call, words, viewer), trouble, questions.PLAY_ON)))
+
+
+def _trouble(call: Unclear, words: Words, viewer: Player | None) -> str:
     cause, remedy = _CAUSES[call.cause] if call.cause else _OBSTACLES[call.reason]
     cause = cause.format(where=words.places(call.squares, viewer) if call.squares else "the mat")
     return call.detail or f"{cause} {ADVICE[call.advice] if call.advice else remedy}"

@@ -12,8 +12,9 @@ from referee.judge.game import Game
 from referee.judge.phases import Clearing, FoulStanding, InPlay, Looking, Paused, Prompting, Repairing
 from referee.judge.state import GameState
 from referee.messages import calls, fouls, opponent, sight
+from referee.messages.timeline import Item, timeline
 from referee.messages.words import Words
-from referee.rules.position import Player
+from referee.rules.position import Player, Position
 from referee.rules.steps import steps_done
 
 Kind = Literal[
@@ -41,6 +42,7 @@ class Status:
     rule: str = ""  # that a foul broke
     done: tuple[RepairStep, ...] = ()
     steps: tuple[RepairStep, ...] = ()  # still to do
+    choices: tuple[Position, ...] = ()  # if the headline is a question
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class Line:
     """One entry in a game's history."""
 
     index: int  # in the game's log
+    part: int  # which of an amendment's turns it is, from 1; otherwise 0
     kind: str  # as in `Event.event`
     player: Player | None  # who moved, fouled or won
     text: str
@@ -70,6 +73,9 @@ def status(state: GameState) -> Status:
         foul = phase.foul
         headline = fouls.headline(foul.reason, foul.player, words)
         return Status("foul", headline, fouls.rule(foul.reason), done, steps)
+    if state.sight.unclear and state.sight.unclear.choices:
+        question = ev.renamed(state.sight.unclear, turns)
+        return Status("unclear", sight.unclear(question, words, state.viewer), choices=question.choices)
     if isinstance(phase, Prompting):
         return Status("pending", calls.summary(ev.renamed(phase.prompt, turns), words, state.viewer))
     if outcome := state.game.outcome:
@@ -91,12 +97,21 @@ def status(state: GameState) -> Status:
     return Status("playing", words.turn(state.game.now.to_move))
 
 
+def choices(state: GameState) -> tuple[Position, ...]:
+    """Those of the question that stands, if any, even behind a repair. They are in the judge's frame."""
+    return state.sight.unclear.choices if state.sight.unclear else ()
+
+
 def history(game: Game) -> list[Line]:
-    """Moves, fouls, repairs, take-backs, corrections and the result."""
-    words, lines = Words.under(game.setup), []
-    for index in game.history:
-        call = ev.renamed(game.log[index], game.setup.quarters)
-        player = call.player if isinstance(call, ev.MovePlayed | ev.FoulCalled | ev.Won) else None
-        text = "The foul was put right." if isinstance(call, ev.Restored) else calls.summary(call, words)
-        lines.append(Line(index, call.kind, player, text))
-    return lines
+    """Moves, fouls, repairs, take-backs, corrections and the result, as amended."""
+    words = Words.under(game.setup)
+    return [line(item, words, game.setup.quarters) for item in timeline(game).standing if item.listed]
+
+
+def line(item: Item, words: Words, quarters: int) -> Line:
+    call = ev.renamed(item.call, quarters)
+    player = call.player if isinstance(call, ev.MovePlayed | ev.FoulCalled | ev.Won) else None
+    text = (
+        "The foul was put right." if isinstance(call, ev.Restored) else calls.summary(call, words, None, item.replaced)
+    )
+    return Line(item.index, item.part, calls.public_kind(call), player, text)

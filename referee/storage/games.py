@@ -28,7 +28,17 @@ if TYPE_CHECKING:
 
 PICTURES_MEGABYTES = 1000
 _PICTURE_SIDE, _PICTURE_QUALITY = 800, 75
-_PICTURED = (ev.MovePlayed, ev.Prompted, ev.FoulCalled, ev.Restored, ev.TakenBack, ev.Resynced, ev.Won, ev.Drawn)
+_PICTURED = (
+    ev.MovePlayed,
+    ev.Prompted,
+    ev.FoulCalled,
+    ev.Restored,
+    ev.TakenBack,
+    ev.Resynced,
+    ev.Amended,
+    ev.Won,
+    ev.Drawn,
+)
 
 
 def games_folder() -> Path:

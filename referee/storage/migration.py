@@ -1,4 +1,7 @@
-"""Reading version 1 of the game record, which kept the game's turns apart from a list of printed events."""
+"""Reading earlier versions of the game record.
+
+Version 1 kept the game's turns apart from a list of printed events. In it and in version 2, an amendment was a resync.
+"""
 
 from __future__ import annotations
 
@@ -32,10 +35,10 @@ from referee.storage.settings import NameText
 _CAUSES: dict[str, ev.ResyncCause] = {
     "Allowed": "allowed",
     "Corrected": "corrected",
-    "I misread": "misread",
     "You've played on": "played-on",
     "The game is under way": "joined",
 }
+_MISREAD = "I misread"
 _CERTAINTIES: dict[str, Certainty] = {"For now": "guessed", "Going by": "seen"}
 _Pictures = dict[int, str]
 
@@ -53,6 +56,29 @@ class _Document(Struct):
     calls: list[dict[str, Any]]
     seat: Seat | None = None
     finished: bool = False
+
+
+class _Misread(Struct):
+    amended: str | None = None  # the move really made, in place of the last one called
+
+
+def read_version_2(row: dict[str, Any], game: Game) -> tuple[ev.Call, str | None]:
+    """As `entries.read`."""
+    if (row.get("event"), row.get("cause")) != ("resync", "misread"):
+        return entries.read(row, game)
+    amended = msgspec.convert(row, _Misread).amended
+    call, picture = entries.read({name: value for name, value in row.items() if name not in ("cause", "amended")}, game)
+    assert isinstance(call, ev.Resynced)
+    move = Turn(move=Move.parse(amended)).turned(-game.setup.quarters).move if amended else None
+    return _amendment(call, move, game), picture
+
+
+def _amendment(call: ev.Resynced, move: Move | None, game: Game) -> ev.Amended:
+    """A new move replaced the last turn. So did a new reading, unless that turn was a move."""
+    kept = max(1, len(game.turns) - 1) if move or not game.now.move else len(game.turns)
+    to_move = None if call.guessed else call.player
+    turn = Turn(call.position, to_move, move if to_move else None)
+    return ev.Amended(call.position, call.player or Player.A, to_move is None, kept, (turn,), t=call.t)
 
 
 def from_version_1(given: dict[str, Any], path: Path) -> tuple[Game, datetime, _Pictures]:
@@ -123,8 +149,8 @@ def _replayed(document: _Document, seat: Seat, rows: Iterable[dict[str, Any]]) -
     pictures: _Pictures = {}
     for row in rows:
         with suppress(msgspec.ValidationError, InputError, ImpossibleCall, UnicodeError):  # `turns` is the check
-            call, picture = entries.read(row)
-            state = state.logged(_completed(ev.renamed(call, -state.setup.quarters), row, state.game))
+            call, picture = entries.read(row, state.game)
+            state = state.logged(_completed(call, row, state.game))
             pictures |= {len((state.previous or state.game).log) - 1: picture} if picture else {}
         if state.previous:
             break
@@ -141,18 +167,21 @@ def _completed(call: ev.Call, row: dict[str, Any], game: Game) -> ev.Call:
             back = enumerate(reversed(game.turns[:-1]), 1)
             return replace(call, turns=next((n for n, t in back if (t.position, t.to_move) == (position, player)), 1))
         case ev.Resynced(position, player):
-            cause = _starting(row, _CAUSES, "unseen")
-            made = (
-                results(game.setup.rules, game.turns[-2].position, player.opponent) if player and game.turns[1:] else {}
-            )
-            amended = made.get(position) if cause == "misread" else None
-            return replace(call, cause=cause, guessed="Either player" in message, amended=amended)
+            call = replace(call, cause=_starting(row, _CAUSES, "unseen"), guessed="Either player" in message)
+            if message.startswith(_MISREAD):
+                return _amendment(call, _move_in_place_of_last(position, player, game), game)
         case ev.SeatsChanged():
             certainty = _starting(row, _CERTAINTIES, "told")
             return replace(call, certainty=certainty, first_rank=None if certainty == "guessed" else Player.A)
         case ev.Unclear():
             return replace(call, detail=message)
     return call
+
+
+def _move_in_place_of_last(position: Position, to_move: Player | None, game: Game) -> Move | None:
+    if not to_move or len(game.turns) < 2:
+        return None
+    return results(game.setup.rules, game.turns[-2].position, to_move.opponent).get(position)
 
 
 def _starting(row: dict[str, Any], meanings: dict[str, Any], otherwise: str) -> Any:

@@ -20,13 +20,14 @@ from referee.judge.phases import ImpossibleCall
 from referee.judge.setup import Setup
 from referee.judge.state import GameState
 from referee.messages.calls import summary
+from referee.messages.timeline import timeline
 from referee.messages.words import Words
 from referee.rules.position import Player
 from referee.rules.rules import Rules
 from referee.seats import Seat
 from referee.storage import entries, migration
 
-VERSION = 2
+VERSION = 3
 MOST_MEGABYTES = 10
 FILE, SET_FILE = "game.json", "set.json"
 
@@ -70,33 +71,18 @@ class Record:
             Result(game.result.winner, game.result.reason) if game.result else None,
             game.closed or game.result is not None,
             sum(turn.move is not None for turn in game.played),
-            sum(isinstance(call, ev.FoulCalled) for call in game.log),
+            sum(isinstance(item.call, ev.FoulCalled) for item in timeline(game).standing),
             setup.rules,
             setup.names,
             None if setup.certainty == "assumed" else setup.seat,
         )
 
-    def states(self) -> Iterator[GameState]:
-        """The state after each call of the log, up to the one that closed the game."""
-        state = GameState(game=Game())
-        for call in self.game.log[: -1 if self.game.closed else None]:
-            yield (state := state.logged(call))
-
-    def plies(self) -> dict[int, int]:
-        """The number of each move that stood in the end, by its place in the log."""
-        states, made = list(self.states()), dict[int, int]()
-        for index, state in enumerate(states):
-            made.setdefault(id(state.game.now), index)  # by identity, as a move may be taken back and made again
-        moves = [turn for turn in states[-1].game.played if turn.mover] if states else []
-        return {made[id(turn)]: ply for ply, turn in enumerate(moves, 1)}
-
     def to_bytes(self) -> bytes:
         """JSON, with a line for each turn and each call."""
         head = {"format": "walkabout-game", "version": VERSION} | msgspec.to_builtins(self.summary)
-        turns = (turn.turned(self.game.setup.quarters) for turn in self.game.turns)
-        rows = [{"move": t.move and str(t.move), "position": str(t.position), "to_move": t.to_move} for t in turns]
+        turns = [entries.plain(turn.turned(self.game.setup.quarters)) for turn in self.game.turns]
         parts = [f' "{key}": {_json(value)}' for key, value in head.items()]
-        for key, lines in (("turns", rows), ("calls", self._rows())):
+        for key, lines in (("turns", turns), ("calls", self._rows())):
             parts.append(f' "{key}": [' + ",".join(f"\n  {_json(line)}" for line in lines) + "\n ]")
         return ("{\n" + ",\n".join(parts) + "\n}\n").encode(errors="replace")
 
@@ -105,28 +91,31 @@ class Record:
         """`path` is the game's folder, or the record itself."""
         path = path / FILE if path.is_dir() else path
         document = _document(path)
-        if document["version"] == 1:
+        version = int(document["version"])
+        if version == 1:
             return cls(*migration.from_version_1(document, path), version=1)
         whole, state = checked(document, _Document, f"The record {path}"), GameState(game=Game())
+        read = migration.read_version_2 if version == 2 else entries.read
         pictures: dict[int, str] = {}
         for index, row in enumerate(whole.calls):
             try:
-                call, picture = entries.read(row)
+                call, picture = read(row, state.game)
                 if state.previous:
                     raise ImpossibleCall("it comes after the end of the game")
-                state = state.logged(ev.renamed(call, -state.setup.quarters))
+                state = state.logged(call)
             except (msgspec.ValidationError, InputError, ImpossibleCall, UnicodeError) as error:
                 raise InputError(f"The record {path} is damaged at call {index}: {str(error).rstrip('.')}.") from None
             pictures |= {index: picture} if picture else {}
-        return cls(state.previous or state.game, whole.started, pictures)
+        return cls(state.previous or state.game, whole.started, pictures, version)
 
     def _rows(self) -> Iterator[dict[str, Any]]:
-        setup, words, history = Setup(), Words.under(self.game.setup), self.game.history
+        setup, words = Setup(), Words.under(self.game.setup)
+        listed = {item.index: item for item in timeline(self.game).logged if item.listed}
         for index, call in enumerate(self.game.log):
             setup = setup_after(setup, call)
             row = entries.written(ev.renamed(call, setup.quarters))
-            if index in history:
-                row["message"] = summary(ev.renamed(call, self.game.setup.quarters), words)
+            if item := listed.get(index):
+                row["message"] = summary(ev.renamed(call, self.game.setup.quarters), words, None, item.replaced)
             yield row | ({"picture": self.pictures[index]} if index in self.pictures else {})
 
 

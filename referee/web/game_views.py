@@ -65,6 +65,7 @@ def status(state: GameState, hint: said.Status | None) -> View:
     return asdict(now) | {
         "done": steps(now.done, state.setup),
         "steps": steps(now.steps, state.setup),
+        "choices": [state.from_seats(choice).stacks for choice in now.choices],
         "player": _player(state, now),
         "rebuild": now.kind in ("foul", "rebuilding", "pending") and state.on_mat != state.position,
         "fouled": phase.foul.position.stacks if isinstance(phase, FoulStanding) else None,
@@ -89,7 +90,7 @@ def replay(record: Record) -> View:
 
     calls = [
         {
-            **{name: call[name] for name in ("index", "player", "ply", "picture")},
+            **{name: call[name] for name in ("index", "part", "player", "ply", "picture")},
             "kind": call["event"],
             "text": call["message"],
             "stacks": turned(Position.parse(call["position"]), -setup.quarters).stacks,

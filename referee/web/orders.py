@@ -86,6 +86,13 @@ class Correct(_AtMoment, frozen=True):
         return do.Correct(Position(self.stacks), self.player)
 
 
+class Answer(_AtMoment, frozen=True):
+    stacks: _Stacks
+
+    def command(self) -> do.Command:
+        return do.Answer(Position(self.stacks))
+
+
 class Pause(Order, frozen=True):
     """Holds a recording, or else has the referee look away."""
 
@@ -240,6 +247,7 @@ ORDERS: dict[str, type[Order]] = {
     "new-game": NewGame,
     "hint": Hint,
     "correct": Correct,
+    "answer": Answer,
     "pause": Pause,
     "hold-clip": HoldClip,
     "save-clip": SaveClip,

@@ -7,6 +7,7 @@ import { link, listen, order } from "./link.js";
 import { setNotices } from "./notices.js";
 import { showPhone } from "./phone.js";
 import { keepPictureFresh, showPicture } from "./picture.js";
+import { showQuestion } from "./question.js";
 import { showSeats } from "./seats.js";
 import { showSources } from "./sources.js";
 import { announce } from "./voice.js";
@@ -25,7 +26,8 @@ function showNotices() {
 
 function draw() {
   showControls();
-  if (link.state) for (const show of [showPhone, showSources, showSeats, showGame, showPicture, showNotices]) show();
+  const parts = [showPhone, showSources, showSeats, showGame, showQuestion, showPicture, showNotices];
+  if (link.state) for (const show of parts) show();
   if (link.state || link.trouble) showBanner();
 }
 

@@ -1,6 +1,6 @@
 // The buttons and their keys.
 
-import { $, label, openDialog } from "./dom.js";
+import { $, label, once, openDialog } from "./dom.js";
 import { reportWrongCall } from "./editor.js";
 import { teach } from "./lesson.js";
 import { openLibrary } from "./library.js";
@@ -12,17 +12,6 @@ import { startAgain } from "./starting.js";
 import { sayAgain } from "./voice.js";
 import { stayAwake } from "./wake.js";
 import { explainFoul } from "./why.js";
-
-// The answer to the first tap can arrive before the second, so the game's moment alone wouldn't catch it.
-const DOUBLE_TAP_MS = 700;
-
-function once(act) {
-  let last = -Infinity;
-  return ({ timeStamp }) => {
-    if (timeStamp - last > DOUBLE_TAP_MS) act();
-    last = timeStamp;
-  };
-}
 
 const isPaused = ({ source, status }) => (source?.live ? status.kind === "paused" : Boolean(source?.paused));
 

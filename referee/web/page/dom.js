@@ -23,6 +23,17 @@ export const icon = (name) =>
 export const button = (words, onclick, attributes = {}) =>
   element("button", { type: "button", onclick, ...attributes }, words);
 
+// The answer to the first tap can arrive before the second, so the game's moment alone wouldn't catch it.
+const DOUBLE_TAP_MS = 700;
+
+export function once(act) {
+  let last = -Infinity;
+  return ({ timeStamp }) => {
+    if (timeStamp - last > DOUBLE_TAP_MS) act();
+    last = timeStamp;
+  };
+}
+
 // For a button that has an icon and a span.
 export function label(target, name, words) {
   target.querySelector("use").setAttribute("href", `#icon-${name}`);

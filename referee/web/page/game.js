@@ -34,7 +34,7 @@ export function showGame() {
   });
   whenChanged("history", [history, board.players, board.round], () => {
     const entry = (line) =>
-      button(historyLine(line, board), () => openReplay({ index: line.index }), { "data-key": line.index });
+      button(historyLine(line, board), () => openReplay({ line }), { "data-key": `${line.index}.${line.part}` });
     replace($("history"), history.map((line) => element("li", { "data-kind": line.kind }, entry(line))).reverse());
   });
   whenChanged("score", score, () => ($("score").textContent = score?.text ?? ""));

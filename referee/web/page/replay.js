@@ -62,8 +62,8 @@ const goToTurningPoint = () =>
     true,
   );
 
-// It opens at the call with this `index` in the record, or at the turning point, or else at the start.
-export async function openReplay({ game, index, turningPoint = false, complain = tell }) {
+// It opens at this `line` of the list, or at the turning point, or else at the start.
+export async function openReplay({ game, line, turningPoint = false, complain = tell }) {
   const replay = await request(gameAddress("replay", game), {}, complain);
   if (!replay) return;
   if (!replay.calls.length) return complain("That game has no moves yet.");
@@ -74,7 +74,7 @@ export async function openReplay({ game, index, turningPoint = false, complain =
   $("replay-download").href = gameAddress("record", game);
   $("replay-export").href = gameAddress("export", game);
   $("replay-turning").hidden = true;
-  goTo(replay.calls.findIndex((call) => call.index === index));
+  goTo(replay.calls.findIndex(({ index, part }) => index === line?.index && part === line.part));
   const complainHere = openDialog("replay");
   // The turning point is known already. The other mistakes take a while to find.
   if (turningPoint && (mine.review = link.state.review)?.turningPoint) goToTurningPoint();

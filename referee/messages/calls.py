@@ -27,7 +27,6 @@ _RESYNCS: dict[ev.ResyncCause, str] = {
     "played-on": "You've played on, so I'll take the mat as it stands; I couldn't check those moves.",
     "allowed": "You allowed that, so I'll take the mat as it stands.",
     "corrected": "You corrected the position.",
-    "misread": "I had misread the mat, and have corrected it.",
 }
 _REPAIRS = {
     "done": "Good.",

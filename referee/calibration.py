@@ -10,8 +10,8 @@ from referee.messages import colours as colour_names
 from referee.messages.words import Words
 from referee.rules.position import SQUARES, Square
 from referee.seats import SEATS, Seat, quarters
+from referee.vision.backdrop import Backdrop
 from referee.vision.memory import Appearance
-from referee.vision.scene import Scene
 from referee.vision.tile_set import TileSet
 
 _EDGES = (Square.b1, Square.c2, Square.b3, Square.a2)  # in the order of SEATS
@@ -29,22 +29,22 @@ def names_from(seat: Seat) -> tuple[Square, ...]:
 class Calibration:
     """What was learned of one set, seen by one camera. Get one from `calibrate` or `Calibration.load`."""
 
-    def __init__(self, _scene: Scene, _names: tuple[Square, ...], _tiles: TileSet) -> None:
-        self._scene, self._tiles = _scene, _tiles
+    def __init__(self, _backdrop: Backdrop, _names: tuple[Square, ...], _tiles: TileSet) -> None:
+        self._backdrop, self._tiles = _backdrop, _tiles
         self._names = _names  # the players' name for each square, in the camera's order
 
     @classmethod
     def _of(cls, appearance: Appearance, seat: Seat) -> Calibration:
-        return cls(appearance.scene, names_from(seat), appearance.tiles)
+        return cls(appearance.backdrop, names_from(seat), appearance.tiles)
 
     @property
     def _appearance(self) -> Appearance:
-        return Appearance(self._scene, self._tiles)
+        return Appearance(self._backdrop, self._tiles)
 
     @property
     def marks(self) -> dict[str, tuple[float, float]]:
         """The pixel of each square's X."""
-        found = dict(zip(self._names, self._scene.marks.round(1).tolist(), strict=True))
+        found = dict(zip(self._names, self._backdrop.marks.round(1).tolist(), strict=True))
         return {square.name: tuple(found[square]) for square in SQUARES}
 
     @property
@@ -59,7 +59,7 @@ class Calibration:
         return {"A": words.a, "B": words.b}
 
     def save(self, path: str | PathLike[str]) -> None:
-        calibration_file.write(Path(path), self._scene, self._names, self._tiles)
+        calibration_file.write(Path(path), self._backdrop, self._names, self._tiles)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Calibration:

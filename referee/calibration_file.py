@@ -16,10 +16,10 @@ from referee.errors import InputError
 from referee.files import check_version, checked, read_json, write_whole
 from referee.rules.position import EMPTY, SQUARES, Position, Square
 from referee.sources import photos
+from referee.vision.backdrop import Backdrop
 from referee.vision.inference import chances
 from referee.vision.portraits import Thickness
 from referee.vision.pose import Pose
-from referee.vision.scene import Scene
 from referee.vision.tile_set import Sample, TileSet
 from referee.vision.view import View
 
@@ -95,17 +95,17 @@ class _File1(_Mat):
         return _File(self.size, self.squares, self.marks, samples, str(EMPTY), (1, 1, 1), *seen, self.empty_picture)
 
 
-def write(path: Path, scene: Scene, names: tuple[Square, ...], tiles: TileSet) -> None:
-    view, samples = scene.view, []
+def write(path: Path, backdrop: Backdrop, names: tuple[Square, ...], tiles: TileSet) -> None:
+    view, samples = backdrop.view, []
     for each in tiles.samples:
         thickness = (each.thickness.spacings, each.thickness.doubt) if each.thickness else None
         samples.append(_Sample(each.stack, each.colour_doubt, each.roundness, each.colour, each.sides_show, thickness))
     file = _File(
-        scene.size_wh,
+        backdrop.size_wh,
         [square.name for square in names],  # type: ignore[misc]
-        scene.marks.round(2).tolist(),
+        backdrop.marks.round(2).tolist(),
         samples,
-        str(scene.position),
+        str(backdrop.position),
         view.light.tolist(),
         view.pose.projection.tolist(),
         view.pose.marks.round(2).tolist(),
@@ -116,7 +116,7 @@ def write(path: Path, scene: Scene, names: tuple[Square, ...], tiles: TileSet) -
     write_whole(path, f"{{\n{lines}\n}}\n".encode())
 
 
-def read(path: Path) -> tuple[Scene, tuple[Square, ...], TileSet]:
+def read(path: Path) -> tuple[Backdrop, tuple[Square, ...], TileSet]:
     document, name = read_json(path, MOST_MEGABYTES), f"The calibration {path}"
     check_version(document, "calibration", VERSION, path)
     file = checked(document, _File1, name).migrated() if document["version"] == 1 else checked(document, _File, name)
@@ -149,4 +149,4 @@ def read(path: Path) -> tuple[Scene, tuple[Square, ...], TileSet]:
         )
         for each in file.samples[-_MOST_SAMPLES:]
     ]
-    return Scene(view, whole.marks, file.size, position), names, TileSet(samples)
+    return Backdrop(view, whole.marks, file.size, position), names, TileSet(samples)

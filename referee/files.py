@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from itertools import count
@@ -75,10 +75,10 @@ def check_version(document: Any, kind: str, newest: int, path: Path) -> None:
         raise InputError(f"{path} is damaged: its version must be a whole number from 1, not {json.dumps(version)}.")
 
 
-def checked(value: Any, shape: type[_T], name: str) -> _T:
+def checked(value: Any, shape: type[_T], name: str, hook: Callable[[type, Any], Any] | None = None) -> _T:
     """The value as its declared type. `name` says what it is, to start the sentence of an error."""
     try:
-        return msgspec.convert(value, shape)
+        return msgspec.convert(value, shape, dec_hook=hook)
     except (msgspec.ValidationError, InputError, UnicodeError) as error:
         raise InputError(f"{name} is damaged: {str(error).rstrip('.')}.") from None
 

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import product
 
-from referee.rules.position import SQUARES, TILES_EACH, UNKNOWN, UNSEEN, Player, Position, Square, same_stack
+from referee.rules.position import SQUARES, TILES_EACH, UNKNOWN, UNSEEN, Player, Position, Square
 
-_UNMOVED_WORTH = 8.0  # how much it counts that a stack's pixels have not changed
-_CLEAR_COLOUR = 2.0  # the odds, in nats, at which a tile's colour counts as seen
-_CLEAR_BURIED = 0.6  # less will do for a buried one, as nobody is accused on it
+MOST_RISE = 3  # tiles, up or down; it stands for any more
+
+_CLEAR_BURIED = 0.6  # the odds at which a photo's buried tile counts as seen
 _EXTRA_TILE = 4.0  # a sixth tile of one colour is rare
 _EACH_STACK = 1.5  # so a square that can't be seen is taken for empty
 _WORTH_TRYING = 7.0
@@ -47,59 +48,65 @@ class Advice(StrEnum):
 
 
 @dataclass(frozen=True)
+class Comparison:
+    """How a square differs from the last settled picture that showed it. Rises run from -MOST_RISE up."""
+
+    untouched: float  # log odds
+    rises: tuple[float, ...] = (0.0,) * (2 * MOST_RISE + 1)  # the cost of each, by the look of the two stacks
+    growths: tuple[float, ...] = (0.0,) * (2 * MOST_RISE + 1)  # the same, by measuring them
+
+    def joined(self, other: Comparison) -> Comparison:
+        """With a second camera's. One that saw a touch is believed, as the other may have had a poor view of it."""
+        untouched = min(self.untouched, other.untouched)
+        return Comparison(untouched, _summed(self.rises, other.rises), _summed(self.growths, other.growths))
+
+
+@dataclass(frozen=True)
 class Evidence:
     """What a picture says of one square."""
 
     heights: tuple[float, ...]  # the cost of each height; the last stands for all taller ones
     top: float  # log odds that the top tile is A's
     differs: tuple[tuple[float, ...], ...]  # by height: log odds that each buried tile, top down, is the other colour
-    unmoved: str | None = None  # the stack agreed on earlier, if it hasn't been touched since
+    comparison: Comparison | None = None  # for a hidden square, it is of whatever hides it
     strange: bool = False  # what stands here has neither player's colour
-    forgiven: tuple[str, float] | None = None  # the agreed stack, and how much of its cost to overlook
-    covered: bool = False  # something hides the square, so every stack costs nothing
-    _costs: dict[str, float] = field(default_factory=dict, init=False, compare=False, repr=False)
+    covered: bool = False  # something hides the square
+
+    @property
+    def hidden(self) -> bool:
+        return self.covered or self.strange
+
+    @property
+    def height(self) -> int:
+        """The likeliest."""
+        return self.heights.index(min(self.heights))
 
     def cost(self, stack: str) -> float:
-        if self.covered:
+        """How badly a stack fits this picture alone."""
+        return 0.0 if self.covered else self.height_cost(stack) + self.top_cost(stack) + sum(self.buried_costs(stack))
+
+    def height_cost(self, stack: str) -> float:
+        return self.heights[min(len(stack), len(self.heights) - 1)]
+
+    def top_cost(self, stack: str) -> float:
+        if not stack or stack[-1] == UNKNOWN:
             return 0.0
-        if stack not in self._costs:
-            cost = self.cost_by_looks(stack)
-            if self.forgiven and same_stack(stack, self.forgiven[0]):
-                cost = max(0.0, cost - self.forgiven[1])
-            if self.unmoved is not None:
-                same = same_stack(stack, self.unmoved)
-                cost = 0.0 if same else _UNMOVED_WORTH + max(0.0, cost - self.cost_by_looks(self.unmoved))
-            self._costs[stack] = cost
-        return self._costs[stack]
+        return max(0.0, -self.top if stack[-1] == Player.A else self.top)
 
-    def cost_by_looks(self, stack: str) -> float:
-        """The cost going by this picture alone."""
-        height = min(len(stack), len(self.heights) - 1)
-        cost = self.heights[height]
-        if stack and stack[-1] != UNKNOWN:
-            cost += max(0.0, -self.top if stack[-1] == Player.A else self.top)
-            for tile, odds in zip(stack[-2::-1], self.differs[height], strict=False):
-                if tile != UNKNOWN:
-                    cost += max(0.0, odds if tile == stack[-1] else -odds)
-        return cost
+    def buried_costs(self, stack: str) -> list[float]:
+        """One for each buried tile whose colour is given."""
+        if not stack or stack[-1] == UNKNOWN:
+            return []
+        buried = zip(reversed(stack[:-1]), self.differs[min(len(stack), len(self.differs) - 1)], strict=False)
+        return [max(0.0, odds if tile == stack[-1] else -odds) for tile, odds in buried if tile != UNKNOWN]
 
-    def stack(self, height: int, top: Player, *, guess: bool) -> str:
-        """The likeliest stack of this height and top. Unless guessing, doubtful buried colours are unknown."""
+    def stack(self, height: int, top: Player, clear: float) -> str:
+        """The likeliest stack of this height and top. A buried colour with odds under `clear` is unknown."""
         if not height:
             return ""
         odds = (*self.differs[height], *(0.0,) * height)[: height - 1]
-        buried = (
-            UNKNOWN if abs(odd) < _CLEAR_BURIED and not guess else top.opponent if odd > 0 else top for odd in odds
-        )
+        buried = (UNKNOWN if abs(odd) < clear else top.opponent if odd > 0 else top for odd in odds)
         return "".join(buried)[::-1] + top
-
-    def completed(self, stack: str) -> str:
-        if stack.endswith(UNKNOWN) and abs(self.top) > _CLEAR_COLOUR:
-            stack = stack[:-1] + (Player.A if self.top > 0 else Player.B)
-        if UNKNOWN not in stack or stack.endswith(UNKNOWN) or self.covered or len(stack) >= len(self.differs):
-            return stack
-        seen = self.stack(len(stack), Player(stack[-1]), guess=False)
-        return "".join(new if old == UNKNOWN else old for old, new in zip(stack, seen, strict=True))
 
     def options(self, *, guess: bool) -> list[tuple[float, str]]:
         """The likeliest stack for each height and top, with its cost, best first."""
@@ -108,11 +115,7 @@ class Evidence:
         heights = [
             height for height, cost in enumerate(self.heights) if cost < min(self.heights) + _OUT_OF_THE_QUESTION
         ]
-        stacks = {self.stack(height, top, guess=guess) for height, top in product(heights, Player)}
-        if self.unmoved is not None:
-            stacks = {
-                stack for stack in stacks if (len(stack), stack[-1:]) != (len(self.unmoved), self.unmoved[-1:])
-            } | {self.unmoved}
+        stacks = {self.stack(height, top, 0.0 if guess else _CLEAR_BURIED) for height, top in product(heights, Player)}
         return sorted((self.cost(stack), stack) for stack in stacks)
 
     def colourings(self) -> list[tuple[float, str]]:
@@ -127,19 +130,13 @@ class Evidence:
         """With a second camera's evidence."""
         if self.covered or other.covered:
             return other if self.covered else self
-        heights = [a + b for a, b in zip(self.heights, other.heights, strict=True)]
         differs = tuple(
             tuple(map(sum, zip(*pair, strict=True))) for pair in zip(self.differs, other.differs, strict=True)
         )
-        unmoved = self.unmoved if self.unmoved == other.unmoved else None
-        return Evidence(
-            tuple(cost - min(heights) for cost in heights),
-            self.top + other.top,
-            differs,
-            unmoved,
-            self.strange and other.strange,
-            self.forgiven or other.forgiven,
-        )
+        one, two = self.comparison, other.comparison
+        comparison = one.joined(two) if one and two else one or two
+        heights = _summed(self.heights, other.heights)
+        return Evidence(heights, self.top + other.top, differs, comparison, self.strange and other.strange)
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,9 +147,8 @@ class Sighting:
     hand_near: bool = False  # it hides nothing, but may be in the middle of a move
     strays: tuple[Square, ...] = ()  # squares next to a tile that is off the X's
     advice: Advice | None = None
-
-    def misfit(self, position: Position) -> float:
-        return sum(map(Evidence.cost, self.squares, position.stacks))
+    scene: int = 0  # sightings of one scene are compared with the same earlier pictures, so each replaces the last
+    turn_costs: tuple[float, ...] = ()  # for a mat found afresh: the cost of renaming its squares by each quarter turn
 
     def reading(self, *, guess: bool = False, weight: float = 1.0) -> tuple[Position, float]:
         """The likeliest position, whatever the rules say, and the chance that its heights and tops are all right.
@@ -168,10 +164,6 @@ class Sighting:
             beam = [entry for entry in beam if entry[0] < beam[0][0] + _WORTH_TRYING]
         return Position(beam[0][2]), 1 / sum(math.exp(weight * (beam[0][0] - total)) for total, _, _ in beam)
 
-    def completed(self, position: Position) -> Position:
-        """The position with the unknown tiles that the picture shows filled in."""
-        return Position(tuple(map(Evidence.completed, self.squares, position.stacks)))
-
     def turned(self, quarters: int) -> Sighting:
         squares = tuple(self.squares[square.turned(-quarters)] for square in SQUARES)
         return replace(self, squares=squares, strays=tuple(square.turned(quarters) for square in self.strays))
@@ -181,7 +173,7 @@ class Sighting:
             if min(map(sum, zip(one.heights, two.heights, strict=True))) > _CONTRADICTION:
                 return Blind(Obstacle.UNSURE, Advice.CAMERAS_DISAGREE)
         squares = tuple(map(Evidence.joined, self.squares, other.squares))
-        return Sighting(squares, self.hand_near and other.hand_near, self.strays, other.advice)
+        return replace(self, squares=squares, hand_near=self.hand_near and other.hand_near, advice=other.advice)
 
 
 @dataclass(frozen=True)
@@ -208,6 +200,18 @@ class Reach:
     number: int  # counted from 1, and never reset
     bearing: complex = 0j  # where the arm came from: 1 is past c2 and 1j past b3. Its size, up to 1, is its weight.
     squares: frozenset[Square] = frozenset(SQUARES)  # those that it came near enough to change
+    seen: bool = True  # if not, it is known only by what it changed, and may have been several
+    brief: bool = False  # too short for a move, so probably a hand passing by or leaving
+
+    def turned(self, quarters: int) -> Reach:
+        squares = frozenset(square.turned(quarters) for square in self.squares)
+        return replace(self, bearing=self.bearing * (-1j) ** quarters, squares=squares)
+
+
+def main_reaches(reaches: Iterable[Reach]) -> list[Reach]:
+    """Without the brief ones, unless they all are."""
+    every = list(reaches)
+    return [reach for reach in every if not reach.brief] or every
 
 
 @dataclass(frozen=True)
@@ -223,6 +227,12 @@ class Observation:
     @property
     def reach_count(self) -> int:
         return self.reaches[-1].number if self.reaches else 0
+
+
+def _summed(one: tuple[float, ...], other: tuple[float, ...]) -> tuple[float, ...]:
+    """Two cameras' costs together, with the least at 0."""
+    costs = [a + b for a, b in zip(one, other, strict=True)]
+    return tuple(cost - min(costs) for cost in costs)
 
 
 def _rarity(stacks: tuple[str, ...]) -> float:

@@ -1,4 +1,4 @@
-"""Runs one table: feeds the judge, tells vision what was confirmed, and saves the games."""
+"""Runs one table: feeds the judge, lets vision learn the set, and saves the games."""
 
 from __future__ import annotations
 
@@ -6,8 +6,6 @@ import logging
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
-from operator import eq
 from pathlib import Path
 
 from referee.arrays import Picture
@@ -28,10 +26,11 @@ from referee.messages import calls, sight
 from referee.messages.status import Status
 from referee.messages.words import Words
 from referee.observation import Blind, Observation, Obstacle
+from referee.rules.game import common_prefix_length
 from referee.rules.position import SQUARES, Player
 from referee.rules.rules import Rules
 from referee.search import Level
-from referee.seats import Seat, quarters
+from referee.seats import Seat, moved_round, quarters
 from referee.sources.frames import Frame, Source
 from referee.sources.opening import in_step
 from referee.storage.games import GameStore
@@ -83,12 +82,12 @@ class Session:
         self.t = self.called_at = self._retry_at = 0.0  # `called_at` is on the monotonic clock, before saving
         self.picture: Picture | None = None
         self._observation = Observation(0.0, Blind(Obstacle.NO_PICTURE))
+        self.trace: list[Observation] | None = None  # every observation is added, once this is a list
         self._ready = False
         self._faults: dict[type[Exception], float] = {}
         self._unsaid: list[Event] = []  # kept until they are returned, so that a later fault can't swallow a call
         self.warn(warning)
         if options.resume:
-            self.observer.expect(state.position)
             self._step(do.Resume())
             if options.seat and not state.setup.seats_sure:
                 self._step(do.ChooseSeat(options.seat))
@@ -124,7 +123,8 @@ class Session:
     def calibration(self) -> Calibration | None:
         """Everything that the main camera has learned so far."""
         appearance = self.observer.appearance
-        return Calibration._of(appearance, self.state.setup.seat) if appearance else None
+        seat = moved_round(self.state.setup.seat, self.state.sight.mat_turns)
+        return Calibration._of(appearance, seat) if appearance else None
 
     def steps(self, main: Source, side: Source | None = None) -> Iterator[tuple[Frame, list[Event]]]:
         """Each frame that was looked at, with the calls made on it. Time runs on from any earlier source."""
@@ -140,9 +140,13 @@ class Session:
         try:
             self._film()
             if self._side_seat is not None:
-                self.observer.side_turns = (self.state.setup.quarters - self._side_seat) % 4
+                self.observer.side_turns = (
+                    self.state.setup.quarters + self.state.sight.mat_turns - self._side_seat
+                ) % 4
             pictures = [frame.trouble if frame.picture is None else frame.picture for frame in frames]
             self._observation = self.observer.see(self.t, pictures)
+            if self.trace is not None:
+                self.trace.append(self._observation)
             self._announce_mat()
             self._step(self._observation)
         except RefereeError:
@@ -219,20 +223,22 @@ class Session:
         self._teach(before, made, told=isinstance(given, do.Command))
 
     def _teach(self, before: GameState, made: list[ev.Call], *, told: bool) -> None:
+        """Lets vision learn the set's colours and thickness. Nothing else that the judge believes reaches it."""
         state, turns = self.state, self.state.game.turns
+        self.observer.mat_turns = state.sight.mat_turns
         if state.game_number != before.game_number:
             if not before.game.has_moves:  # tiles that were only lying there don't settle which colour is A
                 self.observer.retract(0)
             self.observer.end_game()
-        elif turns != before.game.turns:
-            sound = sum(takewhile(bool, map(eq, turns, before.game.turns)))
-            doubted = any(isinstance(call, ev.Resynced) and call.cause in ("corrected", "misread") for call in made)
-            if doubted or sound < len(before.game.turns):
-                self.observer.retract(sound - (doubted and sound > 2))
-        if told and state.position != before.position:
-            self.observer.expect(state.position)
+        elif turns is not before.game.turns:
+            sound = common_prefix_length(turns, before.game.turns)
+            corrected = any(isinstance(call, ev.Resynced) and call.cause == "corrected" for call in made)
+            if corrected or sound < len(before.game.turns):
+                self.observer.retract(max(2, sound - 1) if corrected else sound)
+        if told and not self._judge.memory.earlier:  # the players have had the last word on this scene
+            self.observer.settle()
         if state.sight.in_order and not told:
-            self.observer.confirm(state.position, len(turns) - 1)
+            self.observer.learn(state.position, len(turns) - 1, counted=state.game.now.move is not None)
 
     def _announce_mat(self) -> None:
         if self._ready or not (marks := self.observer.marks):

@@ -18,13 +18,13 @@ from referee.seats import SEATS, Seat
 from referee.sources.photos import Photo, Still
 from referee.verdict import Verdict, judge_move
 from referee.vision import outputs
+from referee.vision.backdrop import Backdrop
 from referee.vision.config import CONFIG
 from referee.vision.debug import Debug
 from referee.vision.finding import find_mat
 from referee.vision.marks import as_seen_from_near, marks_between, nearest_turn, renamed
 from referee.vision.photo import PhotoReading, guess_set, learn_set, read_view, with_spares
 from referee.vision.pose import Pose, carry
-from referee.vision.scene import Scene
 from referee.vision.stacks import StackReader
 from referee.vision.tile_set import TileSet
 from referee.vision.view import View, scaling, size_of
@@ -62,16 +62,16 @@ def calibrate(
         )
     bare, laid = Still.of(empty), Still.of(known)
     pose, names = _mat(bare, seat, corners, Debug(debug))
-    scene = Scene(View.of(bare.picture, pose), carry(scaling(1 / bare.scale), pose.marks), bare.whole_wh)
-    if corners is None and StackReader().look(scene.view, TileSet()).occupied.any():
+    backdrop = Backdrop(View.of(bare.picture, pose), carry(scaling(1 / bare.scale), pose.marks), bare.whole_wh)
+    if corners is None and StackReader().look(backdrop.view, TileSet()).occupied.any():
         raise NotSeenError(f"The mat in {bare} has tiles on it; the first photo must show it empty.")
-    view = _view(scene, laid)
+    view = _view(backdrop, laid)
     if seat is None and corners is None:
-        occupied = StackReader(scene.agreed).look(view, TileSet()).occupied
+        occupied = StackReader(backdrop.bare_squares).look(view, TileSet()).occupied
         namings = map(names_from, dict.fromkeys((Setup().seat, *SEATS)))
         names = max(namings, key=lambda names: sum(occupied == [bool(position[name]) for name in names]))
     expected = Position(tuple(position[name] for name in names))
-    look, tiles = learn_set(view, scene.agreed, expected)
+    look, tiles = learn_set(view, backdrop.bare_squares, expected)
     Debug(debug).look(look)
     for name, stack, fits in zip(names, expected.stacks, look.answers[:, outputs.HEIGHT], strict=True):
         if (fits[0] - fits[1:].max()) * (1 if stack else -1) > _PLAINLY:
@@ -81,7 +81,7 @@ def calibrate(
         raise NotSeenError(f"Something hides the tiles in {laid}.")
     if tiles.colours_apart < CONFIG.other_colour / 2:
         raise NotSeenError(f"The two players' tiles look the same colour in {laid}.")
-    return Calibration(scene, names, tiles)
+    return Calibration(backdrop, names, tiles)
 
 
 def read(
@@ -134,7 +134,7 @@ def _read_all(
     tiles, found = known._tiles if known else TileSet(), list[tuple[Still, View, _Names]]()
     for still in map(Still.of, photos):
         if known and corners is None:
-            view, names = _view(known._scene, still), names_from(seat) if seat else known._names
+            view, names = _view(known._backdrop, still), names_from(seat) if seat else known._names
         else:
             pose, names = _mat(still, seat, corners, debug)
             if found and corners is None:  # a mat seen from a corner may be named either way
@@ -145,7 +145,7 @@ def _read_all(
         found.append((still, view, names))
     readings = []
     for still, view, names in found:
-        earlier = known._scene.agreed if known and corners is None else (None,) * 9
+        earlier = known._backdrop.bare_squares if known and corners is None else (None,) * 9
         seen = read_view(view, tiles, earlier, calibrated=known is not None)
         debug.look(seen.look, still.label)
         if known and seen.has_other_tiles:
@@ -164,10 +164,10 @@ def _swapped(reading: Reading) -> Reading:
     return Reading(swapped(reading.position), reading.sure, {"A": a, "B": b})
 
 
-def _view(scene: Scene, still: Still) -> View:
-    if (pose := scene.locate(still.picture, thorough=True)) is None:
+def _view(backdrop: Backdrop, still: Still) -> View:
+    if (pose := backdrop.locate(still.picture, thorough=True)) is None:
         raise NotSeenError(f"I can't find the mat in {still}; it must show the same mat and table as the empty photo.")
-    return scene.view_of(still.picture, pose)
+    return backdrop.view_of(still.picture, pose)
 
 
 def _mat(still: Still, seat: Seat | None, corners: Corners | None, debug: Debug) -> tuple[Pose, _Names]:

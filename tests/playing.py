@@ -1,5 +1,7 @@
 """Games and made-up observations, for tests that use no pictures."""
 
+from dataclasses import replace
+
 from hypothesis import strategies as st
 
 from referee import Move, Player, Position, Rules, Square
@@ -7,7 +9,7 @@ from referee.judge.judge import Judge
 from referee.judge.setup import Setup
 from referee.judge.state import GameState
 from referee.messages import calls
-from referee.observation import Blind, Busy, Evidence, Observation, Obstacle, Reach, Sighting
+from referee.observation import MOST_RISE, Blind, Busy, Comparison, Evidence, Observation, Obstacle, Reach, Sighting
 from referee.rules.rules import CHOICES
 from referee.session import Options, Session
 from referee.sources.frames import Frame
@@ -61,6 +63,42 @@ def sighting(position, sureness=12.0, weak=None, strange="", **more):
     return Sighting(tuple(squares), **more)
 
 
+class Scenes:
+    """Numbers sightings and compares each square with its last picture, as vision does."""
+
+    def __init__(self):
+        self.number, self.pictured, self.last = 0, [None] * 9, (None, None, None)
+
+    def compared(self, view, reaches):
+        if not isinstance(view, Sighting):
+            self.last = (None, None, None)
+            return view
+        looks, earlier_reaches, shown = self.last
+        if looks == vars(view) and reaches == earlier_reaches:
+            return shown
+        # Another look with no hand between is at the same scene.
+        if looks is None or reaches != earlier_reaches or self.is_over:
+            self.number, self.is_over, self.earlier = self.number + 1, False, list(self.pictured)
+        squares = tuple(map(self.with_comparison, view.squares, self.earlier))
+        self.pictured = [then if seen.hidden else seen for seen, then in zip(view.squares, self.earlier, strict=True)]
+        self.last = (vars(view), reaches, replace(view, squares=squares, scene=self.number))
+        return self.last[2]
+
+    @staticmethod
+    def with_comparison(seen, then):
+        """It is as sure that a square has changed, or has not, as it is of the square's height."""
+        if then is None or seen.hidden or seen.comparison:
+            return seen
+        sureness = min(sorted(seen.heights)[1], 12)
+        now, before = ((each.heights.index(0), each.top > 0, each.top < 0) for each in (seen, then))
+        comparison = Comparison(sureness if now == before else -sureness)
+        if now[0] and before[0]:
+            rise = max(-MOST_RISE, min(now[0] - before[0], MOST_RISE))
+            costs = tuple(sureness / 3 * abs(each - rise) for each in range(-MOST_RISE, MOST_RISE + 1))
+            comparison = replace(comparison, rises=costs, growths=costs)
+        return replace(seen, comparison=comparison)
+
+
 def seated(rules=None):
     """With A nearest the camera, so that the judge's squares are the players' own."""
     return GameState.under(Setup(rules=rules or Rules(), seat="near", certainty="told", first_rank=Player.A))
@@ -72,7 +110,7 @@ class Players:
     def __init__(self, *positions, rules=None, rate=10, state=None, bare=True, hands=False):
         self.judge, self.rate, self.hands = Judge(state or seated(rules)), rate, hands
         self.t, self.reaches, self.events, self.introductions = 0.0, (), [], []
-        self.colours = (RED, BLUE)
+        self.colours, self.scenes = (RED, BLUE), Scenes()
         if bare:
             self.wait(sighting(EMPTY), 1)
         self.play(*positions)
@@ -94,12 +132,14 @@ class Players:
 
     def tell(self, given):
         said = self.step(given)
+        if not isinstance(given, Observation):
+            self.scenes.is_over = True
         self.introductions += [event for event in said if event.event == "players"]
         self.events += (said := [event for event in said if event.event != "players"])
         return [event.event for event in said]
 
     def wait(self, view, seconds):
-        said = []
+        said, view = [], self.scenes.compared(view, self.reaches)
         for _ in range(round(seconds * self.rate)):
             self.t += 1 / self.rate
             said += self.tell(Observation(self.t, view, self.reaches, self.colours))
@@ -128,7 +168,7 @@ class _ScriptedObserver:
     """Stands in for vision: it sees what it is told to, and learns nothing."""
 
     marks, appearance, knows_the_table = ((0.0, 0.0),) * 9, None, False
-    confirm = retract = end_game = expect = change_camera = staticmethod(lambda *_: None)
+    learn = retract = end_game = settle = change_camera = staticmethod(lambda *_, **__: None)
 
     def see(self, *_):
         return self.observation

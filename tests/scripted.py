@@ -8,8 +8,7 @@ from playing import BLUE, RED
 from referee import Move, Player, Position, Rules
 from referee.judge import commands as do
 from referee.judge import events as ev
-from referee.judge.draft import Draft
-from referee.judge.obeying import obey
+from referee.judge.judge import Judge
 from referee.judge.setup import Setup
 from referee.judge.state import GameState
 from referee.messages import calls
@@ -70,8 +69,9 @@ class Script:
         return self.call(ev.Amended(now.position, now.to_move or Player.A, not now.to_move, kept, turns, withdrawn))
 
     def undo(self):
-        obey(draft := Draft(self.state, self.t), do.Undo())
-        self.state = draft.state
+        judge = Judge(self.state)
+        judge.step(do.Undo())
+        self.state = judge.state
 
 
 def judged_by(script, monkeypatch):
@@ -79,6 +79,8 @@ def judged_by(script, monkeypatch):
     commands = []
 
     class ScriptedJudge:
+        memory = Judge(script.state).memory
+
         def __init__(self, *_, **__):
             pass
 

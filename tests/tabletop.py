@@ -11,7 +11,7 @@ from urllib.request import Request
 
 import cv2
 import numpy as np
-from playing import BLUE, EMPTY, RED, Players, sighting
+from playing import BLUE, EMPTY, RED, Players, Scenes, sighting
 from serving import fetch, state_of
 
 from referee import InputError, Position
@@ -82,10 +82,10 @@ class MadeUpObserver:
             raise InputError(NO_MAT_HERE)
         self.corners = corners
 
-    def ignore(self, *_):
+    def ignore(self, *_, **__):
         pass
 
-    confirm = retract = end_game = expect = change_camera = ignore
+    learn = retract = end_game = settle = change_camera = ignore
 
 
 class Camera(Source):
@@ -124,6 +124,7 @@ class Tabletop(Players):
         self.loop, self.url, self.said = loop, url, said
         self.rate, self.hands, self.t, self.reaches, self.colours = 5, True, 0.0, (), (RED, BLUE)
         self.events, self.introductions, self.camera = [], [], None
+        self.scenes = Scenes()
         self._view, self._picture = None, drawn(EMPTY)
 
     @property

@@ -69,10 +69,12 @@ def test_two_first_moves_are_put_in_order_by_a_glimpse_between_them():
     assert players.make(OPENING[0], 0.3, weak={"b1": 1}) + players.make(OPENING[1]) == ["move", "move"]
 
 
-def test_two_first_moves_in_no_known_order_leave_the_turn_open():
+@pytest.mark.parametrize("reply", ["A,.,B/.,.,./A,.,.", "B,.,B/.,.,./A,.,."])
+def test_two_first_moves_in_no_known_order_leave_the_turn_open(reply):
     players = Players()
-    assert players.make(OPENING[1], reaches=2) == ["resync"]
-    assert players.make("B,.,B/.,.,./A,.,.") == ["move"]
+    assert players.make(OPENING[1], reaches=2) == ["move", "move"]
+    assert players.make(reply)[-1] == "move"
+    assert players.position == reply
 
 
 @pytest.mark.parametrize("start_bare", [False, True])
@@ -169,7 +171,7 @@ def test_a_hand_stops_the_clock_for_fifteen_seconds():
 
 def test_alike_colours_are_named_as_the_cause():
     players = Players(*OPENING)
-    assert players.make(".,.,B/.,?,./A,.,.", 7, weak={"b2": 1}, advice=Advice.COLOURS_ALIKE) == ["unclear"]
+    assert players.make(".,.,B/.,?,./A,.,.", 7, weak={"b2": 0.3}, advice=Advice.COLOURS_ALIKE) == ["unclear"]
     assert "colours look alike" in players.last.message
 
 

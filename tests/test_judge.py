@@ -92,7 +92,7 @@ def test_a_quick_reply_that_is_a_foul():
 def test_taking_back_and_changing_a_move():
     players = Players(*TOWER)
     assert players.make("B,.,./.,.,./ABA,.,.") == ["takeback", "move"]
-    assert players.make(TOWER[1]) == ["takeback"]
+    assert players.make(TOWER[1], reaches=2) == ["takeback"]
     assert players.make(".,A,./.,.,./AB,.,.") == ["move"]
 
 
@@ -142,14 +142,6 @@ def test_a_move_on_a_hidden_square_does_not_make_the_reply_a_foul():
     assert "illegal" not in players.make("*,.,B/.,.,./A,.,.", 5)
     assert players.make("*,.,B/.,B,./A,.,.")[-2:] == ["move", "move"]
     assert players.position == "A,.,B/.,B,./A,.,."
-
-
-def test_one_misread_does_not_spoil_the_game():
-    players = Players(*TOWER)
-    assert players.make("B,A,B/A,.,./.,.,.", weak={"a3": 3, "b2": 3}) == ["move"]
-    events = players.make(".,A,B/A,B,./.,.,B")
-    assert "illegal" not in events
-    assert players.position == ".,A,B/A,B,./.,.,B"
 
 
 def test_a_stray_tile_gets_a_prompt_and_no_blame():

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 import pytest
-from playing import FAR, NEAR, OPENING, TOWER, Players, sighting
+from playing import FAR, NEAR, TOWER, Players, sighting
 
 from referee.observation import Busy, Sighting
 
@@ -24,8 +24,8 @@ def test_a_plain_sixth_tile_is_reported():
     ("position", "sureness", "hand", "calls"),
     [
         (".,.,B/.,B,./ABA,A,B", 3, FAR, ["illegal"]),
-        (".,.,B/.,B,./ABA,A,B", 3, NEAR, []),
-        (".,.,B/.,A,./ABA,A,B", 1, FAR, []),
+        (".,.,B/.,B,./ABA,A,B", 5, NEAR, []),
+        (".,.,B/.,A,./ABA,A,B", 0.3, FAR, []),
         (".,.,B/.,A,./ABA,A,B", 3, FAR, ["move"]),
     ],
     ids=["the waiting player's tile and hand", "only the tile", "only the hand", "a tile placed for the other"],
@@ -36,9 +36,3 @@ def test_the_hand_counts_where_a_colour_is_faint(position, sureness, hand, calls
     squares[4] = replace(squares[4], top=math.copysign(sureness, squares[4].top))
     players.reach(hand)
     assert players.wait(Busy(), 1) + players.wait(Sighting(tuple(squares)), 3) == calls
-
-
-def test_the_reply_to_a_tile_that_was_overlooked_is_not_out_of_turn():
-    players = Players(*OPENING)
-    assert players.make(OPENING[1]) == []
-    assert players.make(".,.,B/.,B,./AA,.,.", weak={"a1": 3}) == ["move", "move"]

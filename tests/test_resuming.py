@@ -12,7 +12,7 @@ from playing import DIAGONAL, EMPTY, FAR, NEAR, OPENING, TOWER, Table, sighting
 from referee import InputError, Rules
 from referee.cli import main, photos
 from referee.judge import commands as do
-from referee.judge import judge
+from referee.judge import memory
 from referee.messages import calls
 from referee.messages.status import status
 from referee.storage import games as game_store
@@ -204,7 +204,7 @@ def log(monkeypatch):
 def test_a_fault_in_the_judge_is_logged_and_said_and_the_game_goes_on(log, monkeypatch):
     table = Table(*OPENING)
     with monkeypatch.context() as patch:
-        patch.setattr(judge, "weigh", failing(IndexError("a slip of the pen")))
+        patch.setattr(memory, "advanced", failing(IndexError("a slip of the pen")))
         assert table.make(".,.,B/A,.,./.,.,.", 8) == ["warning", "unclear"]
     assert log.read_text().count("IndexError: a slip of the pen") == 1
     assert table.wait(sighting(".,.,B/A,.,./.,.,."), 1) == ["move"]

@@ -1,7 +1,5 @@
 """Pictures to calls, on scenes cut from a recording."""
 
-from dataclasses import replace
-
 import cv2
 import numpy as np
 import pytest
@@ -9,10 +7,7 @@ from footage import MARKS, POSITIONS, TRUTH, Showing, frame_at, in_another_colou
 
 from referee import Player, Position
 from referee.judge.commands import Correct
-from referee.vision import outputs
-from referee.vision.evidence import sighting
 from referee.vision.pose import GRID, carry
-from referee.vision.stacks import Agreed, Look
 
 pytestmark = pytest.mark.slow
 
@@ -119,7 +114,7 @@ def test_a_camera_that_starts_out_of_focus():
     showing = Showing()
     showing.show(cv2.GaussianBlur(scene(0), (0, 0), 1.5), seconds=1)
     showing.show(scene(0), seconds=3)
-    assert cv2.Laplacian(showing.session.observer.appearance.scene.view.picture, cv2.CV_32F).max() > 30
+    assert cv2.Laplacian(showing.session.observer.appearance.backdrop.view.picture, cv2.CV_32F).max() > 30
     assert showing.show(scene(1)) == ["move"]
 
 
@@ -137,18 +132,6 @@ def test_a_correction_sticks_while_the_stack_is_untouched():
     session.obey(Correct(session.state.from_seats(Position.parse(".,.,./.,.,AAB/.,.,A")), Player.A))
     assert showing.show(scene(4), seconds=5) + showing.show(scene(7)) == ["move"]
     assert showing.position == ".,.,A/.,.,AAB/.,.,A"
-
-
-def test_a_top_of_the_other_colour_is_not_put_down_to_an_earlier_misreading():
-    camera = Showing(0, 1, 2, 3).session.observer._main
-    now = camera.look.readings[1]
-    answers = now.answers.copy()
-    answers[outputs.TOP], answers[outputs.UNTOUCHED] = (8, 0, -8), 0
-    readings = tuple(
-        replace(now, answers=answers, earlier="AB") if each is now else each for each in camera.look.readings
-    )
-    look = Look(camera.look.view, readings, (None, Agreed(now.view, "AB", now), *[None] * 7))
-    assert sighting(look, camera.memory.learner.known).squares[1].cost("AB") > 5
 
 
 def test_ten_minutes_of_an_untouched_mat():

@@ -7,13 +7,13 @@ import statistics
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any
 
 from referee.errors import InputError
 from referee.files import read_json
-from referee.rules.position import Position, turned
+from referee.rules.position import UNKNOWN, UNSEEN, Position, could_be, turned
 
 Call = dict[str, Any]
 
@@ -37,6 +37,8 @@ _CHECKED = {"move": ("position", "player"), "win": ("player",), "new-game": ()} 
 _PROMPTS = ("pending", "unclear")
 _WORTH_A_PROMPT = ("mid-walk", "spill", "mug", "camera-moved", "lift-and-replace")  # kinds of distraction
 _WARNED_S = 6.0  # after a missed reach ends, by which the referee should have said that it is lost
+_DERAILED = 3  # moves in a row that were not called in time
+_ALWAYS_GIVEN = ("moves_amended", "derailed", "missed_in_silence", "nags", "blamed_rightly", "blamed_wrongly")
 _SWAPPED = str.maketrans("AB", "BA")
 
 
@@ -45,6 +47,7 @@ class Marks:
     counts: Counter[str] = field(default_factory=Counter)
     measures: defaultdict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
     mistakes: list[str] = field(default_factory=list)
+    missed: list[float] = field(default_factory=list)  # when each thing that was not called in time began
 
     def add(self, other: Marks) -> None:
         self.counts.update(other.counts)
@@ -83,7 +86,8 @@ def mark_game(calls: list[Call], truth: dict[str, Any], *, untold: bool = False)
 
 
 def _renamed(call: Call, rename: Callable[[str], str]) -> Call:
-    return call | {key: rename(call[key]) for key in ("position", "player") if call.get(key)}
+    renamed = call | {key: rename(call[key]) for key in ("position", "player") if call.get(key)}
+    return renamed | {"moves": [_renamed(move, rename) for move in call.get("moves", ())]}
 
 
 def _from_far_end(text: str) -> str:
@@ -92,7 +96,7 @@ def _from_far_end(text: str) -> str:
 
 def _marked(calls: list[Call], truth: dict[str, Any]) -> Marks:
     """Each fact claims the first call that fits it in time. Calls that no fact claims are false."""
-    marks = Marks(Counter(dict.fromkeys([*_FALSE.values(), "missed_in_silence", "nags"], 0)))
+    marks = Marks(Counter(dict.fromkeys([*_FALSE.values(), *_ALWAYS_GIVEN], 0)))
     facts = list(truth["events"])
     ends = [(fact["start"], fact["clear"]) for fact in facts[1:]] + [(math.inf, math.inf)] * 2
     if truth.get("winner") and facts:
@@ -102,43 +106,83 @@ def _marked(calls: list[Call], truth: dict[str, Any]) -> Marks:
         if (kind := fact["event"]) not in _COUNTS:
             continue
         deadline = next_start + _FOUL_GRACE_S if kind == "illegal" else next_clear + _GRACE_S
-        fitting = [call for call in free if fact["start"] <= call["t"] <= deadline and _tells_of(call, fact)]
+        fitting = [call for call in free if fact["start"] <= call["t"] <= deadline and _tells_of(call, fact, truth)]
         call = min(fitting, key=lambda call: call["event"] == "pending", default=None)
         marks.counts.update(dict(zip(_COUNTS[kind], (1, int(call is not None)), strict=True)))
         if call is None:
-            marks.mistakes.append(f"missed the {kind} that began at {fact['start']} s")
-            if kind in ("move", "illegal"):
-                warnings = (each["t"] for each in calls if each["event"] in _PROMPTS)
-                marks.counts["missed_in_silence"] += not any(
-                    followed_at <= t <= fact["clear"] + _WARNED_S for t in warnings
-                )
+            _mark_missed(marks, fact, truth, [each for each in calls if each["t"] >= followed_at])
             continue
         free.remove(call)
         followed_at = call["t"]
         if kind == "illegal":
             marks.counts["fouls_named"] += call["reason"] in fact["reasons"]
+            if call.get("player") and (offender := _offender(fact, facts)):
+                marks.counts["blamed_rightly" if call["player"] == offender else "blamed_wrongly"] += 1
         if kind in ("move", "illegal"):
             marks.measures["move_delay_s" if kind == "move" else "foul_delay_s"].append(call["t"] - fact["clear"])
+    runs = groupby(fact["start"] in marks.missed for fact in facts if fact["event"] == "move")
+    marks.counts["derailed"] = any(missed and len(list(run)) >= _DERAILED for missed, run in runs)
     for call in free:
-        if _is_excused(call, truth):
-            continue
-        if call["event"] in _FALSE:
-            marks.counts[_FALSE[call["event"]]] += 1
-            marks.mistakes.append(f"false {call['event']} at {call['t']} s")
-        elif call["event"] in _PROMPTS and not any(
-            start <= call["t"] <= end + _GRACE_S for start, end in _amiss(truth)
-        ):
-            marks.counts["nags"] += 1
-            marks.mistakes.append(f"needless {call['event']} at {call['t']} s")
+        _mark_unclaimed(marks, call, truth)
     return marks
 
 
-def _tells_of(call: Call, fact: dict[str, Any]) -> bool:
+def _mark_missed(marks: Marks, fact: dict[str, Any], truth: dict[str, Any], later: list[Call]) -> None:
+    """`later` are the calls since the last right one."""
+    kind = fact["event"]
+    marks.mistakes.append(f"missed the {kind} that began at {fact['start']} s")
+    if kind not in ("move", "illegal"):
+        return
+    marks.missed.append(fact["start"])
+    amended = (move for call in later if call["t"] >= fact["start"] for move in call.get("moves", ()))
+    if kind == "move" and any(_tells_of(move | {"event": "move"}, fact, truth) for move in amended):
+        marks.counts["moves_amended"] += 1
+    elif not any(call["event"] in _PROMPTS and call["t"] <= fact["clear"] + _WARNED_S for call in later):
+        marks.counts["missed_in_silence"] += 1
+
+
+def _mark_unclaimed(marks: Marks, call: Call, truth: dict[str, Any]) -> None:
+    earlier = (fact for fact in truth["events"] if fact["start"] <= call["t"] and "position" in fact)
+    is_amendment = call.get("moves") and any(
+        _is_position(call["position"], fact["position"], truth) for fact in earlier
+    )
+    if is_amendment or _is_excused(call, truth):
+        return
+    if call["event"] in _FALSE:
+        marks.counts[_FALSE[call["event"]]] += 1
+        marks.mistakes.append(f"false {call['event']} at {call['t']} s")
+    elif call["event"] in _PROMPTS and not any(start <= call["t"] <= end + _GRACE_S for start, end in _amiss(truth)):
+        marks.counts["nags"] += 1
+        marks.mistakes.append(f"needless {call['event']} at {call['t']} s")
+
+
+def _tells_of(call: Call, fact: dict[str, Any], truth: dict[str, Any]) -> bool:
     if fact["event"] == "illegal":
         prompted = call["event"] == "pending" and call["reason"] in fact["reasons"] and call["t"] >= fact["released"]
         return bool(prompted or call["event"] == "illegal")
-    keys = ("event", *_CHECKED.get(fact["event"], ("position",)))
-    return all(call.get(key) == fact[key] for key in keys if key in fact)
+    if call["event"] != fact["event"]:
+        return False
+    checked = [key for key in _CHECKED.get(fact["event"], ("position",)) if key in fact]
+    return all(
+        _is_position(call[key], fact[key], truth) if key == "position" else call[key] == fact[key] for key in checked
+    )
+
+
+def _is_position(said: str, true: str, truth: dict[str, Any]) -> bool:
+    """In a game joined late, a buried tile may be given as unknown."""
+    if not truth.get("either_colour"):
+        return said == true
+    one, other = Position.parse(said), Position.parse(true)
+    return could_be(one, other) and not any(stack.endswith((UNKNOWN, UNSEEN)) for stack in one.stacks)
+
+
+def _offender(foul: dict[str, Any], facts: list[dict[str, Any]]) -> str | None:
+    """Whose hand made a foul, going by who moved once it had been put right."""
+    later = facts[facts.index(foul) + 1 :][:2]
+    if [fact["event"] for fact in later] != ["restored", "move"] or "acted" not in foul:
+        return None
+    mover: str = later[1]["player"]
+    return mover.translate(_SWAPPED) if foul["acted"] == "out-of-turn" else mover
 
 
 def _is_excused(call: Call, truth: dict[str, Any]) -> bool:

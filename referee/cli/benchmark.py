@@ -8,6 +8,7 @@ import click
 
 from referee.cli import options
 from referee.errors import InputError
+from referee.storage import traces
 
 
 @click.command()
@@ -23,11 +24,26 @@ from referee.errors import InputError
     metavar="MINUTES",
     help="Repeat each game for this long, watching memory.",
 )
+@click.option(
+    "--fault",
+    type=click.Choice(["miscounted", "unseen", "overlooked"]),
+    help="Spoil a random move of each trace in this way, and see whether the judge recovers.",
+)
+@click.option("--trials", type=click.IntRange(1), default=5, help="How many times to spoil each trace.")
 @options.as_json
-def benchmark(folder: Path, only: str, untold: bool, real_time: bool, evening: float | None, as_json: bool) -> None:
-    """Measure accuracy, delay and cost on labelled recordings or photos."""
+def benchmark(
+    folder: Path,
+    only: str,
+    untold: bool,
+    real_time: bool,
+    evening: float | None,
+    fault: str | None,
+    trials: int,
+    as_json: bool,
+) -> None:
+    """Measure accuracy, delay and cost on labelled recordings, traces or photos."""
     # The server's libraries take a while to load, and the other commands don't need them.
-    from referee.benchmark import live, marking, offline  # noqa: PLC0415
+    from referee.benchmark import live, marking, offline, replay  # noqa: PLC0415
 
     labelled = [path.parent for path in sorted(folder.glob("*/truth.json")) if path.parent.match(only or "*")]
     labelled += [folder] if (folder / "truth.json").exists() else []
@@ -39,12 +55,16 @@ def benchmark(folder: Path, only: str, untold: bool, real_time: bool, evening: f
         try:
             if "positions" in truth:
                 marks = offline.photos(each, truth, untold=untold)
+            elif fault:
+                marks = replay.with_fault(each, truth, fault, range(trials), untold=untold)
+            elif evening:
+                marks = live.evening(each, truth, evening)
+            elif real_time:
+                marks = live.real_time(each, truth, untold=untold)
+            elif (each / traces.FILE).exists():
+                marks = replay.game(each, truth, untold=untold)
             else:
-                marks = (
-                    live.evening(each, truth, evening)
-                    if evening
-                    else (live.real_time if real_time else offline.game)(each, truth, untold=untold)
-                )
+                marks = offline.game(each, truth, untold=untold)
         except (KeyError, TypeError) as error:
             raise InputError(f"{each / 'truth.json'} has a missing or wrong field: {error}.") from None
         total.add(marks)

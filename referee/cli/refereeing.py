@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing, suppress
 from importlib import import_module
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -25,6 +26,7 @@ from referee.search import LEVELS
 from referee.session import Options, Session
 from referee.sources.cameras import cameras
 from referee.sources.opening import open_source
+from referee.storage import traces
 from referee.storage.games import games_folder
 from referee.storage.settings import Settings
 from referee.storage.video import VideoFile
@@ -113,7 +115,8 @@ def _press(key: str, session: Session) -> list[Event]:
 
 @click.command()
 @_watching
-def watch(source: str | None, as_json: bool, **given: Any) -> None:
+@click.option("--trace", type=options.PATH, metavar="FILE", help="Keep what vision saw, for `referee benchmark`.")
+def watch(source: str | None, as_json: bool, trace: Path | None, **given: Any) -> None:
     """Referee in the terminal.
 
     SOURCE is a camera's number or name, a stream's URL or a video file. Keys: a allows a foul, u undoes a move,
@@ -127,6 +130,9 @@ def watch(source: str | None, as_json: bool, **given: Any) -> None:
         side = opened.enter_context(open_source(given["side_view"])) if given["side_view"] else None
         chosen = _options_from(given, Settings(), live=main.live)
         session = opened.enter_context(closing(Session(chosen, two_cameras=side is not None, video=video)))
+        if trace:
+            session.trace = []
+            opened.callback(traces.write, trace, session.trace)
         reached = (lambda _: None) if as_json else opened.enter_context(_terminal().progress(main.seconds))
         pressed = opened.enter_context(keys())
         if main.live and not as_json:

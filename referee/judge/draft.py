@@ -34,7 +34,6 @@ class Draft:
             self.take_colour(turn.mover if asked and asked.player is turn.mover else turn.mover.opponent)
         earlier = sum((past.position, past.to_move) == (turn.position, turn.to_move) for past in self.state.game.turns)
         self.call(ev.MovePlayed(turn.mover, turn.move, turn.position, earlier + 1 == _REPETITIONS))
-        self.conclude(turn.mover)
 
     def take_colour(self, player: Player) -> None:
         """For the referee, if it is playing."""
@@ -46,9 +45,6 @@ class Draft:
         """Without `to_move`, either player may move next."""
         player = to_move or self.probably_next(position)
         self.call(ev.Resynced(position, player, cause, guessed=to_move is None))
-        # A line on a mat that was never seen in play may be a game that is over, or tiles that were tipped out.
-        if cause != "joined":
-            self.conclude(player.opponent, only_lines=to_move is None)
 
     def take_back(self, count: int, seen: Position | None = None) -> None:
         """`seen` is what is on the mat, if it has yet to follow."""
@@ -68,15 +64,17 @@ class Draft:
         elif isinstance(phase, Repairing):
             self.call(ev.RepairChanged(phase.steps, phase.seen.position, cause))
 
-    def conclude(self, mover: Player, *, only_lines: bool = False) -> None:
-        """Ends the game if its position does, and whichever way the players sit if that isn't known."""
-        setup, position = self.state.setup, self.state.position
-        outcome = setup.outcome(position, mover)
-        crosswise = outcome if setup.seats_sure else setup.outcome(position, mover, crosswise=True)
-        if _result(outcome) != _result(crosswise):
-            self.call(ev.SeatsMatter(_result(outcome), _result(crosswise)))
-        elif outcome and not (only_lines and outcome.reason != "line"):
+    def conclude(self) -> None:
+        """Ends the game if its position does."""
+        self.ask_about_seats()
+        if outcome := self.state.setup.ending(self.state.game.now):
             self.end(outcome)
+
+    def ask_about_seats(self) -> None:
+        """If the game's end depends on which way the players sit."""
+        as_assumed, crosswise = map(_result, self.state.setup.outcomes(self.state.game.now))
+        if as_assumed != crosswise:
+            self.call(ev.SeatsMatter(as_assumed, crosswise))
 
     def end(self, outcome: Outcome) -> None:
         winner = outcome.winner

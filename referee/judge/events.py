@@ -34,10 +34,13 @@ class MovePlayed(Call):
     repeated: bool = False  # the position has come about for the third time
 
 
+PromptReason = Literal["unfinished-walk", "tile-removed", "untidy"]
+
+
 @dataclass(frozen=True)
 class Prompted(Call):
     kind = "pending"
-    reason: Literal["unfinished-walk", "tile-removed", "untidy"]
+    reason: PromptReason
     squares: tuple[Square, ...]  # the place at fault comes first
     player: Player | None = None
     seen: Position | None = None
@@ -80,7 +83,7 @@ class TakenBack(Call):
     repair: tuple[Step, ...] = ()
 
 
-ResyncCause = Literal["joined", "unseen", "paused", "played-on", "allowed", "corrected", "misread"]
+ResyncCause = Literal["joined", "unseen", "paused", "played-on", "allowed", "corrected"]
 
 
 @dataclass(frozen=True)
@@ -90,7 +93,6 @@ class Resynced(Call):
     player: Player | None = None  # to move
     cause: ResyncCause = "unseen"
     guessed: bool = False  # either may move
-    amended: Move | None = None  # the move really made, in place of the last one called
 
 
 @dataclass(frozen=True)
@@ -208,8 +210,6 @@ class MatChanged(Call):
     kind = "mat-changed"
     seen: Position
     to_move: Player | None = None
-    moves: int = 0  # legal moves in a row that led here
-    drifts: int = 0  # changes that led away from what was asked for
 
 
 @dataclass(frozen=True)

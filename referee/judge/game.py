@@ -58,6 +58,12 @@ class Game:
         return next(guesses, None)
 
     @property
+    def is_corrected(self) -> bool:
+        """Whether the present position is one that the players typed in."""
+        causes = (call.cause for call in reversed(self.log) if isinstance(call, ev.Resynced))
+        return not self.now.move and next(causes, None) == "corrected"
+
+    @property
     def asked_steps(self) -> tuple[Step, ...]:
         return steps_of(self.now.position, self.asked.player, self.asked.move) if self.asked else ()
 
@@ -66,9 +72,8 @@ class Game:
         match call:
             case ev.MovePlayed(player, move, position):
                 return replace(game._at(*self.turns, Turn(position, player.opponent, move)), has_moves=True)
-            case ev.Resynced(position, player, cause, guessed, amended):
-                kept = self.turns[:-1] if cause == "misread" and (amended or not self.now.move) else self.turns
-                return game._at(*(kept or self.turns), Turn(position, None if guessed else player, amended))
+            case ev.Resynced(position, player, _, guessed):
+                return game._at(*self.turns, Turn(position, None if guessed else player))
             case ev.Amended(kept=count, turns=turns):
                 has_moves = self.has_moves or any(turn.move for turn in turns)
                 return replace(game._at(*self.turns[:count], *turns, kept=count), has_moves=has_moves)

@@ -4,51 +4,63 @@ from __future__ import annotations
 
 import cmath
 import math
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
 from referee.judge.config import CONFIG
 from referee.judge.events import SeatsChanged
 from referee.judge.setup import Certainty, Setup
-from referee.observation import Reach
+from referee.observation import Reach, main_reaches
 from referee.rules.position import Player
 from referee.seats import SEATS
 
 
+@dataclass(frozen=True)
 class Hands:
-    """Learns only from legal moves. Bearings are in the judge's frame: 1 is right and 1j is far."""
+    """Learned only from legal moves. Bearings are in the judge's frame: 1 is right and 1j is far."""
 
-    def __init__(self) -> None:
-        self._totals: dict[Player, complex] = {}
-        self._recent: dict[Player, tuple[complex, float]] = {}  # fading sums of bearings and of their weights
+    totals: dict[Player, complex] = field(default_factory=dict)
+    recent: dict[Player, tuple[complex, float]] = field(default_factory=dict)  # fading sums of bearings and weights
 
-    def moved(self, player: Player, reach: Reach) -> None:
-        if reach.bearing:
-            self._totals[player] = self._totals.get(player, 0) + reach.bearing
-            total, weight = (CONFIG.hand_memory * each for each in self._recent.get(player, (0j, 0.0)))
-            self._recent[player] = total + reach.bearing, abs(weight) + abs(reach.bearing)
+    def after(self, movers: Sequence[Player], reaches: Sequence[Reach], setup: Setup) -> Hands:
+        """With moves that were made in these reaches. Unless there was one for each, only the last can be matched."""
+        hands, reaches = self, main_reaches(reaches)
+        count = len(movers) if len(movers) == len(reaches) else 1
+        for mover, reach in zip(movers[-count:], reaches[-count:], strict=False):
+            if not setup.opponent:
+                hands = hands._with(mover, reach.bearing)
+            elif mover is not setup.referee_plays:  # which is taken to sit opposite; one reach speaks for both
+                hands = hands._with(mover, reach.bearing / 2)._with(mover.opponent, -reach.bearing / 2)
+        return hands
 
-    def moved_alone(self, player: Player, reach: Reach) -> None:
-        """Against the referee, which is taken to sit opposite. Halved, as one reach now speaks for both."""
-        for who, share in ((player, 0.5), (player.opponent, -0.5)):
-            self.moved(who, replace(reach, bearing=share * reach.bearing))
-
-    def new_game(self) -> None:
+    def for_new_game(self) -> Hands:
         """The players may have changed colours or seats."""
-        self._recent.clear()
+        return replace(self, recent={})
+
+    def _with(self, player: Player, bearing: complex) -> Hands:
+        if not bearing:
+            return self
+        total, weight = self.recent.get(player, (0j, 0.0))
+        faded = CONFIG.hand_memory * total + bearing, CONFIG.hand_memory * weight + abs(bearing)
+        return Hands(self.totals | {player: self.totals.get(player, 0) + bearing}, self.recent | {player: faded})
+
+    def lean(self, reaches: Iterable[Reach]) -> float:
+        """Whose these reaches all were: from 1, plainly A's, to -1, plainly B's. It is 0 if they disagree."""
+        leans = [self._lean(reach.bearing) for reach in main_reaches(reaches) if reach.bearing]
+        return min(leans, key=abs) if leans and min(leans) * max(leans) > 0 else 0.0
 
     def whose(self, reaches: Iterable[Reach]) -> Player | None:
         """The player who made all these reaches, if that is clear."""
-        owners = {self._owner(reach.bearing) for reach in reaches} - {None}
-        return owners.pop() if len(owners) == 1 else None
+        lean = self.lean(reaches)
+        return None if abs(lean) < CONFIG.hand_clearly else Player.A if lean > 0 else Player.B
 
     def seats(self, setup: Setup, *, settled: bool) -> SeatsChanged:
         """The seats, going by the hands so far. If `settled`, the squares keep their names."""
         seat, certainty = setup.seat, setup.certainty
-        settled |= setup.seats_sure and sum(map(abs, self._totals.values())) > CONFIG.seats_settled
-        if self._totals and certainty != "told" and not settled:
+        settled |= setup.seats_sure and sum(map(abs, self.totals.values())) > CONFIG.seats_settled
+        if self.totals and certainty != "told" and not settled:
             # A raised arm looks further away than it is; the difference between the two players cancels that.
-            towards_a = sum(_sign(who) * total / max(1, abs(total)) for who, total in self._totals.items())
+            towards_a = sum(_sign(who) * total / max(1, abs(total)) for who, total in self.totals.items())
             from_near = cmath.phase(towards_a * 1j)
             turns = round(from_near / (math.pi / 2))
             on_axis = abs(from_near - turns * math.pi / 2) < math.radians(CONFIG.seats_off_axis_deg)
@@ -60,7 +72,7 @@ class Hands:
         )
 
     def _means(self) -> dict[Player, complex]:
-        return {player: total / max(1, weight) for player, (total, weight) in self._recent.items()}
+        return {player: total / max(1, weight) for player, (total, weight) in self.recent.items()}
 
     def _at(self, quarters: int, setup: Setup) -> Player | None:
         """Who sits at this edge."""
@@ -70,15 +82,13 @@ class Hands:
                 return Player.A if along > 0 else Player.B
         return setup.first_rank if setup.seats_sure else Player.A
 
-    def _owner(self, bearing: complex) -> Player | None:
-        if not (means := self._means()) or not bearing:
-            return None
+    def _lean(self, bearing: complex) -> float:
         # A player who hasn't moved yet is taken to sit opposite.
+        means = self._means()
         a, b = (means.get(player, -means.get(player.opponent, 0j)) for player in Player)
         if abs(a - b) < CONFIG.hands_apart:
-            return None
-        towards_a = ((bearing - (a + b) / 2) / ((a - b) / 2)).real
-        return None if abs(towards_a) < CONFIG.hand_clearly else Player.A if towards_a > 0 else Player.B
+            return 0.0
+        return max(-1.0, min(((bearing - (a + b) / 2) / ((a - b) / 2)).real, 1.0))
 
 
 def _sign(player: Player) -> int:

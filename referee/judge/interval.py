@@ -1,103 +1,80 @@
-"""What has happened since the mat was last understood: reaches, time out of sight, and covered squares."""
+"""What happened between one scene and the next, apart from what the pictures show."""
 
 from __future__ import annotations
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from referee.judge.config import CONFIG
-from referee.observation import Blind, Busy, Evidence, Observation, Reach, Sighting
-from referee.rules.position import SQUARES, Position, Square
+from referee.observation import Blind, Busy, Observation, Reach, Sighting, main_reaches
+from referee.rules.position import SQUARES, Square
 
 
+@dataclass(frozen=True)
 class Interval:
-    def __init__(self) -> None:
-        self.paused = False  # the players were promised that the mat will be taken as it stands
-        self.between: Sighting | None = None  # the last look before the latest reach, if it was not understood
-        self._recent: tuple[Reach, ...] = ()
-        self._count = self._understood = 0
-        self._blind_s = self._busy_s = self._doubt_s = 0.0
-        self._covered_s: dict[Square, float] = {}
-        self._unchecked: set[Square] = set()  # long covered, and taken to be unchanged though a hand came near
-        self._sighting: Sighting | None = None
-        self._masked: tuple[object, Sighting] | None = None
+    earlier_reaches: int = 0  # how many there had been when it began
+    reaches: tuple[Reach, ...] = ()
+    blind_s: float = 0.0
+    busy_s: float = 0.0
+    paused: bool = False  # the players were promised that the mat will be taken as it stands
+    stale: frozenset[Square] = frozenset()  # touched in a scene that the judge did not look at
 
-    def see(self, observation: Observation, seconds: float) -> None:
+    def with_frame(self, observation: Observation, seconds: float) -> Interval:
         view = observation.view
-        if observation.reach_count != self._count:
-            self.between = self._sighting if observation.reach_count == self._count + 1 else None
-            self._sighting = None
-        self._recent, self._count = observation.reaches, observation.reach_count
-        self._understood = min(self._understood, self._count)
-        if seconds > CONFIG.frame_gap_s or isinstance(view, Blind):
-            self._blind_s += seconds
-        if isinstance(view, Busy):
-            self._busy_s += seconds
-        elif isinstance(view, Sighting):
-            self._blind_s += self._busy_s * (self._busy_s > CONFIG.hand_s)
-            self._busy_s, self._sighting = 0.0, view
-            self._covered_s = {square: self._covered_s.get(square, 0.0) + seconds for square in hidden(view)}
-            self._unchecked |= {each for each in self.at_risk if self._covered_s[each] > CONFIG.out_of_sight_s}
+        reaches = tuple(reach for reach in observation.reaches if reach.number > self.earlier_reaches)
+        blind_s = seconds if isinstance(view, Blind) or seconds > CONFIG.frame_gap_s else 0.0
+        busy_s = seconds if isinstance(view, Busy) else 0.0
+        if reaches == self.reaches and not blind_s and not busy_s:
+            return self
+        return replace(self, reaches=reaches, blind_s=self.blind_s + blind_s, busy_s=self.busy_s + busy_s)
 
-    def doubted(self, seconds: float) -> None:
-        self._doubt_s += seconds
+    def overlooking(self, sighting: Sighting) -> Interval:
+        """With a scene that the judge does not look at."""
+        comparisons = (seen.comparison for seen in sighting.squares)
+        touched = {
+            square for square, since in zip(SQUARES, comparisons, strict=True) if not since or since.untouched < 0
+        }
+        return replace(self, stale=self.stale | touched)
 
-    def look_away(self, *, paused: bool = False) -> None:
-        self._blind_s, self.paused = math.inf, paused
-
-    def understood(self, *, but_for_last_reach: bool = False) -> None:
-        if but_for_last_reach:
-            self._understood, self._doubt_s = max(self._understood, self._count - 1), 0.0
-            return
-        self._understood, self._blind_s, self._doubt_s, self.paused = self._count, 0.0, 0.0, False
-        self.between = self._sighting = None
-        self._unchecked &= self._covered_s.keys()
-
-    def assume_empty(self) -> None:
-        """A game is being joined with these squares covered."""
-        self._unchecked |= self._covered_s.keys()
+    def followed_by(self, later: Interval) -> Interval:
+        blind_s, busy_s = self.blind_s + later.blind_s, self.busy_s + later.busy_s
+        reaches, stale = self.reaches + later.reaches, self.stale | later.stale
+        return Interval(self.earlier_reaches, reaches, blind_s, busy_s, self.paused or later.paused, stale)
 
     @property
-    def reaches(self) -> tuple[Reach, ...]:
-        return tuple(reach for reach in self._recent if reach.number > self._understood)
+    def unseen_s(self) -> float:
+        return self.blind_s + (self.busy_s if self.busy_s > CONFIG.hand_s else 0.0)
 
     @property
+    def is_lost(self) -> bool:
+        """Whether the mat was out of sight for longer than a foul can be told by."""
+        return self.paused or self.unseen_s > CONFIG.out_of_sight_s
+
+    @cached_property
     def chances(self) -> int:
-        """How many moves there may have been."""
-        reaches = self._count - self._understood
-        if self._blind_s >= CONFIG.missed_moves_s:
-            return max(reaches, CONFIG.many_chances)
-        return max(reaches, 2) if self._blind_s >= CONFIG.missed_move_s else reaches
+        """How many times a hand may have changed the mat, leaving out brief reaches."""
+        count = sum(not reach.brief for reach in self.reaches)
+        if self.paused or self.unseen_s >= CONFIG.missed_moves_s:
+            return max(count, CONFIG.many_reaches)
+        return max(count, 2) if self.may_have_missed else count
+
+    def surprise(self, needed: int) -> float:
+        """That something which takes so many reaches has happened. One may go unseen, but not a second."""
+        if needed <= self.chances:
+            is_inferred = needed and self.reaches and not any(reach.seen for reach in self.reaches)
+            return CONFIG.unseen_reach if is_inferred and self.unseen_s < CONFIG.missed_move_s else 0.0
+        if needed <= len(self.reaches):
+            return (needed - self.chances) * CONFIG.brief_reach
+        return CONFIG.missing_reach if needed == 1 else math.inf
 
     @property
-    def at_risk(self) -> tuple[Square, ...]:
-        """The covered squares that may have changed."""
-        unseen = self._blind_s >= CONFIG.missed_move_s
-        return tuple(each for each in self._covered_s if unseen or any(each in reach.squares for reach in self.reaches))
+    def reached(self) -> frozenset[Square]:
+        """The squares that a hand may have changed."""
+        if self.may_have_missed:
+            return frozenset(SQUARES)
+        return frozenset(square for reach in main_reaches(self.reaches) for square in reach.squares)
 
-    def out_of_sight(self, changed: tuple[Square, ...]) -> bool:
-        """Whether these squares could have been played on, unseen, for longer than a foul can be told by."""
-        # One reach can't be more than one move, however long its result was hard to read.
-        lost_s = self._blind_s + self._doubt_s * (self._count - self._understood > 1)
-        return lost_s > CONFIG.out_of_sight_s or not self._unchecked.isdisjoint(changed)
-
-    def masked(self, sighting: Sighting, known: Position) -> Sighting:
-        """With each covered square keeping its last stack, unless it is at risk. The same object while that holds."""
-        if not self._covered_s:
-            return sighting
-        key = (sighting, known, self.at_risk)
-        if self._masked is None or self._masked[0] != key:
-            squares = list(sighting.squares)
-            for square in self._covered_s:
-                sizes = len(squares[square].heights)
-                blank = Evidence((0.0,) * sizes, 0.0, ((),) * sizes)
-                squares[square] = (
-                    replace(blank, covered=True) if square in key[2] else replace(blank, unmoved=known[square])
-                )
-            self._masked = key, replace(sighting, squares=tuple(squares))
-        return self._masked[1]
-
-
-def hidden(sighting: Sighting) -> tuple[Square, ...]:
-    """A thing of neither player's colour hides its square as a mug does."""
-    return tuple(square for square, seen in zip(SQUARES, sighting.squares, strict=True) if seen.covered or seen.strange)
+    @property
+    def may_have_missed(self) -> bool:
+        return self.paused or self.unseen_s >= CONFIG.missed_move_s or not all(reach.seen for reach in self.reaches)

@@ -9,12 +9,12 @@ from dataclasses import replace
 
 from referee.judge import events as ev
 from referee.judge.draft import Draft
-from referee.judge.hypotheses import Hypothesis, Kind
+from referee.judge.news import Account
 from referee.judge.phases import FoulStanding, InPlay, Prompting, Rebuilding
 from referee.judge.state import GameState
 from referee.rules.game import Turn
 from referee.rules.position import Move, Player, Position, could_be
-from referee.rules.repair import misplaced, plan
+from referee.rules.repair import plan
 from referee.rules.rules import results
 from referee.rules.slips import Reason, Slip
 from referee.rules.steps import steps_done
@@ -48,8 +48,9 @@ def choose(draft: Draft, level: Level | None, starts: bool) -> None:
 def ask(draft: Draft, player: Player, move: Move) -> None:
     state = draft.state
     draft.take_colour(player)
-    draft.call(ev.MoveAsked(player, move, dict(state.setup.rules.moves(state.position, player))[move]))
-    if isinstance(state.phase, Rebuilding):
+    position = dict(state.setup.rules.moves(state.position, player))[move]
+    draft.call(ev.MoveAsked(player, move, position))
+    if isinstance(state.phase, Rebuilding) and not could_be(state.on_mat, position):
         guide(draft, state.on_mat)
 
 
@@ -70,6 +71,8 @@ def redirect(draft: Draft) -> None:
 def is_other_move(state: GameState, turn: Turn) -> bool:
     """Whether this is a move for the referee that it did not ask for."""
     asked = state.game.asked
+    if not turn.mover:
+        return False
     if asked and turn.mover is asked.player:
         return not could_be(turn.position, asked.position)
     return state.game.now.to_move is turn.mover is state.setup.referee_plays
@@ -81,22 +84,10 @@ def is_miss(state: GameState, slip: Slip) -> bool:
     return asked is not None and slip.player is not asked.player.opponent and slip.reason is not Reason.TILE_REMOVED
 
 
-def settles(draft: Draft, best: Hypothesis) -> bool:
-    """Takes a change of the mat that completes the move asked for, or that plays on from another legal one."""
-    state, asked = draft.state, draft.state.game.asked
-    if not asked or not isinstance(state.phase, Rebuilding):
-        return False
-    if could_be(best.position, asked.position):
-        guide(draft, best.position)
-        return True
-    replied = best.kind is Kind.PLAYED_ON and best.moves[0].mover is not asked.player
-    mending = misplaced(best.position, asked.position) < misplaced(state.on_mat, asked.position)
-    if not replied or mending or not accept_other(draft):
-        return False
-    for turn in best.moves:
-        if not draft.state.game.outcome:
-            draft.play(turn)
-    return True
+def is_guiding(state: GameState, account: Account) -> bool:
+    """Whether all that is unsaid is a move that it did not ask for, and that the person is being led away from."""
+    is_shown = isinstance(state.phase, Rebuilding) and could_be(account.history.mat, state.on_mat)
+    return is_shown and len(account.unsaid) == 1 and is_other_move(state, account.unsaid[0])
 
 
 def accept_other(draft: Draft) -> bool:
@@ -111,9 +102,6 @@ def accept_other(draft: Draft) -> bool:
 def guide(draft: Draft, seen: Position) -> None:
     """Says how to get from what is on the mat to the referee's move."""
     state, asked = draft.state, draft.state.game.asked
-    if asked and could_be(seen, asked.position):
-        draft.play(Turn(asked.position, asked.player.opponent, asked.move))
-        return
     if isinstance(state.phase, Prompting | FoulStanding):
         draft.call(ev.Restored(state.position), aloud=False)  # what was wrong has gone
     elif isinstance(state.phase, Rebuilding) and seen != state.on_mat:

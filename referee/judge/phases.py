@@ -41,8 +41,6 @@ class Astray(Phase):
     """The mat is known not to be at the game's position."""
 
     seen: Turn
-    moves: int = 0  # legal moves in a row from there
-    drifts: int = 0  # changes that led away from what was asked for
 
 
 @dataclass(frozen=True)
@@ -86,7 +84,7 @@ TRANSITIONS: dict[type[Phase], dict[type[ev.Call], type[Phase]]] = {
     FoulStanding: {**_ASTRAY, ev.MatChanged: FoulStanding, ev.RepairChanged: FoulStanding},
     Rebuilding: {**_ASTRAY, **dict.fromkeys((ev.MatChanged, ev.RepairChanged, ev.Won, ev.Drawn), Rebuilding)},
     Over: _ALWAYS,
-    Clearing: {**_ALWAYS, ev.MatChanged: Clearing, ev.Begun: InPlay},
+    Clearing: {**_ASTRAY, ev.MatChanged: Clearing, ev.Begun: InPlay},
     Paused: {**dict.fromkeys((*_SETTLING, *_ENDING), Paused), ev.PauseChanged: InPlay},
 }
 _NEUTRAL = (ev.Unclear, ev.SeatsChanged, ev.PlayersChanged, ev.RulesChanged, ev.OpponentChanged, ev.MoveAsked)
@@ -134,8 +132,8 @@ def _entered(kind: type[Phase], phase: Phase, call: ev.Call, game: Game) -> Phas
             return FoulStanding(Turn(seen), steps=steps, foul=call)
         case ev.ClearingBegan(seen), _:
             return Clearing(Turn(seen))
-        case ev.MatChanged(seen, to_move, moves, drifts), Astray():
-            return replace(phase, seen=Turn(seen, to_move), moves=moves, drifts=drifts)
+        case ev.MatChanged(seen, to_move), Astray():
+            return replace(phase, seen=Turn(seen, to_move))
         case ev.RepairChanged(steps, _, cause), Repairing():
             return replace(phase, steps=steps, done=phase.done + phase.steps[: cause == "done"])
         case ev.RepairChanged(steps, seen, cause), _:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from referee.observation import Colour
+from referee.rules.game import Turn
 from referee.rules.position import Player, Position, turned
 from referee.rules.rules import Outcome, Rules
 from referee.search import Level
@@ -63,3 +64,17 @@ class Setup:
         turns = self.quarters + crosswise
         found = self.rules.outcome(turned(position, turns), mover)
         return found and Outcome(found.winner, found.reason, tuple(square.turned(-turns) for square in found.squares))
+
+    def outcomes(self, turn: Turn) -> tuple[Outcome | None, Outcome | None]:
+        """How a turn ends the game if the players sit as assumed, and if they sit the other way that they might."""
+        mover = turn.to_move.opponent if turn.to_move else Player.A
+        one = self.outcome(turn.position, mover)
+        other = one if self.seats_sure else self.outcome(turn.position, mover, crosswise=True)
+        # Where either may move, nobody is stuck.
+        one, other = (each if turn.to_move or (each and each.reason == "line") else None for each in (one, other))
+        return one, other
+
+    def ending(self, turn: Turn) -> Outcome | None:
+        """How a turn ends the game, whichever way the players sit."""
+        one, other = self.outcomes(turn)
+        return one if one and other and one.winner is other.winner else None

@@ -40,6 +40,7 @@ class Sight:
     unclear: ev.Unclear | None = None  # said, and still true
     in_order: bool = False  # the mat surely shows the game's position
     camera_turns: int = 0
+    mat_turns: int = 0  # from vision's names for the squares to the judge's
 
 
 @dataclass(frozen=True)

@@ -2,35 +2,39 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, field, replace
+
 from referee.judge.config import CONFIG
 from referee.judge.events import Unclear
 from referee.observation import Obstacle
 
+_PICTURE_FAULTS = (Obstacle.NO_PICTURE, Obstacle.DARK, Obstacle.BLURRED)
 
+
+@dataclass(frozen=True)
 class Watchdog:
-    def __init__(self) -> None:
-        self.reset()
+    said: Unclear | None = None  # and still true
+    hand_s: float = 0.0
+    troubles: dict[Obstacle, tuple[float, Unclear]] = field(
+        default_factory=dict
+    )  # how long each lasted, and its latest
 
-    def reset(self) -> None:
-        self.said: Unclear | None = None
-        self._hand_s = 0.0
-        self._lost_s: dict[Obstacle, float] = {}
-        self._latest: dict[Obstacle, Unclear] = {}
+    @property
+    def was_blind(self) -> bool:
+        """Whether the picture itself has been at fault for a while."""
+        lasted = sum(seconds for reason, (seconds, _) in self.troubles.items() if reason in _PICTURE_FAULTS)
+        return lasted >= CONFIG.recovery_s or bool(self.said and self.said.reason in _PICTURE_FAULTS)
 
-    def tick(self, seconds: float, trouble: Unclear) -> Unclear | None:
-        """Counts time without agreement. Gives what to say when it is due, and again if the cause becomes another."""
-        if trouble.cause == "hand":
-            self._hand_s += seconds
-            if self._hand_s <= CONFIG.hand_s:
-                return None
-        self._lost_s[trouble.reason] = self._lost_s.get(trouble.reason, 0.0) + seconds
-        self._latest[trouble.reason] = trouble
-        if sum(self._lost_s.values()) < CONFIG.unclear_s:
-            return None
+    def after(self, seconds: float, trouble: Unclear) -> Watchdog:
+        """With more time without agreement. `said` changes when that is due, and again if the cause becomes another."""
+        hand_s = self.hand_s + seconds if trouble.cause == "hand" else self.hand_s
+        if trouble.cause == "hand" and hand_s <= CONFIG.hand_s:
+            return replace(self, hand_s=hand_s)
+        so_far, _ = self.troubles.get(trouble.reason, (0.0, trouble))
+        troubles = self.troubles | {trouble.reason: (so_far + seconds, trouble)}
+        if sum(lasted for lasted, _ in troubles.values()) < CONFIG.unclear_s:
+            return Watchdog(self.said, hand_s, troubles)
         # The view may flicker between causes, so the one that lasted longest is named.
-        main = self._latest[max(self._lost_s, key=self._lost_s.__getitem__)]
-        self._lost_s.clear()
-        if self.said and self.said.reason is main.reason:
-            return None
-        self.said = main
-        return main
+        _, main = max(troubles.values(), key=lambda each: each[0])
+        is_said = self.said and (self.said.reason, set(self.said.choices)) == (main.reason, set(main.choices))
+        return Watchdog(self.said if is_said else main, hand_s)

@@ -23,7 +23,10 @@ _OBSTACLES = {
     Obstacle.NO_MAT: ("I can't find the mat.", "Point the camera at all nine X's."),
     Obstacle.CUT_OFF: ("Part of the mat is out of the picture.", "Move the camera back, or turn it towards the mat."),
     Obstacle.DARK: ("The picture is too dark, or black.", "Uncover the camera, or add some light."),
-    Obstacle.BLURRED: ("The picture is blurred.", "Wipe the lens, or move the camera back until it can focus."),
+    Obstacle.BLURRED: (
+        "The picture is blurred.",
+        "Turn off any background blur, wipe the lens, or move the camera back.",
+    ),
     Obstacle.MOVING: ("The picture is moving too much.", "Rest the camera on something steady."),
     Obstacle.COVERED: ("Something is hiding {where}.", "Move it away."),
     Obstacle.UNSURE: ("I can't make out {where}.", "Straighten the stacks, or add some light."),

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from referee.rules.position import EMPTY, Move, Player, Position, turned
 from referee.rules.rules import Rules, results
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Turn:
     """A point in a game. It has no move if the game began here, or the mat was taken as it stood."""
 
@@ -26,12 +27,22 @@ class Turn:
         """Who made the move that led here."""
         return self.to_move.opponent if self.move and self.to_move else None
 
-    def following(self, rules: Rules) -> Iterator[Turn]:
+    def following(self, rules: Rules) -> tuple[Turn, ...]:
         """Each result of a legal move, by one of its paths."""
-        for mover in self.movers:
-            for after, move in results(rules, self.position, mover).items():
-                yield Turn(after, mover.opponent, move)
+        return _following(rules, self.position, self.movers)
 
     def turned(self, quarters: int) -> Turn:
         move = self.move and Move(tuple(square.turned(quarters) for square in self.move.path))
         return Turn(turned(self.position, quarters), self.to_move, move)
+
+
+@lru_cache(maxsize=512)
+def _following(rules: Rules, position: Position, movers: tuple[Player, ...]) -> tuple[Turn, ...]:
+    found = ((mover, results(rules, position, mover)) for mover in movers)
+    return tuple(Turn(after, mover.opponent, move) for mover, moves in found for after, move in moves.items())
+
+
+def common_prefix_length(turns: Sequence[Turn], others: Sequence[Turn]) -> int:
+    """How many turns two lines of play share, from the start."""
+    pairs = zip(turns, others, strict=False)
+    return next((index for index, (one, other) in enumerate(pairs) if one != other), min(len(turns), len(others)))

@@ -192,8 +192,8 @@ def _from_turns(document: _Document, turns: tuple[Turn, ...]) -> tuple[Game, _Pi
     game, pictures = _replayed(document, document.seat or "left", _as_rows(document, turns))
     draft = Draft(GameState.replayed(game.log), 0.0)
     if document.finished:
-        if mover := game.now.to_move and game.now.to_move.opponent:
-            draft.conclude(mover)
+        if game.now.to_move:
+            draft.conclude()
         if not draft.state.game.result:
             draft.call(ev.NewGame())
     return draft.state.previous or draft.state.game, pictures

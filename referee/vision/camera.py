@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,12 +11,12 @@ import numpy as np
 from referee import observation
 from referee.arrays import Picture
 from referee.observation import Blind, Busy, Obstacle, Sighting
-from referee.rules.position import SQUARES, Position
+from referee.rules.position import SQUARES
 from referee.vision import aim, outputs
 from referee.vision.config import CONFIG
 from referee.vision.evidence import sighting
 from referee.vision.light import crispness
-from referee.vision.locating import Search, matching_turn
+from referee.vision.locating import TURNED, Search, turn_costs
 from referee.vision.marks import renamed
 from referee.vision.memory import Appearance, Memory
 from referee.vision.motion import Arm
@@ -32,13 +33,14 @@ class Camera:
     def __init__(self, known: Appearance | None = None) -> None:
         self.memory, self.reaches, self.search = Memory(known), Reaches(), Search()
         self.tracker: MatTracker | None = None
-        self.look: Look | None = None  # the latest that gave a sighting
         self.knows_the_table = False
         self._view: observation.View = Blind(Obstacle.NO_MAT)
         self._is_vouched_for = False  # by the players or a calibration, so the finder need not know it
         self._t = self._moved_at = self._looked_at = self._arm_at = -math.inf
         self._restless: Look | None = None  # the last look past something moving
         self._reaches_seen = 0
+        self._glare_since = math.inf
+        self._turn_costs: tuple[float, ...] = ()  # until the first scene on a mat found afresh is over
 
     def see(self, t: float, picture: Picture) -> observation.View:
         self._t = t
@@ -65,6 +67,10 @@ class Camera:
         return self._view
 
     @property
+    def view(self) -> observation.View:
+        return self._view
+
+    @property
     def is_idle(self) -> bool:
         return self.tracker is not None and self._t - self._moved_at > CONFIG.idle_look_s
 
@@ -76,9 +82,17 @@ class Camera:
         self.tracker = None
         self.search.restart()
 
-    def confirm(self, position: Position, turn: int) -> None:
-        if self.look and self.tracker and isinstance(self._view, Sighting):
-            self.memory.confirm(self._t, self.look, self.tracker.size_wh, position, turn)
+    def settle(self, shown: Sequence[bool], *, took_part: bool) -> None:
+        """Ends a scene in which the judge was `shown` these squares. Later looks are compared with its last."""
+        memory = self.memory
+        memory.reader.settle(memory.look if took_part else None, shown)
+        if memory.look and took_part:
+            memory.look = memory.reader.renewed(memory.look)
+            self._turn_costs = ()
+            if isinstance(self._view, Sighting):
+                self._view = replace(
+                    self._view, squares=sighting(memory.look, memory.learner.known).squares, turn_costs=()
+                )
 
     def _is_time_to_look(self) -> bool:
         since, still_s = self._t - self._looked_at, self._t - self._moved_at
@@ -93,29 +107,35 @@ class Camera:
     def _find(self, picture: Picture) -> bool:
         if not self.search.is_due(self._t):
             return False
-        memory, first_time = self.memory, self.look is None and not self.knows_the_table
-        if first_time and memory.scene and (pose := memory.scene.locate(picture, thorough=False)):
-            memory.reader = StackReader(memory.scene.agreed)
+        memory = self.memory
+        first_time = memory.look is None and not self.knows_the_table
+        if first_time and memory.backdrop and (pose := memory.backdrop.locate(picture, thorough=False)):
+            memory.reader = StackReader(memory.backdrop.bare_squares)
             self.knows_the_table = self._is_vouched_for = True
             self._follow(picture, pose)
             return True
         if (pose := self.search.run(self._t, picture, twice=self.tracker is not None)) is None:
             return False
-        if first_time and memory.scene:
-            if (near := memory.scene.locate(picture, thorough=True)) is None:
-                memory.scene = None  # it was of somewhere else, and says nothing of the light here
+        if first_time and memory.backdrop:
+            if (near := memory.backdrop.locate(picture, thorough=True)) is None:
+                memory.backdrop = None  # it was of somewhere else, and says nothing of the light here
             self.knows_the_table, pose = bool(near), near or pose
         self._is_vouched_for = False
         self._adopt(picture, pose)
         return True
 
     def _adopt(self, picture: Picture, pose: Pose) -> None:
-        """Takes a mat named from the near edge, and renames it to suit the game."""
+        """Takes a mat named from the near edge, and names its squares as they most likely were before."""
         memory = self.memory
-        if memory.position is not None:
-            look = StackReader().look(memory.view_of(picture, pose), memory.learner.known)
-            turn = matching_turn(look, memory.learner.known, memory.position, memory.last_agreed)
+        self._turn_costs = (0.0, TURNED, TURNED, TURNED)
+        if memory.look:
+            tiles = memory.learner.known
+            costs = turn_costs(StackReader().look(memory.view_of(picture, pose), tiles), memory.look, tiles)
+            turn = int(costs.argmin())
             pose = Pose.from_marks(renamed(pose.marks, turn), size_of(picture))
+            self._turn_costs = tuple(np.roll(costs, -turn).tolist())
+            if min(self._turn_costs[1:]) < CONFIG.most_odds:  # its squares might be compared with others
+                memory.reader = StackReader()
         self._follow(picture, pose)
 
     def _follow(self, picture: Picture, pose: Pose) -> None:
@@ -139,14 +159,15 @@ class Camera:
                 return Blind(Obstacle.MOVING)
             view = view if tracker.pose is pose else memory.view_of(picture, tracker.pose)
         memory.learner.measure_spares(picture, tracker.pose)
-        if self.reaches.under_way and not moving_arm:
-            memory.reader.check_reached(view, memory.learner.guess, self.reaches.recent[-1].squares)
-        look = memory.learner.look(memory.reader, view)
+        reached = () if moving_arm else self.reaches.squares_since(self._reaches_seen)
+        look = memory.learner.look(memory.reader, view, reached)
         arm = moving_arm or (tracker.motion.arm() if tracker.is_locked else None)
         if self._shows_hand(look, arm):
             tracker.pose = pose  # with the X's hidden, the finder was only guessing
             if not self.reaches.under_way:
                 self.reaches.see(self._t, arm or Arm.over(np.flatnonzero(look.under_hand)))
+            return Busy()
+        if self._may_be_pale_hand(look):
             return Busy()
         if moving_arm or (not tracker.is_locked and self._t - self._moved_at < CONFIG.settle_s):
             # A restless picture is believed only once two looks agree.
@@ -187,29 +208,37 @@ class Camera:
         if look.under_hand.any():
             return arm is not None or not resting
         # The network may take a dark fingertip for a tile, but a tile is not joined to an arm.
-        changed = (
-            [square for square in arm.squares if look.untouched[square] < 0 and look.occupied[square]] if arm else []
-        )
+        changed = [each for each in arm.squares if look.untouched[each] < 0 and look.occupied[each]] if arm else []
         return bool((look.answers[changed, outputs.UNDER_HAND] > CONFIG.hand_with_arm).any())
 
+    def _may_be_pale_hand(self, look: Look) -> bool:
+        """Whether there is glare that has yet to last."""
+        before = self.memory.look
+        is_new = (look.glared & ~before.glared if before else look.glared).any()
+        self._glare_since = min(self._glare_since, self._t) if is_new else math.inf
+        return bool(is_new and self._t - self._glare_since < CONFIG.new_glare_s)
+
     def _sighted(self, look: Look, tracker: MatTracker, *, hand_near: bool) -> Sighting:
-        memory, before, self.look = self.memory, self.look, look
+        memory, before = self.memory, self.memory.look
         if memory.notice_new_set(self._t, look):
-            self.look = look = memory.learner.look(memory.reader, look.view)
+            look = memory.learner.look(memory.reader, look.view)
+        memory.remember(self._t, look, tracker.size_wh)
         changed = _changed(before, look) if before and isinstance(self._view, Sighting | Busy) else []
-        if changed and self.reaches.count == self._reaches_seen:  # its arm looked too much like the table
-            self.reaches.see(self._t, Arm.over(changed))
-        self.reaches.end(tracker.calm(self._t))
+        self.reaches.end(self._t, tracker.calm(self._t))
+        # The arm looked too much like the table, or the picture froze.
+        if not self.reaches.squares_since(self._reaches_seen).issuperset(changed):
+            self.reaches.infer()
         self._reaches_seen, tiles = self.reaches.count, memory.learner.guess
         tracker.motion.expect([(reading.height + 1) * tiles.thickness.spacings for reading in look.readings])
         same = before and before.readings == look.readings and isinstance(self._view, Sighting)
         if same and isinstance(self._view, Sighting) and self._view.hand_near == (hand_near or look.hand_in_sight):
             return self._view
-        seen, advice = sighting(look, memory.learner.known), aim.advice(look.view, tiles)
-        return replace(seen, hand_near=hand_near or look.hand_in_sight, advice=next(iter(advice), None))
+        seen, advice = sighting(look, memory.learner.known), aim.advice(look, tiles)
+        hand_near |= look.hand_in_sight
+        return replace(seen, hand_near=hand_near, advice=next(iter(advice), None), turn_costs=self._turn_costs)
 
 
 def _changed(before: Look, now: Look) -> list[int]:
     """The squares that have plainly been touched between two looks, and now hold another height."""
-    touched = (np.minimum(before.untouched, now.untouched) <= 0) & ~before.under_thing & ~now.under_thing
+    touched = (np.minimum(before.untouched, now.untouched) < CONFIG.disturbed) & ~before.under_thing & ~now.under_thing
     return [n for n in SQUARES if touched[n] and before.readings[n].height != now.readings[n].height]

@@ -18,6 +18,8 @@ class VisionConfig:
     look_again_s: float = 0.4  # while the picture is restless, or after a look that failed
     look_past_arm_s: float = 0.9  # what was taken for a moving arm may be something else
     idle_look_s: float = 1.5  # a change may come between two frames, with no movement seen
+    least_scene_s: float = 0.3  # a shorter glimpse may have a finger or a falling tile in it, and is not compared with
+    most_scene_s: float = 2.0  # after a reach; the light may change from then on, but the stacks won't
     prove_s: float = 8.0  # between proofs of the mat, while enough of it stays as it was
     unchanged_squares: int = 4  # are enough
     search_s: float = 0.4
@@ -58,6 +60,7 @@ class VisionConfig:
     compare_back_s: float = 0.12  # the same at any frame rate
     spares: tuple[float, float] = (1.7, 3.6)  # from the centre, between which players keep their tiles
     reply_s: float = 0.15  # of an arm from the other side, to count a new reach
+    brief_reach_s: float = 0.6  # a move keeps a hand over the mat for longer
     resting_s: float = 4.0  # after which a still hand covers only its own squares
 
     # Reading stacks.
@@ -80,24 +83,22 @@ class VisionConfig:
     stray: float = 1.5
     strange: float = 2.5
     strange_colour: float = 0.4  # this far from both colours, even odds will do
-    buried_weight: float = 0.6  # buried colours count for less than heights and tops
+    unpainted_weight: float = 0.3  # of a photo's buried colours, in a set that seems not to show them
     calibrated_weight: float = 1.5  # of a calibrated photo's odds, over and above `compared_weight`
-    misread: float = 2.0
     most_odds: float = 14.0  # the networks learned from renderings, so their extremes are not to be believed
 
-    # Comparing a stack with the one last agreed. Lengths here are in tiles.
-    compared_weight: float = 1.25  # the reader's odds allow for far sloppier stacks than people build
+    # Comparing a stack with its last settled picture. Lengths here are in tiles.
+    compared_weight: float = 1.25  # against a calibration's bare mat; the reader's odds allow for far sloppier stacks
+    still_bare: float = 8.0  # how much it counts that a square looks just as it does there
     same_pile: float = 0.16  # the scatter between two measurements of one stack
     each_rise: float = 0.25  # and what each tile put on or taken off adds to that
     usual_pile_doubt: float = 0.1  # the reader's own, as a logarithm; with more, the scatter grows
-    most_misled: float = 0.7
-    most_measured: float = 4.0  # nats; never enough to accuse on by itself
 
     # Learning the set.
     recent_samples: int = 14  # of each colour, so that learning follows the light
     most_samples: int = 120
     measured_stacks: int = 20  # the latest, for the thickness
-    known_height: float = 8.0  # how much it counts that the judge agreed a measured stack's height
+    known_height: float = 8.0  # how much it counts that the rules counted a measured stack's height
     spare_belief: float = 0.3  # the finder's, in a pile beside the mat
     most_spares: int = 6
     each_tile: float = 0.5  # of two heights that fit a pile equally, the lower is likelier
@@ -117,6 +118,11 @@ class VisionConfig:
     smallest_spacing_px: float = 70.0
     thinnest_edge_px: float = 3.0
     glare_share: float = 0.04  # of the mat, burnt out
+    glare_lift: int = 60  # of the mat round a tile, over the rest of the mat, in every channel
+    glare_tint: int = 30  # between the channels' lifts; skin has more
+    glare_headroom: int = 12  # that the rest of the mat needs, for a burnt-out patch to mean anything
+    new_glare_s: float = 1.0  # before it is taken for glare, and not for a pale hand
+    glare_darkest: int = 110  # nothing under a veil is darker
 
 
 CONFIG = VisionConfig()

@@ -34,9 +34,9 @@ class Learner:
         self.known = TileSet(earlier)
         self.guess = self.known  # with what the latest picture suggests
 
-    def look(self, reader: StackReader, view: View) -> Look:
+    def look(self, reader: StackReader, view: View, reached: Collection[int] = ()) -> Look:
         """While the set is not known, it is guessed from this very picture, which is then read again."""
-        look = reader.look(view, self.guess)
+        look = reader.look(view, self.guess, reached)
         for _ in range(0 if self.known.is_known or look.under_hand.any() else _ROUNDS - 1):
             tops = top_odds(look, self.known)
             seen = [
@@ -46,7 +46,7 @@ class Learner:
             before, self.guess = self.guess, TileSet([*self.known.samples, *seen])
             if self.guess.is_like(before):
                 break
-            look = reader.look(view, self.guess)
+            look = reader.look(view, self.guess, reached)
         return look
 
     def measure_spares(self, picture: Picture, pose: Pose) -> None:
@@ -58,8 +58,9 @@ class Learner:
                 self._spares = [_sample(pile, UNKNOWN * pile.height, None) for pile in piles]
                 self._fit()
 
-    def learn(self, turn: int, look: Look, stacks: Sequence[str], changed: Collection[int]) -> None:
-        self._by_turn.setdefault(turn, []).extend(samples(look, stacks, changed))  # a take-back returns to a turn
+    def learn(self, turn: int, look: Look, stacks: Sequence[str], changed: Collection[int], *, counted: bool) -> None:
+        learned = samples(look, stacks, changed, counted=counted)
+        self._by_turn.setdefault(turn, []).extend(learned)  # a take-back returns to a turn
         self._fit()
 
     def unlearn_from(self, turn: int) -> None:
@@ -77,10 +78,10 @@ class Learner:
         self.guess = self.known = TileSet([*firsts, *everything[-CONFIG.most_samples :]])
 
 
-def samples(look: Look, stacks: Sequence[str], squares: Collection[int]) -> list[Sample]:
-    """One for each of these squares' stacks that is in sight."""
+def samples(look: Look, stacks: Sequence[str], squares: Collection[int], *, counted: bool = True) -> list[Sample]:
+    """One for each of these squares' stacks that is in sight. Only heights that were `counted` teach anything."""
     return [
-        _sample(look.readings[n], stacks[n], len(stacks[n]))
+        _sample(look.readings[n], stacks[n], len(stacks[n]) if counted else None)
         for n in squares
         if stacks[n][-1:] in ("A", "B") and not look.hidden[n]
     ]

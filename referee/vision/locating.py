@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from referee.arrays import Array, Picture
-from referee.rules.position import Position, turned
+from referee.rules.position import UNSEEN, turned
 from referee.vision import light
 from referee.vision.config import CONFIG
 from referee.vision.evidence import sighting
@@ -20,7 +20,7 @@ from referee.vision.view import View, size_of
 
 _MOST_FOR_A_SQUARE = 5.0  # nats; a move may have been made meanwhile
 _DETAIL_WORTH = 40.0  # nats for sharing all of the mat's and the table's detail
-_TURNED = 1.0  # nats; a camera is more often put back than carried round
+TURNED = 1.0  # nats; a camera is more often put back than carried round
 _SAME_GRID = 0.2  # spacings
 
 
@@ -62,17 +62,14 @@ def _is_same_grid(one: Pose | None, other: Pose | None) -> bool:
     return bool(misses.mean() < _SAME_GRID * other.spacing_px)
 
 
-def matching_turn(look: Look, tiles: TileSet, position: Position, then: View | None) -> int:
-    """The renaming of this look's squares that best suits the game's position, and the mat as it last looked."""
+def turn_costs(look: Look, then: Look, tiles: TileSet) -> Array:
+    """For each renaming of this look's squares, how badly it suits an earlier look: its stacks, lines and grain."""
     squares, view = sighting(look, tiles).squares, look.view
-    costs = np.zeros(4)
+    position, costs = sighting(then, tiles).reading()[0], np.zeros(4)
     for turn in range(4):
-        stacks = turned(position, -turn).stacks
-        costs[turn] = sum(
-            min(seen.cost(stack), _MOST_FOR_A_SQUARE) for seen, stack in zip(squares, stacks, strict=True)
-        )
-        if then:
-            named = View(view.picture, Pose(view.pose.projection, renamed(view.pose.marks, turn)), view.from_whole)
-            costs[turn] -= _DETAIL_WORTH * float((light.detail(named) * light.detail(then)).sum())
-    costs[nearest_turn(view.pose.marks, then.pose.marks) if then else 0] -= _TURNED
-    return int(costs.argmin())
+        pairs = zip(squares, turned(position, -turn).stacks, strict=True)
+        costs[turn] = sum(min(seen.cost(stack), _MOST_FOR_A_SQUARE) for seen, stack in pairs if stack != UNSEEN)
+        named = View(view.picture, Pose(view.pose.projection, renamed(view.pose.marks, turn)), view.from_whole)
+        costs[turn] -= _DETAIL_WORTH * float((light.detail(named) * light.detail(then.view)).sum())
+    costs[nearest_turn(view.pose.marks, then.view.pose.marks)] -= TURNED
+    return np.asarray(costs - costs.min())

@@ -37,7 +37,7 @@ class Arm:
 
     @classmethod
     def over(cls, squares: Iterable[int]) -> Arm:
-        """One that is known only by its effects, so that it may have passed over any square."""
+        """One that was seen only in these squares' portraits, so that it may have passed over any square."""
         return cls(0j, frozenset(SQUARES), Square(next(iter(squares))))
 
 

@@ -1,16 +1,16 @@
-"""Vision as the session sees it: frames in, observations out, and confirmed positions to learn from."""
+"""Vision as the session sees it: frames in, observations out, and positions to learn the set from."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from referee.arrays import Array, Picture
 from referee.observation import Advice, Blind, Busy, Observation, Obstacle, Sighting, View
-from referee.rules.position import Position, turned
+from referee.rules.position import SQUARES, Position, turned
 from referee.vision import aim
 from referee.vision.camera import Camera
 from referee.vision.config import CONFIG
@@ -18,6 +18,7 @@ from referee.vision.debug import Debug
 from referee.vision.marks import as_seen_from_near, nearest_turn, renamed, rightness
 from referee.vision.memory import Appearance
 from referee.vision.placing import tapped_mat
+from referee.vision.scene import Scene
 from referee.vision.view import size_of
 
 Point = tuple[float, float]  # pixels
@@ -48,12 +49,14 @@ class Observer:
         self, known: Appearance | None = None, *, two_cameras: bool = False, debug: Debug | None = None
     ) -> None:
         self.side_turns = 0  # the side camera stands this many sides anticlockwise from the main one
+        self.mat_turns = 0  # from its own names for the squares to those of the positions that it draws and learns from
         self._cameras = [Camera(known), *[Camera()] * two_cameras]
         self._main, self._debug = self._cameras[0], debug or Debug(None)
         self._due, self._size, self._camera_turns = 0.0, (0, 0), 0
         self._views: list[View] = []
         self._view: View = Blind(Obstacle.NO_MAT)
         self._turn = -1
+        self._scene = Scene()
 
     def wants(self, t: float) -> bool:
         """Whether a frame at this time is worth decoding in full."""
@@ -72,21 +75,41 @@ class Observer:
             if self._main.tracker and self._main.tracker is not tracker:
                 self._debug.marks(pictures[0], self._main.tracker.pose.marks)
         if views != self._views:
-            self._views, self._view = views, self._merged(views)
+            merged = self._merged(views)
+            self._views = views
+            self._view = replace(merged, scene=self._scene.number) if isinstance(merged, Sighting) else merged
             self._notice_camera_turn()
+        self._scene.see(t, self._view, views, self._main.reaches.count)
+        if self._scene.is_over:
+            self.settle()
         colours = self._main.memory.learner.guess.first_colours()
         return Observation(t, self._view, self._main.reaches.recent, colours, self._camera_turns)
 
-    def confirm(self, position: Position, turn: int) -> None:
-        """The last sighting showed this position, which stands after so many turns of this game. Repeats are cheap."""
+    def settle(self) -> None:
+        """Ends the scene, so that whatever is seen from now on is compared with it."""
+        if not (sighting := self._scene.sighting):
+            return
+        shown = [not each.hidden for each in sighting.squares]
+        for camera, turns, view in zip(self._cameras, (0, self.side_turns), self._scene.views, strict=False):
+            camera.settle([shown[square.turned(-turns)] for square in SQUARES], took_part=isinstance(view, Sighting))
+        pairs = zip(self._cameras, self._views, strict=True)
+        self._views = [camera.view if isinstance(view, Sighting) else view for camera, view in pairs]
+        self._scene = self._scene.following()
+
+    def learn(self, position: Position, turn: int, *, counted: bool) -> None:
+        """Learns the set's colours and thickness from the last sighting, which showed this position.
+
+        It stands after so many turns of this game, and its heights were `counted` if moves led to it.
+        """
         for camera, turns in zip(self._cameras, (0, self.side_turns), strict=False):
-            camera.confirm(turned(position, turns), turn)
-        if turn != self._turn and self._main.look:
+            if isinstance(camera.view, Sighting):
+                camera.memory.learn(turned(position, turns - self.mat_turns), turn, counted=counted)
+        if turn != self._turn and self._main.memory.look:
             self._turn = turn
-            self._debug.look(self._main.look, f"turn-{turn:02}")
+            self._debug.look(self._main.memory.look, f"turn-{turn:02}")
 
     def retract(self, turn: int) -> None:
-        """What was confirmed for this turn and later ones may have been wrong."""
+        """What was learned at this turn and later ones may have been wrong."""
         for camera in self._cameras:
             camera.memory.learner.unlearn_from(turn)
 
@@ -94,10 +117,6 @@ class Observer:
         """Turns will be counted afresh. What was learned of the set is kept."""
         for camera in self._cameras:
             camera.memory.learner.end_game()
-
-    def expect(self, position: Position) -> None:
-        """The game is at this position, which has not been seen: it was resumed, or typed in."""
-        self._main.memory.position = position
 
     def change_camera(self) -> None:
         self._main.lose_mat()
@@ -109,7 +128,7 @@ class Observer:
     @property
     def marks(self) -> tuple[Point, ...]:
         """The pixel of each X in the main camera's picture; none while the mat is not found."""
-        return _points(self._main.tracker.pose.marks) if self._main.tracker else ()
+        return _points(renamed(self._main.tracker.pose.marks, self.mat_turns)) if self._main.tracker else ()
 
     @property
     def knows_the_table(self) -> bool:
@@ -119,7 +138,7 @@ class Observer:
     @property
     def appearance(self) -> Appearance | None:
         memory = self._main.memory
-        return Appearance(memory.scene, memory.learner.known) if memory.scene else None
+        return Appearance(memory.backdrop, memory.learner.known) if memory.backdrop else None
 
     def overlay(self, position: Position) -> Overlay:
         main, tiles = self._main, self._main.memory.learner.guess
@@ -129,13 +148,13 @@ class Observer:
         heights = np.outer([len(stack) for stack in position.stacks], [0, 0, tiles.thickness.spacings])
         return Overlay(
             self._size,
-            marks=_points(pose.marks),
-            tops=_points(pose.project(pose.spots + heights)),
-            edges=_points(pose.project(_EDGES)),
+            marks=self.marks,
+            tops=_points(pose.project(renamed(pose.spots, self.mat_turns) + heights)),
+            edges=_points(pose.project(np.roll(_EDGES, -self.mat_turns, 0))),
             spacing_px=pose.spacing_px,
             squash=math.sin(math.radians(pose.elevation)),
             round_tiles=tiles.is_round,
-            advice=aim.advice(main.look.view, tiles) if main.look else (),
+            advice=aim.advice(main.memory.look, tiles) if main.memory.look else (),
         )
 
     def _notice_camera_turn(self) -> None:

@@ -1,10 +1,12 @@
 """Where each answer stands in the two networks' outputs. Training and reading share this."""
 
+from referee import observation
+
 # The stack reader gives a row for each portrait.
 
 TALLEST = 7  # stands for seven or more
 BURIED = 5  # tiles read under the top one
-MOST_RISE = 3  # stands for three or more, up or down
+MOST_RISE = observation.MOST_RISE
 
 HEIGHT = slice(0, 8)  # log likelihoods of 0 to TALLEST tiles
 RISE = slice(8, 15)  # to add to those, by the tiles gained since the earlier stack, from -MOST_RISE up

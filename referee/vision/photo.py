@@ -17,7 +17,7 @@ from referee.vision.inference import sure_bar
 from referee.vision.learning import Learner, samples
 from referee.vision.portraits import KNOWN
 from referee.vision.pose import Pose
-from referee.vision.stacks import Agreed, Look, StackReader
+from referee.vision.stacks import Look, Settled, StackReader
 from referee.vision.tile_set import TileSet
 from referee.vision.view import View
 
@@ -48,7 +48,7 @@ def with_spares(picture: Picture, pose: Pose, so_far: TileSet) -> TileSet:
     return learner.known
 
 
-def learn_set(view: View, earlier: Sequence[Agreed], position: Position) -> tuple[Look, TileSet]:
+def learn_set(view: View, earlier: Sequence[Settled | None], position: Position) -> tuple[Look, TileSet]:
     """From a view of a known position. Knowing the colours helps with the thickness, and the other way round."""
     tiles = TileSet()
     for _ in range(_FITTING_ROUNDS):
@@ -58,13 +58,13 @@ def learn_set(view: View, earlier: Sequence[Agreed], position: Position) -> tupl
 
 
 def read_view(
-    view: View, tiles: TileSet, earlier: Sequence[Agreed | None] = (None,) * 9, *, calibrated: bool
+    view: View, tiles: TileSet, earlier: Sequence[Settled | None] = (None,) * 9, *, calibrated: bool
 ) -> PhotoReading:
     reader = StackReader(earlier)
     look = reader.second_thoughts(reader.look(view, tiles), tiles)
     sides = [each.sides_show for each in tiles.samples] + look.answers[look.occupied, outputs.SIDES_SHOW].tolist()
     sides_show = bool(np.sum(sides) > 0)
-    seen = sighting(look, tiles, buried_weight=1.0 if sides_show else CONFIG.buried_weight / 2)
+    seen = sighting(look, tiles, buried_weight=1.0 if sides_show else CONFIG.unpainted_weight)
     position, chance = seen.reading(guess=sides_show, weight=CONFIG.calibrated_weight if calibrated else 1.0)
     # With all ten tiles in sight, none is left to stand where it can't be seen.
     any_left = tile_count(position) != 2 * TILES_EACH
@@ -80,4 +80,4 @@ def read_view(
 
 def _is_hidden(seen: Evidence, may_have_tile: bool) -> bool:
     """Behind a nearer stack, an empty X looks the same as a tile."""
-    return seen.covered or seen.strange or (may_have_tile and max(seen.heights[:2]) < _CANNOT_TELL)
+    return seen.hidden or (may_have_tile and max(seen.heights[:2]) < _CANNOT_TELL)

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from referee.observation import Reach
+from referee.rules.position import Square
 from referee.vision.config import CONFIG
 from referee.vision.motion import Arm
 
@@ -17,6 +16,7 @@ class Reaches:
         self.recent: tuple[Reach, ...] = ()
         self._bearings: complex | None = None  # summed over the reach under way
         self._opposed_since: float | None = None
+        self._began = 0.0
 
     @property
     def count(self) -> int:
@@ -36,15 +36,26 @@ class Reaches:
             self._bearings = None
         if self._bearings is None:
             self.recent = (*self.recent[1 - _KEPT :], Reach(self.count + 1, 0j, frozenset()))
+            self._began = t
         self._bearings, self._opposed_since = (self._bearings or 0) + arm.bearing, None
         bearing = _ARM_WEIGHT * self._bearings / max(1, abs(self._bearings))
-        self._amend(replace(self.recent[-1], bearing=bearing, squares=self.recent[-1].squares | arm.squares))
+        self._update(t, bearing, self.recent[-1].squares | arm.squares)
 
-    def end(self, spare: complex) -> None:
+    def infer(self) -> None:
+        """Counts a reach that is known only by its effects, so that it may have passed over any square."""
+        self._bearings = None
+        self.recent = (*self.recent[1 - _KEPT :], Reach(self.count + 1, seen=False))
+
+    def squares_since(self, count: int) -> frozenset[Square]:
+        """Those that a hand has come near, after so many reaches."""
+        return frozenset(square for reach in self.recent if reach.number > count for square in reach.squares)
+
+    def end(self, t: float, spare: complex) -> None:
         """The hand has left. Where it took a spare tile from says more of the player's seat than the arm does."""
         if self.under_way:
             self._bearings = None
-            self._amend(replace(self.recent[-1], bearing=self.recent[-1].bearing + spare))
+            self._update(t, self.recent[-1].bearing + spare, self.recent[-1].squares)
 
-    def _amend(self, latest: Reach) -> None:
-        self.recent = (*self.recent[:-1], latest)
+    def _update(self, t: float, bearing: complex, squares: frozenset[Square]) -> None:
+        brief = t - self._began < CONFIG.brief_reach_s
+        self.recent = (*self.recent[:-1], Reach(self.count, bearing, squares, brief=brief))

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from referee.arrays import Array, Picture
-from referee.vision import light, outputs
+from referee.vision import glare, light, outputs
 from referee.vision.config import CONFIG
 from referee.vision.inference import chances, reader_answers
 from referee.vision.portraits import Framing, Thickness
@@ -22,16 +22,12 @@ _SECOND_THOUGHTS = ((0.96, 0.8, True), (1.04, -0.8, True), (1.0, 0.0, True), (0.
 
 
 @dataclass(frozen=True, eq=False)
-class Agreed:
-    """One square, as it looked when the judge last agreed what stood there."""
+class Settled:
+    """One square in the last settled picture that showed it."""
 
     view: View
-    stack: str
-    reading: SquareReading | None = None
-
-    def is_comparable(self, view: View) -> bool:
-        then, now = (each.pose.eye / np.linalg.norm(each.pose.eye) for each in (self.view, view))
-        return float(then @ now) > math.cos(math.radians(CONFIG.same_view_deg))
+    is_bare: bool
+    reading: SquareReading | None = None  # none if the judge has not been shown this picture
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +37,8 @@ class SquareReading:
     tiles: TileSet  # what the network was told
     portrait: Picture
     answers: Array  # see outputs.py; the colour is as under the standard light
-    earlier: str | None  # the agreed stack whose portrait it was given to compare
-    bare: Agreed | None  # that portrait, if the square was bare
-    earlier_pile: float | None  # how tall that stack measured, in spacings
+    earlier: View | None  # the settled picture that it was given to compare
+    was_bare: bool  # in that one
     _changes: dict[View, int] = field(default_factory=dict, init=False, repr=False)  # for the latest view only
 
     @property
@@ -57,14 +52,16 @@ class SquareReading:
 
     @property
     def shows_thing(self) -> bool:
-        lone_tile = self.bare and self.height == 1 and self.tiles.palette is not None
+        lone_tile = self.was_bare and self.height == 1 and self.tiles.palette is not None
         return bool(self.answers[outputs.UNDER_THING] > (CONFIG.thing_like_tile if lone_tile else CONFIG.under_thing))
 
-    def still_holds(self, view: View) -> bool:
+    def still_holds(self, view: View, *, reached: bool = False) -> bool:
         """Whether the stack looks as it did, whatever has changed behind it."""
         if self.answers[outputs.UNDER_HAND] > CONFIG.under_hand:  # a palm and a bare mat are both nearly blank
             return view is self.view
-        return self.changed_pixels(view) < CONFIG.changed_pixels
+        return self.changed_pixels(view) < (
+            CONFIG.faintly_changed if reached and self.height else CONFIG.changed_pixels
+        )
 
     def changed_pixels(self, view: View) -> int:
         if view not in self._changes:
@@ -96,7 +93,8 @@ class SquareReading:
     @cached_property
     def _unprompted(self) -> Array:
         """The network leans towards a thickness that it is told is sure, and would only confirm it."""
-        return _ask(self.view, self.square, Thickness(self.tiles.thickness.spacings), self.tiles.palette, self.bare)
+        bare = Settled(self.earlier, is_bare=True) if self.earlier and self.was_bare else None
+        return _ask(self.view, self.square, Thickness(self.tiles.thickness.spacings), self.tiles.palette, bare)
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +103,8 @@ class Look:
 
     view: View
     readings: tuple[SquareReading, ...]
-    agreed: tuple[Agreed | None, ...]
+    settled: tuple[Settled | None, ...]
+    last_scene: tuple[SquareReading | None, ...] = (None,) * 9  # as it ended, hidden squares included
 
     @cached_property
     def answers(self) -> Array:
@@ -113,21 +112,24 @@ class Look:
 
     @cached_property
     def untouched(self) -> Array:
-        """For each square, log odds that its agreed stack has not been touched; 0 where there is none to compare."""
+        """For each square, log odds that it is untouched since it was settled; 0 where there is nothing to compare."""
         odds = np.where([each.earlier is None for each in self.readings], 0, self.answers[:, outputs.UNTOUCHED])
-        same = [bool(then and then.reading is now) for then, now in zip(self.agreed, self.readings, strict=True)]
+        same = [bool(then and then.reading is now) for then, now in zip(self.settled, self.readings, strict=True)]
         return np.where(same, CONFIG.most_odds, odds)
 
     @cached_property
     def under_hand(self) -> Array:
         """A hand may graze a stack, and leave enough in sight to show that it is as it was."""
         logits = self.answers[:, outputs.UNDER_HAND]
-        return np.asarray((logits > CONFIG.under_hand) & (self.untouched < CONFIG.untouched + logits))
+        return np.asarray((logits > CONFIG.under_hand) & (self.untouched < CONFIG.untouched + logits) & ~self.glared)
+
+    @cached_property
+    def glared(self) -> Array:
+        return glare.washed_out(self.view)
 
     @cached_property
     def under_thing(self) -> Array:
-        shown = np.array([each.shows_thing for each in self.readings])
-        return np.asarray(shown & (self.untouched < CONFIG.most_odds))
+        return np.asarray(self.glared | [each.shows_thing for each in self.readings])
 
     @property
     def hand_in_sight(self) -> bool:
@@ -139,60 +141,57 @@ class Look:
 
     @property
     def occupied(self) -> Array:
-        is_thing = np.array([each.shows_thing for each in self.readings])
-        return np.asarray((chances(self.answers[:, outputs.HEIGHT])[:, 0] < 0.3) & ~self.under_hand & ~is_thing)
+        return np.asarray((chances(self.answers[:, outputs.HEIGHT])[:, 0] < 0.3) & ~self.hidden)
 
 
 class StackReader:
-    """For one camera. It remembers how each square last looked, and how it looked when its stack was agreed."""
+    """For one camera. It remembers how each square last looked, and how it looked when the mat last settled."""
 
-    def __init__(self, agreed: Sequence[Agreed | None] = (None,) * 9) -> None:
-        self._agreed = list(agreed)
+    def __init__(self, settled: Sequence[Settled | None] = (None,) * 9) -> None:
+        self._settled = list(settled)
         self._latest: list[SquareReading | None] = [None] * 9
+        self._last_scene = tuple(self._latest)
 
     def unchanged_squares(self, view: View) -> int:
         return sum(bool(each and each.still_holds(view)) for each in self._latest)
 
-    def look(self, view: View, tiles: TileSet) -> Look:
-        return Look(view, tuple(self.read(view, square, tiles) for square in range(9)), tuple(self._agreed))
+    def look(self, view: View, tiles: TileSet, reached: Collection[int] = ()) -> Look:
+        """A tile on one of its own colour changes few pixels, so few are enough where a hand has `reached`."""
+        readings = tuple(self.read(view, square, tiles, reached=square in reached) for square in range(9))
+        return Look(view, readings, tuple(self._settled), self._last_scene)
 
-    def read(self, view: View, square: int, tiles: TileSet) -> SquareReading:
-        agreed, latest = self._agreed[square], self._latest[square]
-        then = agreed.reading if agreed else None
-        if then and not _has_changed_height(then, latest) and then.still_holds(view):
-            found = then
-        elif latest and (latest.tiles.is_like(tiles) or _is_bare(latest)) and latest.still_holds(view):
-            found = latest
-        else:
-            found = self._read_afresh(view, square, tiles)
-        self._latest[square] = found
+    def read(self, view: View, square: int, tiles: TileSet, *, reached: bool = False) -> SquareReading:
+        settled, latest = self._settled[square], self._latest[square]
+        then = settled.reading if settled else None
+        is_current = latest and (latest.tiles.is_like(tiles) or _is_bare(latest))
+        earlier = filter(None, (latest if is_current else None, then))
+        found = next((each for each in earlier if each.still_holds(view, reached=reached)), None)
+        self._latest[square] = found = found or self._read_afresh(view, square, tiles)
         return found
-
-    def check_reached(self, view: View, tiles: TileSet, squares: Iterable[int]) -> None:
-        """In poor light a tile on one of its own colour changes few pixels, so where a hand has been, few will do."""
-        for square in squares:
-            then = agreed.reading if (agreed := self._agreed[square]) else None
-            if then and then.height and CONFIG.faintly_changed <= then.changed_pixels(view) < CONFIG.changed_pixels:
-                self._latest[square] = self._read_afresh(view, square, tiles)
 
     def _read_afresh(self, view: View, square: int, tiles: TileSet) -> SquareReading:
         earlier, framing = self._earlier(view, square), _framing(view, square, tiles.thickness)
         answers = _ask(view, square, tiles.thickness, tiles.palette, earlier)
         if chances(answers[outputs.HEIGHT]).max() < CONFIG.think_again and answers[outputs.UNDER_HAND] < 0:
             answers = self._thought_over(answers, view, square, tiles, CONFIG.second_thoughts)
-        compared = earlier.stack if earlier else None
-        bare = Agreed(earlier.view, "") if earlier and not compared else None
-        pile = earlier.reading.pile if earlier and compared and earlier.reading else None
-        return SquareReading(view, square, tiles, framing.cut(view.picture), answers, compared, bare, pile)
+        compared, was_bare = (earlier.view, earlier.is_bare) if earlier else (None, False)
+        return SquareReading(view, square, tiles, framing.cut(view.picture), answers, compared, was_bare)
 
-    def agree(self, look: Look, stacks: Sequence[str]) -> None:
-        for square, (reading, stack) in enumerate(zip(look.readings, stacks, strict=True)):
-            # Nothing can be played unseen under a scrap of paper that lies flat on the mat and never moves.
-            flat = not stack and chances(reading.answers[outputs.HEIGHT])[:2].sum() > CONFIG.lies_flat
-            # A portrait with a finger in it would mislead every later comparison.
-            spoiled = reading.earlier == stack and reading.answers[outputs.UNDER_HAND] > CONFIG.near_hand
-            if not look.under_hand[square] and not spoiled and (flat or not look.under_thing[square]):
-                self._agreed[square] = Agreed(reading.view, stack, reading)
+    def settle(self, look: Look | None, shown: Sequence[bool]) -> None:
+        """Ends a scene in which the judge was `shown` these squares, by this look or by another camera's."""
+        for square in np.flatnonzero(shown).tolist():
+            settled = self._settled[square]
+            if look is None or look.hidden[square]:
+                self._settled[square] = settled and replace(settled, reading=None)
+            elif not (settled and settled.reading and _is_spoiled(look, square)):
+                reading = look.readings[square]
+                self._settled[square] = Settled(reading.view, not look.occupied[square], reading)
+        self._last_scene = look.readings if look else (None,) * 9
+        self._latest = list(self._last_scene)
+
+    def renewed(self, look: Look) -> Look:
+        """The same look, against the pictures that are now settled."""
+        return Look(look.view, look.readings, tuple(self._settled), self._last_scene)
 
     def second_thoughts(self, first: Look, tiles: TileSet) -> Look:
         """For a photo, where time is no object: the answers averaged over slightly different framings."""
@@ -209,18 +208,15 @@ class StackReader:
             answers.append(_ask(view, square, thickness, tiles.palette, earlier, shift, mirrored))
         return np.asarray(np.mean(answers, 0))
 
-    def _earlier(self, view: View, square: int) -> Agreed | None:
-        agreed = self._agreed[square]
-        was_covered = agreed and agreed.reading and agreed.reading.shows_thing
-        return agreed if agreed and not was_covered and agreed.is_comparable(view) else None
+    def _earlier(self, view: View, square: int) -> Settled | None:
+        settled = self._settled[square]
+        return settled if settled and settled.view.is_comparable(view) else None
 
 
-def _has_changed_height(then: SquareReading, latest: SquareReading | None) -> bool:
-    """Only the network can then say that the stack is as it was."""
-    if not latest or not then.height or latest.answers[outputs.UNDER_HAND] > CONFIG.under_hand:
-        return False
-    touched = latest.answers[outputs.UNTOUCHED] < CONFIG.untouched
-    return bool(touched and abs(latest.pile - then.pile) > latest.tiles.thickness.spacings / 2)
+def _is_spoiled(look: Look, square: int) -> bool:
+    """Whether an untouched stack's portrait has a finger in it, which would mislead every later comparison."""
+    has_finger = look.answers[square, outputs.UNDER_HAND] > CONFIG.near_hand
+    return bool(has_finger and look.untouched[square] > CONFIG.untouched)
 
 
 def _is_bare(reading: SquareReading) -> bool:
@@ -238,7 +234,7 @@ def _ask(
     square: int,
     thickness: Thickness,
     palette: Array | None,
-    earlier: Agreed | None = None,
+    earlier: Settled | None = None,
     shift: float = 0.0,
     mirrored: bool = False,
 ) -> Array:
@@ -247,7 +243,7 @@ def _ask(
         cut = _framing(earlier.view, square, thickness, shift).cut(earlier.view.picture)
         then = (cut[:, side] * (view.light / earlier.view.light)).clip(max=255)
     lit = None if palette is None else light.relit(palette, view.light)
-    was_bare = bool(earlier and not earlier.stack)
+    was_bare = bool(earlier and earlier.is_bare)
     answers = reader_answers(framing.cut(view.picture)[:, side], then, was_bare, framing.hints, lit).astype(float)
     answers[outputs.COLOUR] = light.relit(answers[outputs.COLOUR], 1 / view.light)
     return answers

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array, Picture
+from referee.vision.config import CONFIG
 from referee.vision.portraits import SHARPEST_PX
 from referee.vision.pose import GRID, Pose
 
@@ -70,6 +71,11 @@ class View:
         scale = scale or min(1.0, SHARPEST_PX / pose.spacing_px)
         from_whole = scaling(scale, (columns.start, rows.start))
         return cls(shrunk(picture[rows, columns], scale)[0], pose.moved(from_whole), from_whole)
+
+    def is_comparable(self, other: View) -> bool:
+        """Whether the two are from so nearly one direction that their portraits can be compared."""
+        one, two = (each.pose.eye / np.linalg.norm(each.pose.eye) for each in (self, other))
+        return bool(one @ two > np.cos(np.radians(CONFIG.same_view_deg)))
 
     def flat(self, per_spacing: int, reach: float) -> Picture:
         """The table seen from above, `reach` spacings each way from the centre X."""

@@ -1,0 +1,71 @@
+"""Accuracy of the judge alone, on traces."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from referee.benchmark.answers import scenes
+from referee.benchmark.faults import spoilt
+from referee.benchmark.marking import Call, Marks, mark_game
+from referee.judge.belief import weights
+from referee.judge.judge import Judge
+from referee.judge.setup import Setup
+from referee.judge.state import GameState
+from referee.messages import calls
+from referee.observation import Observation
+from referee.rules.position import Player, could_be, turned
+from referee.storage import traces
+
+_SURE = 0.99
+
+
+def game(folder: Path, truth: dict[str, Any], *, untold: bool) -> Marks:
+    """Also counts the scenes in which one mat had 99% of the belief, and in how many of those it was the right one."""
+    began = time.process_time()
+    trace = traces.read(folder / traces.FILE)
+    judge, made, checks = _judge(truth, untold=untold), list[Call](), Marks()
+    mats = {scene.t: scene.mat for scene in scenes(trace, truth)}
+    for observation in trace:
+        made += _calls(judge, observation)
+        if mat := mats.get(observation.t):
+            belief = judge.memory.belief
+            shares = (
+                share for share, each in zip(weights(belief), belief, strict=True) if could_be(each.mat, belief[0].mat)
+            )
+            is_sure, is_right = sum(shares) >= _SURE, could_be(belief[0].mat, turned(mat, belief[0].quarters))
+            checks.counts.update(scenes=1, scenes_sure=is_sure, scenes_sure_and_right=is_sure and is_right)
+    marks = mark_game(made, truth, untold=untold)
+    marks.add(checks)
+    marks.measures["replay_s"].append(time.process_time() - began)
+    return marks
+
+
+def with_fault(folder: Path, truth: dict[str, Any], fault: str, seeds: Sequence[int], *, untold: bool) -> Marks:
+    """For each seed, spoils one move, and sees whether the second move after it is called rightly and in time."""
+    trace, marks = traces.read(folder / traces.FILE), Marks()
+    for seed in seeds:
+        if not (found := spoilt(trace, truth, fault, Random(f"{folder.name} {seed}"))):
+            continue
+        observations, due = found
+        judge = _judge(truth, untold=untold)
+        trial = mark_game([call for each in observations for call in _calls(judge, each)], truth, untold=untold)
+        is_back = due["start"] not in trial.missed
+        marks.counts.update(trials=1, back_on_track=is_back)
+        marks.counts.update({name: trial.counts[name] for name in ("false_alarms", "false_wins")})
+        if not is_back or trial.counts["false_alarms"] or trial.counts["false_wins"]:
+            marks.mistakes += [f"with seed {seed}: {mistake}" for mistake in trial.mistakes]
+    return marks
+
+
+def _judge(truth: dict[str, Any], *, untold: bool) -> Judge:
+    return Judge(
+        GameState.under(Setup() if untold else Setup(seat=truth["seat"], certainty="told", first_rank=Player.A))
+    )
+
+
+def _calls(judge: Judge, observation: Observation) -> list[Call]:
+    return [calls.event(call, judge.state).to_json() for call in judge.step(observation)]

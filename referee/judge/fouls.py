@@ -1,0 +1,126 @@
+"""What to say while the mat is not at the game's position: a prompt, a foul, the next step of a repair, or nothing."""
+
+from __future__ import annotations
+
+from math import inf
+
+from referee.judge import events as ev
+from referee.judge import opposing
+from referee.judge.config import CONFIG
+from referee.judge.draft import Draft
+from referee.judge.history import History, Stage
+from referee.judge.news import Verdict
+from referee.judge.phases import Astray, Clearing, Prompting, Repairing
+from referee.judge.state import GameState
+from referee.rules.position import EMPTY, Player, Position, Square, could_be, differences, tile_count
+from referee.rules.repair import misplaced, plan
+from referee.rules.ruling import blamed, only_lifted
+from referee.rules.slips import PATIENT, Reason, Slip, explain, simplest_first
+
+_PROMPTS: dict[Reason, ev.PromptReason] = {
+    Reason.UNFINISHED_WALK: "unfinished-walk",
+    Reason.TILE_REMOVED: "tile-removed",
+}
+
+
+def wait_s(state: GameState, verdict: Verdict, strays: tuple[Square, ...], hand: Player | None) -> float:
+    """For how long a mat must have been astray before anything is said of it."""
+    if verdict.share < CONFIG.likely:
+        return inf
+    reason = _slip(state, verdict, hand)[0].reason
+    if reason in PATIENT and not strays and not verdict.account.history.played_on:  # a prompt blames nobody
+        return CONFIG.accuse_s + CONFIG.patient_s
+    if verdict.share < CONFIG.grave:
+        return inf
+    return CONFIG.accuse_s + CONFIG.odd_s if reason is Reason.OTHER and not strays else CONFIG.accuse_s
+
+
+def speak(draft: Draft, verdict: Verdict, strays: tuple[Square, ...], hand: Player | None) -> None:
+    state, history = draft.state, verdict.account.history
+    phase, (slip, seen) = state.phase, _slip(state, verdict, hand)
+    if history.is_packing and not isinstance(phase, Clearing):
+        if history.stage is Stage.CLEARING and not isinstance(phase, Repairing):
+            draft.call(ev.Prompted("untidy", (), seen=seen))
+        draft.call(ev.ClearingBegan(seen))
+    elif isinstance(phase, Repairing | Clearing):
+        _follow(draft, history)
+    elif _is_spilt(state.position, seen, strays):
+        _prompt(draft, history, ev.Prompted("untidy", strays, seen=seen))
+    elif opposing.is_miss(state, slip):
+        opposing.guide(draft, seen)
+    elif isinstance(phase, Prompting) and history.played_on:
+        if _is_ignored(state, phase, history):
+            _accuse(draft, blamed(_explained(state, history, state.on_mat), phase.prompt.player), seen)
+        _follow(draft, history)
+    elif slip.reason in PATIENT or _is_gathered(state.position, seen, slip):
+        player, squares = opposing.unblamed(state, slip).player, _squares(state, slip, seen)
+        _prompt(draft, history, ev.Prompted(_PROMPTS.get(slip.reason, "untidy"), squares, player, seen))
+    else:
+        _accuse(draft, slip, seen)
+
+
+def _slip(state: GameState, verdict: Verdict, hand: Player | None) -> tuple[Slip, Position]:
+    """The slip to name, and the mat that it left. Live, whatever could be a walk in progress is only that."""
+    speaker = verdict.account.history
+    mats = [speaker.mat, *(each.mat for each in verdict.alike if each.now == speaker.now)]
+    found = {slip: mat for mat in reversed(mats) for slip in _explained(state, speaker, mat)}
+    ranked = simplest_first(reversed(found))
+    slip = blamed([each for each in ranked if each.reason in PATIENT] or ranked, hand)
+    return slip, next(mat for each, mat in reversed(found.items()) if each.reason is slip.reason)
+
+
+def _explained(state: GameState, history: History, mat: Position) -> tuple[Slip, ...]:
+    return explain(state.setup.rules, history.now.position, mat, history.now.movers)
+
+
+def _is_spilt(legal: Position, seen: Position, strays: tuple[Square, ...]) -> bool:
+    """A loose tile may be one that fell, so the stacks are not to be judged."""
+    is_short = tile_count(seen) < tile_count(legal)
+    return bool(strays) and (is_short or not set(strays).isdisjoint(differences(legal, seen)))
+
+
+def _is_gathered(before: Position, seen: Position, slip: Slip) -> bool:
+    """Several stacks have been piled into one, as people do when they pack up."""
+    changed = differences(before, seen)
+    piles = sum(bool(seen[square]) for square in changed)
+    return slip.player is None and tile_count(seen) == tile_count(before) and len(changed) > 2 and piles == 1
+
+
+def _is_ignored(state: GameState, phase: Prompting, history: History) -> bool:
+    """Whether the opponent has moved. Thinking is no foul, and nor is heaping up tiles to put them away."""
+    was, offender = state.on_mat, phase.prompt.player or state.game.now.to_move
+    lowered = sum(len(now) < len(legal) for now, legal in zip(was.stacks, state.position.stacks, strict=True))
+    if phase.prompt.reason == "untidy" or (lowered > 1 and tile_count(history.mat) == tile_count(was)):
+        return False
+    return offender is not None and history.played_on[0].mover is not offender
+
+
+def _follow(draft: Draft, history: History) -> None:
+    """The mat has gone from one position that isn't the game's to another. A foul is called once, however that goes."""
+    phase, goal, seen = draft.state.phase, draft.state.goal, history.mat
+    assert isinstance(phase, Astray)
+    was = phase.seen.position
+    draft.call(ev.MatChanged(seen, history.played_on[-1].to_move if history.played_on else None))
+    if isinstance(phase, Repairing) and not could_be(was, seen):
+        followed = phase.steps and could_be(phase.steps[0].applied(was), seen)
+        steps = phase.steps[1:] if followed else plan(seen, goal)
+        packing_up = only_lifted(was, seen) and misplaced(seen, goal) > misplaced(was, goal) and seen != EMPTY
+        draft.call(ev.RepairChanged(steps, seen, "done" if followed else "replanned"), aloud=not packing_up)
+
+
+def _prompt(draft: Draft, history: History, prompt: ev.Prompted) -> None:
+    phase = draft.state.phase
+    if isinstance(phase, Prompting) and phase.prompt.reason == prompt.reason:
+        _follow(draft, history)
+    else:
+        draft.call(prompt)
+
+
+def _accuse(draft: Draft, slip: Slip, seen: Position) -> None:
+    state, now = draft.state, draft.state.game.now
+    player, squares = opposing.unblamed(state, slip).player, _squares(state, slip, seen)
+    draft.call(ev.FoulCalled(slip.reason, squares, seen, player, plan(seen, now.position), now.to_move))
+
+
+def _squares(state: GameState, slip: Slip, seen: Position) -> tuple[Square, ...]:
+    return tuple(dict.fromkeys((*slip.where, *differences(state.position, seen))))

@@ -1,0 +1,134 @@
+"""When to speak, and what to say. Accept quickly, and accuse slowly."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from math import inf
+
+from referee.judge import events as ev
+from referee.judge import fouls, opposing
+from referee.judge.config import CONFIG
+from referee.judge.draft import Draft
+from referee.judge.history import Stage
+from referee.judge.news import Account, News, Verdict
+from referee.judge.phases import Astray, Clearing, InPlay, Looking, Prompting
+from referee.judge.state import GameState
+from referee.observation import Sighting
+from referee.rules.position import EMPTY, Player, Square, differences
+from referee.rules.repair import plan
+
+
+@dataclass(frozen=True)
+class Hearing:
+    """A verdict, and what else bears on whether to give it."""
+
+    verdict: Verdict
+    held_s: float  # for which its news has led
+    sighting: Sighting
+    strays: tuple[Square, ...]  # beside loose tiles, other than spares that lay there while the mat was in order
+    hand: Player | None  # who made the latest change, if that is clear
+    was_blind: bool  # for a while, since the mat last agreed with the record
+
+
+def is_content(verdict: Verdict, state: GameState) -> bool:
+    """Whether the mat is known to be as it was last said to be."""
+    account = verdict.account
+    is_said = account.news == News() or opposing.is_guiding(state, account)
+    return is_said and verdict.share >= CONFIG.content and account.history.stage is not Stage.LOOKING
+
+
+def is_due(hearing: Hearing, state: GameState) -> bool:
+    return hearing.held_s >= max(_wait_s(hearing, state), CONFIG.recovery_s if hearing.was_blind else 0.0)
+
+
+def _wait_s(hearing: Hearing, state: GameState) -> float:
+    """For how long this news must lead before it is given."""
+    verdict, account = hearing.verdict, hearing.verdict.account
+    news, history, share = account.news, account.history, verdict.share
+    hand_s = CONFIG.hand_near_s if hearing.sighting.hand_near else 0.0
+    if history.stage is Stage.LOOKING or opposing.is_guiding(state, account):
+        return inf
+    if news.ending:
+        return 0.0 if share >= CONFIG.grave else inf
+    if news == News():
+        if account.amends and not history.is_astray and share >= CONFIG.likely:
+            return CONFIG.unusual_s + hand_s
+        is_untidy = hearing.strays and isinstance(state.phase, InPlay) and not state.game.result
+        return CONFIG.stray_s + hand_s if is_untidy else inf
+    if history.is_astray and (news.mat == "astray" or history.played_on):
+        return fouls.wait_s(state, verdict, hearing.strays, hearing.hand) + hand_s
+    if not all(turn.move for turn in account.unsaid):
+        return inf if share < CONFIG.joining else CONFIG.stray_s if hearing.strays else CONFIG.join_s
+    if isinstance(state.phase, Looking):
+        return 0.0 if share >= CONFIG.joining else inf
+    changed = differences(state.on_mat, history.mat)
+    # A stack that is thought to be under a cover, or the only one on the mat, may just be in the air.
+    is_unseen = any(hearing.sighting.squares[square].hidden for square in changed)
+    if news.undone or news.begun or is_unseen:
+        in_the_air = is_unseen or (history.mat == EMPTY and sum(map(bool, state.position.stacks)) == 1)
+        return CONFIG.unusual_s + hand_s + (CONFIG.odd_s if in_the_air else 0.0) if share >= CONFIG.likely else inf
+    if hearing.strays and _is_asked_to_tidy(state) and not account.unsaid:
+        return inf
+    if share >= CONFIG.likely:
+        return 0.0 if share >= CONFIG.plain else CONFIG.likely_s
+    is_harmless = verdict.guilt < 1 - CONFIG.grave or news.mat == "restored"
+    return CONFIG.fair_s if share >= CONFIG.fair and is_harmless else inf
+
+
+def _is_asked_to_tidy(state: GameState) -> bool:
+    phase = state.phase
+    return isinstance(phase, Prompting) and phase.prompt.reason == "untidy" and state.on_mat == state.position
+
+
+def speak(draft: Draft, hearing: Hearing) -> None:
+    """Brings what has been said up to the verdict's history."""
+    account, state = hearing.verdict.account, draft.state
+    history, news = account.history, account.news
+    if history.cleared and history.mat == EMPTY and _is_yet_to_be_set_up(state):
+        draft.call(ev.RepairChanged(plan(EMPTY, state.position), EMPTY, "resumed"))
+        return
+    if isinstance(state.phase, Looking | Clearing) and history.stage is Stage.PLAYING and not state.can_undo:
+        draft.call(ev.Begun())
+    if history.cleared:
+        draft.call(ev.NewGame())
+    elif account.amends and not (history.is_astray and isinstance(state.phase, Astray)):
+        _amend(draft, account)
+    elif news.undone:
+        draft.take_back(news.undone)
+    if news.ending and history.outcome:
+        draft.end(history.outcome)
+    elif not _play(draft, account):
+        opposing.guide(draft, history.mat)
+    elif history.is_astray:
+        fouls.speak(draft, hearing.verdict, hearing.strays, hearing.hand)
+    elif isinstance(draft.state.phase, Astray):
+        draft.call(ev.Restored(draft.state.position), aloud=not isinstance(draft.state.phase, Clearing))
+        opposing.ask_again(draft)
+    elif draft.state is state:
+        draft.call(ev.Prompted("untidy", hearing.strays, seen=state.position))  # a tile between X's changes no stack
+
+
+def _is_yet_to_be_set_up(state: GameState) -> bool:
+    """A resumed game is not ended by a bare mat."""
+    return not (state.sight.followed or state.game.result or isinstance(state.phase, Astray))
+
+
+def _amend(draft: Draft, account: Account) -> None:
+    turns = account.amended or ()
+    now = (*draft.state.game.turns[: account.kept], *turns)[-1]
+    player = now.to_move or draft.probably_next(now.position)
+    draft.call(ev.Amended(now.position, player, now.to_move is None, account.kept, turns, account.withdrawn))
+
+
+def _play(draft: Draft, account: Account) -> bool:
+    """Calls the unsaid turns. Returns False on coming to a last move for the referee that it did not ask for."""
+    for turn in account.unsaid:
+        if not turn.move:
+            draft.resync(turn.position, account.history.cause, turn.to_move)
+        elif turn is account.unsaid[-1] and opposing.is_other_move(draft.state, turn):
+            return False
+        else:
+            draft.play(turn)
+        if turn.move or account.history.cause != "joined":
+            draft.ask_about_seats()
+    return True

@@ -30,7 +30,7 @@ def test_a_foul_is_called_once_however_many_reaches_the_repair_takes(rate):
 
 def test_a_glimpse_of_a_foul_is_no_accusation():
     players = Players(*OPENING)
-    assert players.make(DIAGONAL, 0.8) + players.make(".,.,B/A,.,./.,.,.") == ["move"]
+    assert players.make(DIAGONAL, 0.7) + players.make(".,.,B/A,.,./.,.,.") == ["move"]
 
 
 def test_a_foul_may_be_put_right_by_making_a_legal_move():

@@ -58,7 +58,7 @@ class JudgeConfig:
     likely_s: float = 0.5
     fair_s: float = 1.2
     unusual_s: float = 0.8  # take-backs, clearing and amendments
-    accuse_s: float = 0.85
+    accuse_s: float = 0.75
     hand_near_s: float = 0.7  # more, as the hand may not have finished
     odd_s: float = 0.7  # more, for a foul with no name, or a stack that may be in the air
     patient_s: float = 0.9  # more, before a prompt: a tile may be on its way to the mat, or from it

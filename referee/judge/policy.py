@@ -55,7 +55,7 @@ def _wait_s(hearing: Hearing, state: GameState) -> float:
             return CONFIG.unusual_s + hand_s
         is_untidy = hearing.strays and isinstance(state.phase, InPlay) and not state.game.result
         return CONFIG.stray_s + hand_s if is_untidy else inf
-    if history.is_astray and (news.mat == "astray" or history.played_on):
+    if history.is_astray and (news.mat == "astray" or history.played_on or isinstance(state.phase, Prompting)):
         return fouls.wait_s(state, verdict, hearing.strays, hearing.hand) + hand_s
     if not all(turn.move for turn in account.unsaid):
         return inf if share < CONFIG.joining else CONFIG.stray_s if hearing.strays else CONFIG.join_s

@@ -61,7 +61,7 @@ _Changes = Iterator[Change]
 
 def _nothing(history: History, given: Circumstances) -> _Changes:
     if not (given.interval.paused and history.is_astray):  # after a pause, the mat is taken as it stands
-        has_reached = any(not reach.brief for reach in given.interval.reaches)
+        has_reached = given.interval.chances and not given.interval.may_have_missed
         yield Change(history.mat, CONFIG.idle_reach if has_reached else 0.0)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from referee import observation
 from referee.arrays import Picture
 from referee.observation import Blind, Busy, Obstacle, Sighting
-from referee.rules.position import SQUARES
+from referee.rules.position import SQUARES, Square
 from referee.vision import aim, outputs
 from referee.vision.config import CONFIG
 from referee.vision.evidence import sighting
@@ -24,7 +24,7 @@ from referee.vision.pose import Pose
 from referee.vision.reaches import Reaches
 from referee.vision.stacks import Look, StackReader
 from referee.vision.tracking import MatTracker, Proof
-from referee.vision.view import size_of
+from referee.vision.view import View, size_of
 
 
 class Camera:
@@ -40,6 +40,7 @@ class Camera:
         self._restless: Look | None = None  # the last look past something moving
         self._reaches_seen = 0
         self._glare_since = math.inf
+        self._is_arm_far_in = False
         self._turn_costs: tuple[float, ...] = ()  # until the first scene on a mat found afresh is over
 
     def see(self, t: float, picture: Picture) -> observation.View:
@@ -61,6 +62,7 @@ class Camera:
                 self._arm_at = t
                 if isinstance(self._view, Sighting) and self._restless is None:
                     self._looked_at, self._view = t, Busy()
+        self._is_arm_far_in = arm is not None and len(arm.squares) >= CONFIG.far_in_squares
         if self._is_time_to_look():
             self._looked_at = t
             self._view = self._observe(picture, self.tracker, arm)
@@ -71,8 +73,11 @@ class Camera:
         return self._view
 
     @property
-    def is_idle(self) -> bool:
-        return self.tracker is not None and self._t - self._moved_at > CONFIG.idle_look_s
+    def frame_s(self) -> float:
+        """How long the next frame can wait."""
+        if self.tracker and self._t - self._moved_at > CONFIG.idle_s:
+            return CONFIG.idle_frame_s
+        return CONFIG.reach_frame_s if self._is_arm_far_in else CONFIG.frame_s
 
     def place_mat(self, picture: Picture, pose: Pose) -> None:
         self._adopt(picture, pose)
@@ -145,10 +150,9 @@ class Camera:
     def _observe(self, picture: Picture, tracker: MatTracker, moving_arm: Arm | None) -> observation.View:
         memory, restless, self._restless = self.memory, self._restless, None
         view = memory.view_of(picture, tracker.pose)
-        if moving_arm:  # one portrait usually settles it
-            nearest = memory.reader.read(view, moving_arm.most, memory.learner.guess)
-            if nearest.answers[outputs.UNDER_HAND] > CONFIG.plainly_under_hand:
-                return Busy()
+        arm = moving_arm or (tracker.motion.arm() if tracker.is_locked else None)
+        if arm and self.reaches.under_way and self._is_plainly_hand(view, arm):
+            return Busy()
         enough = CONFIG.unchanged_squares if memory.learner.known.is_known else 9
         is_due = self._t - tracker.proved_at > CONFIG.prove_s or not isinstance(self._view, Sighting | Busy)
         pose = tracker.pose
@@ -161,7 +165,8 @@ class Camera:
         memory.learner.measure_spares(picture, tracker.pose)
         reached = () if moving_arm else self.reaches.squares_since(self._reaches_seen)
         look = memory.learner.look(memory.reader, view, reached)
-        arm = moving_arm or (tracker.motion.arm() if tracker.is_locked else None)
+        if tracker.pose is not pose and not moving_arm:
+            arm = tracker.motion.arm() if tracker.is_locked else None
         if self._shows_hand(look, arm):
             tracker.pose = pose  # with the X's hidden, the finder was only guessing
             if not self.reaches.under_way:
@@ -202,6 +207,14 @@ class Camera:
             Obstacle.NO_MAT if tracker.is_locked or self._t - self._moved_at > CONFIG.settle_s else Obstacle.MOVING
         )
 
+    def _is_plainly_hand(self, view: View, arm: Arm) -> bool:
+        """By the one portrait that the arm covers most, which saves reading nine."""
+        memory = self.memory
+        if memory.look and memory.look.glared[arm.most]:
+            return False
+        answers = memory.reader.read(view, arm.most, memory.learner.guess).answers
+        return bool(answers[outputs.UNDER_HAND] > CONFIG.plainly_under_hand)
+
     def _shows_hand(self, look: Look, arm: Arm | None) -> bool:
         """A hand is attached to something. What is not, and lies quite still, merely covers its squares."""
         resting = self._t - self._moved_at > CONFIG.resting_s
@@ -225,9 +238,7 @@ class Camera:
         memory.remember(self._t, look, tracker.size_wh)
         changed = _changed(before, look) if before and isinstance(self._view, Sighting | Busy) else []
         self.reaches.end(self._t, tracker.calm(self._t))
-        # The arm looked too much like the table, or the picture froze.
-        if not self.reaches.squares_since(self._reaches_seen).issuperset(changed):
-            self.reaches.infer()
+        self.reaches.explain(changed, self._reaches_seen)
         self._reaches_seen, tiles = self.reaches.count, memory.learner.guess
         tracker.motion.expect([(reading.height + 1) * tiles.thickness.spacings for reading in look.readings])
         same = before and before.readings == look.readings and isinstance(self._view, Sighting)
@@ -238,7 +249,7 @@ class Camera:
         return replace(seen, hand_near=hand_near, advice=next(iter(advice), None), turn_costs=self._turn_costs)
 
 
-def _changed(before: Look, now: Look) -> list[int]:
+def _changed(before: Look, now: Look) -> list[Square]:
     """The squares that have plainly been touched between two looks, and now hold another height."""
     touched = (np.minimum(before.untouched, now.untouched) < CONFIG.disturbed) & ~before.under_thing & ~now.under_thing
     return [n for n in SQUARES if touched[n] and before.readings[n].height != now.readings[n].height]

@@ -13,14 +13,17 @@ from dataclasses import dataclass
 class VisionConfig:
     # When to look.
     frame_s: float = 1 / 16  # faster cameras add only work
-    idle_frame_s: float = 1 / 8  # once the mat has been still for `idle_look_s`
+    idle_frame_s: float = 0.19  # once the mat has been still for `idle_s`
+    idle_s: float = 0.5
+    reach_frame_s: float = 1 / 8  # while an arm is over `far_in_squares`, as it can't be gone by then
+    far_in_squares: int = 3
     settle_s: float = 0.12  # of stillness over the mat
     look_again_s: float = 0.4  # while the picture is restless, or after a look that failed
     look_past_arm_s: float = 0.9  # what was taken for a moving arm may be something else
     idle_look_s: float = 1.5  # a change may come between two frames, with no movement seen
     least_scene_s: float = 0.3  # a shorter glimpse may have a finger or a falling tile in it, and is not compared with
     most_scene_s: float = 2.0  # after a reach; the light may change from then on, but the stacks won't
-    prove_s: float = 8.0  # between proofs of the mat, while enough of it stays as it was
+    prove_s: float = 15.0  # between proofs of the mat, while enough of it stays as it was
     unchanged_squares: int = 4  # are enough
     search_s: float = 0.4
     slow_search_s: float = 1.5  # after `eager_searches` have failed
@@ -35,6 +38,7 @@ class VisionConfig:
     known_mat_belief: float = 0.35  # where a mat is expected
     fewest_crosses: int = 2  # nine stacks in a grid are no mat
     mark_moved: float = 0.045  # less is the finder's own noise
+    cloth_moved: float = 0.2  # the most that one X can go without the others
     mat_moved: float = 0.45  # further than this, its squares must be matched to the game afresh
     same_mat: float = 0.55  # the share of its detail that stands in for the finder, on a mat that has been played on
     least_shared_detail: float = 0.2  # with a calibration's picture, which has no tiles
@@ -60,7 +64,7 @@ class VisionConfig:
     compare_back_s: float = 0.12  # the same at any frame rate
     spares: tuple[float, float] = (1.7, 3.6)  # from the centre, between which players keep their tiles
     reply_s: float = 0.15  # of an arm from the other side, to count a new reach
-    brief_reach_s: float = 0.6  # a move keeps a hand over the mat for longer
+    brief_reach_s: float = 0.5  # a move keeps a hand over the mat for longer
     resting_s: float = 4.0  # after which a still hand covers only its own squares
 
     # Reading stacks.
@@ -71,6 +75,7 @@ class VisionConfig:
     think_again: float = 0.9  # the chance of a height, below which a square is read in other framings too
     second_thoughts: int = 2  # of them
     untouched: float = 2.0
+    plainly_untouched: float = 5.0
     disturbed: float = -3.0
     under_hand: float = 0.0
     near_hand: float = -2.5

@@ -35,7 +35,8 @@ def gain(now: View, then: View) -> Array:
     """What to multiply each channel of the earlier mat by. Tiles and shadows may cover most of it, so take the mode."""
     ratios = np.log((now.flat(_PER_SPACING, _MAT) + 4.0) / (then.flat(_PER_SPACING, _MAT) + 4.0)).reshape(-1, 3)
     tried = ratios[::13]
-    support = np.exp(-((tried[:, None] - ratios) ** 2).sum(2) / 0.01)
+    distances = (tried**2).sum(1)[:, None] + (ratios**2).sum(1) - 2 * tried @ ratios.T
+    support = np.exp(-np.minimum(distances / 0.01, 30))
     # Shadows only darken, so of two modes the brighter is the mat in the light.
     best = np.argmax(support.sum(1) * np.exp(tried.mean(1).clip(-1, 0.5)))
     return np.asarray(np.exp(support[best] @ ratios / support[best].sum()))

@@ -78,7 +78,9 @@ class Motion:
         if self._calm is None or not len(self._edges):
             return False
         now, then = (each.reshape(-1, 3)[self._edges, 1].astype(int) for each in (self._thumbnail(), self._calm))
-        return bool(np.count_nonzero(abs(now - then) > _STEADY_STEPS) < len(now) * _SHIFTED_SHARE)
+        changes = np.sort(now - then)
+        exposure = changes[len(changes) // 2]  # which changes them all alike, as a hand comes in
+        return bool(np.count_nonzero(abs(changes - exposure) > _STEADY_STEPS) < len(now) * _SHIFTED_SHARE)
 
     def see(self, t: float) -> bool:
         """Whether anything over the mat is moving, in the registration's latest picture."""

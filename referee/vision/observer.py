@@ -64,12 +64,12 @@ class Observer:
 
     def see(self, t: float, pictures: Sequence[Picture | str]) -> Observation:
         """A picture from each camera, the main one first, or in its place why there is none."""
-        self._due = t + (CONFIG.idle_frame_s if self._main.is_idle else CONFIG.frame_s)
         tracker = self._main.tracker
         views = [
             Blind(Obstacle.NO_PICTURE, detail=each) if isinstance(each, str) else camera.see(t, each)
             for camera, each in zip(self._cameras, pictures, strict=True)
         ]
+        self._due = t + self._main.frame_s
         if not isinstance(pictures[0], str):
             self._size = size_of(pictures[0])
             if self._main.tracker and self._main.tracker is not tracker:

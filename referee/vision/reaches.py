@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+from dataclasses import replace
+
 from referee.observation import Reach
 from referee.rules.position import Square
 from referee.vision.config import CONFIG
@@ -41,10 +44,14 @@ class Reaches:
         bearing = _ARM_WEIGHT * self._bearings / max(1, abs(self._bearings))
         self._update(t, bearing, self.recent[-1].squares | arm.squares)
 
-    def infer(self) -> None:
-        """Counts a reach that is known only by its effects, so that it may have passed over any square."""
-        self._bearings = None
-        self.recent = (*self.recent[1 - _KEPT :], Reach(self.count + 1, seen=False))
+    def explain(self, changed: Collection[Square], count: int) -> None:
+        """Makes sure that a reach, after the first so many, has come near each of these squares."""
+        if self.squares_since(count).issuperset(changed):
+            return
+        if self.count > count and not (last := self.recent[-1]).brief:  # it got there between two frames
+            self.recent = (*self.recent[:-1], replace(last, squares=last.squares.union(changed)))
+        else:  # the arm looked too much like the table, or the picture froze
+            self.recent = (*self.recent[1 - _KEPT :], Reach(self.count + 1, seen=False))
 
     def squares_since(self, count: int) -> frozenset[Square]:
         """Those that a hand has come near, after so many reaches."""

@@ -172,7 +172,10 @@ class StackReader:
     def _read_afresh(self, view: View, square: int, tiles: TileSet) -> SquareReading:
         earlier, framing = self._earlier(view, square), _framing(view, square, tiles.thickness)
         answers = _ask(view, square, tiles.thickness, tiles.palette, earlier)
-        if chances(answers[outputs.HEIGHT]).max() < CONFIG.think_again and answers[outputs.UNDER_HAND] < 0:
+        matters = answers[outputs.UNDER_HAND] < 0 and not (
+            earlier and answers[outputs.UNTOUCHED] > CONFIG.plainly_untouched
+        )
+        if matters and chances(answers[outputs.HEIGHT]).max() < CONFIG.think_again:
             answers = self._thought_over(answers, view, square, tiles, CONFIG.second_thoughts)
         compared, was_bare = (earlier.view, earlier.is_bare) if earlier else (None, False)
         return SquareReading(view, square, tiles, framing.cut(view.picture), answers, compared, was_bare)

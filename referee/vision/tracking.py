@@ -35,6 +35,7 @@ class MatTracker:
         self.pose, self.size_wh = pose, size_of(picture)
         self.crispness = crispness(picture)
         self.proved_at = self._shaken_at = self._renewed_at = -math.inf
+        self._was_seen = np.zeros(9, bool)  # each X, where its mark is
         self._registration = Registration(picture, pose)
         self.motion = Motion(self._registration, pose, self.size_wh)
 
@@ -97,7 +98,11 @@ class MatTracker:
         if np.linalg.norm(shifts, axis=1).mean() > least * (1 if grid.crosses.sum() >= CONFIG.fewest_crosses else 2.5):
             marks = marks + shifts
         # An X that was under a stack when the mat was found may turn out to be drawn elsewhere.
-        elsewhere = grid.crosses & (grid.beliefs > 0.6) & (np.linalg.norm(grid.marks - marks, axis=1) > 1.5 * least)
+        # One that has been seen can't go far by itself, and the mat's grain can look like another.
+        misses, is_cross = np.linalg.norm(grid.marks - marks, axis=1), grid.crosses & (grid.beliefs > 0.6)
+        furthest = np.where(self._was_seen, CONFIG.cloth_moved, CONFIG.mat_moved) * self.pose.spacing_px
+        elsewhere = is_cross & (misses > 1.5 * least) & (misses < furthest)
+        self._was_seen |= is_cross & (misses <= 1.5 * least)
         if elsewhere.any() and self.is_locked and self.motion.arm():  # a knuckle can look like one
             elsewhere[:] = False
         return np.where(elsewhere[:, None], grid.marks, marks)

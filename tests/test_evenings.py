@@ -100,7 +100,7 @@ class Evening(RuleBasedStateMachine):
             (each for each in slips(self.state.setup.rules, self.mat, now.movers) if tile_count(each) < 12), pick
         )
         self.table.cover_lens(dark_s)
-        said = self.put(after, 4, hand=hand, reaches=reaches)
+        said = self.put(after, 6, hand=hand, reaches=reaches)
         if watched and after:
             assert said, "a foul was passed without a word"
             assert not now.to_move or "couldn't see" not in self.table.last.message
@@ -205,7 +205,11 @@ class Evening(RuleBasedStateMachine):
         game = state.game if state.game_number == before.game_number else state.previous
         assert game.log[: len(before.game.log)] == before.game.log or state.game_number > before.game_number + 1
         since = {call.kind for call in game.log[len(before.game.log) :]}
-        if before.game.result and not since & {"move", "resync"} and state.game_number <= before.game_number + 1:
+        if (
+            before.game.result
+            and not since & {"move", "resync", "amendment"}
+            and state.game_number <= before.game_number + 1
+        ):
             assert game.setup == before.game.setup
             assert game.result == before.game.result or (game.result and "takeback" in since)  # to an earlier win
         for path in set(self.games.glob("*/game.json")) - {(self.table.session.store.folder or Path()) / "game.json"}:

@@ -15,9 +15,10 @@ from referee.judge.belief import weights
 from referee.judge.judge import Judge
 from referee.judge.setup import Setup
 from referee.judge.state import GameState
-from referee.messages import calls
+from referee.messages.calls import event
 from referee.observation import Observation
 from referee.rules.position import Player, could_be, turned
+from referee.seats import Seat
 from referee.storage import traces
 
 _SURE = 0.99
@@ -27,7 +28,7 @@ def game(folder: Path, truth: dict[str, Any], *, untold: bool) -> Marks:
     """Also counts the scenes in which one mat had 99% of the belief, and in how many of those it was the right one."""
     began = time.process_time()
     trace = traces.read(folder / traces.FILE)
-    judge, made, checks = _judge(truth, untold=untold), list[Call](), Marks()
+    judge, made, checks = _judge(None if untold else truth["seat"]), list[Call](), Marks()
     mats = {scene.t: scene.mat for scene in scenes(trace, truth)}
     for observation in trace:
         made += _calls(judge, observation)
@@ -51,8 +52,7 @@ def with_fault(folder: Path, truth: dict[str, Any], fault: str, seeds: Sequence[
         if not (found := spoilt(trace, truth, fault, Random(f"{folder.name} {seed}"))):
             continue
         observations, due = found
-        judge = _judge(truth, untold=untold)
-        trial = mark_game([call for each in observations for call in _calls(judge, each)], truth, untold=untold)
+        trial = mark_game(calls(observations, None if untold else truth["seat"]), truth, untold=untold)
         is_back = due["start"] not in trial.missed
         marks.counts.update(trials=1, back_on_track=is_back)
         marks.counts.update({name: trial.counts[name] for name in ("false_alarms", "false_wins")})
@@ -61,11 +61,15 @@ def with_fault(folder: Path, truth: dict[str, Any], fault: str, seeds: Sequence[
     return marks
 
 
-def _judge(truth: dict[str, Any], *, untold: bool) -> Judge:
-    return Judge(
-        GameState.under(Setup() if untold else Setup(seat=truth["seat"], certainty="told", first_rank=Player.A))
-    )
+def calls(trace: Sequence[Observation], seat: Seat | None) -> list[Call]:
+    """The events that a trace gives, as `--json` prints them."""
+    judge = _judge(seat)
+    return [call for observation in trace for call in _calls(judge, observation)]
+
+
+def _judge(seat: Seat | None) -> Judge:
+    return Judge(GameState.under(Setup(seat=seat, certainty="told", first_rank=Player.A) if seat else Setup()))
 
 
 def _calls(judge: Judge, observation: Observation) -> list[Call]:
-    return [calls.event(call, judge.state).to_json() for call in judge.step(observation)]
+    return [event(call, judge.state).to_json() for call in judge.step(observation)]

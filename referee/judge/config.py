@@ -24,7 +24,6 @@ class JudgeConfig:
     # What adjusts a transition's cost.
     idle_reach: float = 1.0  # a hand came, and changed nothing
     brief_reach: float = 3.0  # for each that it takes, if only a brief one was seen
-    unseen_reach: float = 3.0  # if it is known only by a change in the picture
     missing_reach: float = 7.0  # if none was
     wrong_hand: float = 4.5  # if it was plainly the other player's; people do put down each other's tiles
     wrong_hand_undoing: float = 1.6  # times that, as they take back only their own moves

@@ -62,8 +62,7 @@ class Interval:
     def surprise(self, needed: int) -> float:
         """That something which takes so many reaches has happened. One may go unseen, but not a second."""
         if needed <= self.chances:
-            is_inferred = needed and self.reaches and not any(reach.seen for reach in self.reaches)
-            return CONFIG.unseen_reach if is_inferred and self.unseen_s < CONFIG.missed_move_s else 0.0
+            return 0.0
         if needed <= len(self.reaches):
             return (needed - self.chances) * CONFIG.brief_reach
         return CONFIG.missing_reach if needed == 1 else math.inf

@@ -14,7 +14,7 @@ from referee.judge.history import History, Stage
 from referee.judge.interval import Interval
 from referee.judge.memory import Memory
 from referee.judge.naming import learned_colours, name_players
-from referee.judge.news import News, Spoken, Verdict, verdict
+from referee.judge.news import Account, News, Spoken, Verdict, verdict
 from referee.judge.phases import Astray, Clearing, Over, Paused, Prompting, Rebuilding
 from referee.judge.policy import Hearing
 from referee.judge.state import GameState, Sight
@@ -102,7 +102,7 @@ class Judge:
             memory = _introduced(draft, memory, hearing.verdict, observation)
             hearing, logged = self._hearing(memory, draft.state, held_s), len(draft.state.game.log)
             policy.speak(draft, hearing)
-            memory = _spoken(draft.state, memory, hearing.verdict.account.history, logged)
+            memory = _spoken(draft.state, memory, hearing.verdict.account, logged)
         return memory
 
     def _hearing(self, memory: Memory, state: GameState, held_s: float) -> Hearing:
@@ -148,10 +148,10 @@ def _introduced(draft: Draft, memory: Memory, found: Verdict, observation: Obser
     return memory.reweighed(draft.state)
 
 
-def _spoken(state: GameState, memory: Memory, speaker: History, logged: int) -> Memory:
+def _spoken(state: GameState, memory: Memory, account: Account, logged: int) -> Memory:
     """Notes what has just been said: the calls from this place in the log on."""
-    if speaker.cleared:  # which can't be unsaid
-        return memory.pruned([speaker.on_record(state, memory.scene)])
+    if account.news.begun and (account.history.cleared or not account.unsaid):  # which can't be unsaid
+        return memory.restarted(account.history.on_record(state, memory.scene))
     spoken = replace(memory.spoken, scene=memory.scene)
     for index, call in enumerate(state.game.log[logged:], logged):
         if isinstance(call, ev.FoulCalled):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from referee.judge.belief import Belief, advanced, normalised, with_turns
 from referee.judge.fit import Fit
 from referee.judge.hands import Hands
-from referee.judge.history import History
+from referee.judge.history import NEVER_PICTURED, History
 from referee.judge.interval import Interval
 from referee.judge.news import Spoken
 from referee.judge.state import GameState
@@ -67,6 +67,11 @@ class Memory:
         """With only these histories. They are the last word on the present scene."""
         spoken = replace(self.spoken, scene=self.scene)
         return replace(self, belief=normalised(histories), earlier=(), spoken=spoken, watchdog=Watchdog())
+
+    def restarted(self, history: History) -> Memory:
+        """With only this history, from which further looks at the present scene go on."""
+        earlier = (replace(history, pictured=NEVER_PICTURED),)
+        return replace(self.pruned([history]), earlier=earlier, interval=Interval(self.since.earlier_reaches))
 
     def _circumstances(self, sighting: Sighting, quarters: int, state: GameState) -> Circumstances:
         interval = self.interval

@@ -61,7 +61,7 @@ _Changes = Iterator[Change]
 
 def _nothing(history: History, given: Circumstances) -> _Changes:
     if not (given.interval.paused and history.is_astray):  # after a pause, the mat is taken as it stands
-        has_reached = given.interval.chances and not given.interval.may_have_missed
+        has_reached = given.interval.chances and given.interval.unseen_s < CONFIG.missed_move_s
         yield Change(history.mat, CONFIG.idle_reach if has_reached else 0.0)
 
 
@@ -155,7 +155,7 @@ def _playing_on(history: History, given: Circumstances) -> _Changes:
 
 def _anything(history: History, given: Circumstances) -> _Changes:
     for surprise, mat in given.fit.readings(history, CONFIG.readings):
-        is_by_handful = not given.untidy and _column(history) == "in_order" and only_lifted(history.mat, mat)
+        is_by_handful = not (given.untidy or history.is_packing) and only_lifted(history.mat, mat)
         yield Change(mat, surprise + CONFIG.only_lifted if is_by_handful else surprise)
 
 

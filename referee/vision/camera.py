@@ -14,7 +14,7 @@ from referee.observation import Blind, Busy, Obstacle, Sighting
 from referee.rules.position import SQUARES, Square
 from referee.vision import aim, outputs
 from referee.vision.config import CONFIG
-from referee.vision.evidence import sighting
+from referee.vision.evidence import live_sighting
 from referee.vision.light import crispness
 from referee.vision.locating import TURNED, Search, turn_costs
 from referee.vision.marks import renamed
@@ -96,7 +96,7 @@ class Camera:
             self._turn_costs = ()
             if isinstance(self._view, Sighting):
                 self._view = replace(
-                    self._view, squares=sighting(memory.look, memory.learner.known).squares, turn_costs=()
+                    self._view, squares=live_sighting(memory.look, memory.learner.known).squares, turn_costs=()
                 )
 
     def _is_time_to_look(self) -> bool:
@@ -231,25 +231,32 @@ class Camera:
         self._glare_since = min(self._glare_since, self._t) if is_new else math.inf
         return bool(is_new and self._t - self._glare_since < CONFIG.new_glare_s)
 
-    def _sighted(self, look: Look, tracker: MatTracker, *, hand_near: bool) -> Sighting:
+    def _sighted(self, look: Look, tracker: MatTracker, *, hand_near: bool) -> Sighting | Busy:
         memory, before = self.memory, self.memory.look
         if memory.notice_new_set(self._t, look):
             look = memory.learner.look(memory.reader, look.view)
-        memory.remember(self._t, look, tracker.size_wh)
         changed = _changed(before, look) if before and isinstance(self._view, Sighting | Busy) else []
         self.reaches.end(self._t, tracker.calm(self._t))
+        count = self.reaches.count
         self.reaches.explain(changed, self._reaches_seen)
+        if self.reaches.count > count and isinstance(self._view, Sighting):  # that hand ended a scene, as any does
+            self._looked_at = -math.inf
+            return Busy()
+        memory.remember(self._t, look, tracker.size_wh)
         self._reaches_seen, tiles = self.reaches.count, memory.learner.guess
         tracker.motion.expect([(reading.height + 1) * tiles.thickness.spacings for reading in look.readings])
         same = before and before.readings == look.readings and isinstance(self._view, Sighting)
         if same and isinstance(self._view, Sighting) and self._view.hand_near == (hand_near or look.hand_in_sight):
             return self._view
-        seen, advice = sighting(look, memory.learner.known), aim.advice(look, tiles)
+        seen, advice = live_sighting(look, memory.learner.known), aim.advice(look, tiles)
         hand_near |= look.hand_in_sight
         return replace(seen, hand_near=hand_near, advice=next(iter(advice), None), turn_costs=self._turn_costs)
 
 
 def _changed(before: Look, now: Look) -> list[Square]:
-    """The squares that have plainly been touched between two looks, and now hold another height."""
-    touched = (np.minimum(before.untouched, now.untouched) < CONFIG.disturbed) & ~before.under_thing & ~now.under_thing
-    return [n for n in SQUARES if touched[n] and before.readings[n].height != now.readings[n].height]
+    """The squares that have plainly been touched between two looks."""
+    heights = [one.height != other.height for one, other in zip(before.readings, now.readings, strict=True)]
+    was_touched, is_touched = before.untouched < CONFIG.disturbed, now.untouched < CONFIG.disturbed
+    changed = (is_touched & (before.untouched > CONFIG.untouched)) | ((was_touched | is_touched) & heights)
+    changed |= before.occupied != now.occupied
+    return [square for square in SQUARES if changed[square] and not (before.hidden | now.hidden)[square]]

@@ -88,6 +88,7 @@ class VisionConfig:
     stray: float = 1.5
     strange: float = 2.5
     strange_colour: float = 0.4  # this far from both colours, even odds will do
+    unknown_set: float = 0.5  # the weight of heights and buried colours, until both colours and the thickness are known
     unpainted_weight: float = 0.3  # of a photo's buried colours, in a set that seems not to show them
     calibrated_weight: float = 1.5  # of a calibrated photo's odds, over and above `compared_weight`
     most_odds: float = 14.0  # the networks learned from renderings, so their extremes are not to be believed

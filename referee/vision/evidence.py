@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from referee.arrays import Array
@@ -36,6 +38,18 @@ def sighting(look: Look, known: TileSet, *, buried_weight: float = 1.0) -> Sight
         )
     loose = (look.answers[:, outputs.STRAY] > CONFIG.stray) & ~look.hidden
     return Sighting(tuple(squares), look.hand_in_sight, tuple(square for square in SQUARES if loose[square]))
+
+
+def live_sighting(look: Look, known: TileSet) -> Sighting:
+    """With counts that are timid until the set is known, as one tile is then easily taken for two thin ones."""
+    seen = sighting(look, known, buried_weight=1.0 if known.is_known else CONFIG.unknown_set)
+    return seen if known.is_known else replace(seen, squares=tuple(map(_timid, seen.squares)))
+
+
+def _timid(seen: Evidence) -> Evidence:
+    any_stack = min(seen.heights[1:])
+    counts = (round(any_stack + CONFIG.unknown_set * (cost - any_stack), 2) for cost in seen.heights[1:])
+    return replace(seen, heights=(seen.heights[0], *counts))
 
 
 def _height_costs(look: Look, square: int) -> Array:

@@ -51,7 +51,8 @@ class Memory:
                 return replace(self, sighting=sighting)
             earlier, interval = self.earlier, self.interval.followed_by(self.since)
         else:
-            earlier, interval = self.belief, self.since
+            accepted = [history for history in self.belief if not _is_another_foul(history, state)]
+            earlier, interval = normalised(accepted or self.belief), self.since
         memory = replace(self, earlier=earlier, sighting=sighting, interval=interval, since=Interval(reach_count))
         return replace(memory, reaches=interval.reaches or self.reaches).reweighed(state)
 
@@ -82,3 +83,8 @@ class Memory:
         hands_tell = not (interval.may_have_missed or state.setup.opponent)
         lean = self.hands.lean(reach.turned(quarters) for reach in interval.reaches) if hands_tell else 0.0
         return Circumstances(state, fit, interval, lean, bool(self.strays))
+
+
+def _is_another_foul(history: History, state: GameState) -> bool:
+    """Whether it has the mat as it was called, but a foul that wasn't. The players go by what they have heard."""
+    return history.is_astray and history.mat == state.on_mat and history.now.position != state.position

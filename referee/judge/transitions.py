@@ -189,7 +189,7 @@ def _unseen_surprise(history: History, given: Circumstances, mat: Position) -> f
 def _long_play(history: History, given: Circumstances) -> _Changes:
     for surprise, mat in given.fit.readings(history, 1):
         if _is_further_on(history, mat) and reachable(given.rules, history.now, mat, CONFIG.many_reaches):
-            yield Change(mat, surprise, cause="unseen")
+            yield Change(mat, surprise + given.by(*Player), cause="unseen")
 
 
 def _is_further_on(history: History, mat: Position) -> bool:

@@ -14,7 +14,7 @@ from referee.judge.state import GameState
 from referee.judge.transitions import Circumstances
 from referee.judge.watchdog import Watchdog
 from referee.observation import Reach, Sighting
-from referee.rules.position import SQUARES, Square
+from referee.rules.position import SQUARES, Square, could_be
 
 
 @dataclass(frozen=True)
@@ -87,4 +87,5 @@ class Memory:
 
 def _is_another_foul(history: History, state: GameState) -> bool:
     """Whether it has the mat as it was called, but a foul that wasn't. The players go by what they have heard."""
-    return history.is_astray and history.mat == state.on_mat and history.now.position != state.position
+    is_as_called = could_be(history.mat, state.on_mat)
+    return history.is_astray and is_as_called and not could_be(history.now.position, state.position)

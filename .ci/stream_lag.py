@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 from referee.sources import opening
 
-FILM = Path(__file__).parent.parent / "tests" / "videos" / "counter.h264"  # frame n has a luma of 32 + n
+FILM = Path(__file__).parent.parent / "tests" / "data" / "videos" / "counter.h264"  # frame n has a luma of 32 + n
 RATE = 30
 SETTLED = 120  # frames; opening a stream reads ahead, to learn its format
 FRAME = re.compile(rb"\0\0\0\x01[\x41\x67]")  # a slice, or the parameters that come before a key frame

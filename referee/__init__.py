@@ -3,18 +3,18 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from referee.errors import InputError, NotSeenError, RefereeError
-from referee.events import Event
+from referee.common.errors import InputError, NotSeenError, RefereeError
 from referee.rules.position import Move, Player, Position, Square
 from referee.rules.rules import Outcome, Rules
-from referee.verdict import Verdict
+from referee.views.event import Event
+from referee.views.verdict import Verdict
 
 if TYPE_CHECKING:
-    from referee.api import SavedGame, Session, State, load_game
-    from referee.calibration import Calibration
-    from referee.hinting import Hint, hint
-    from referee.stills import Reading, calibrate, check, read
-    from referee.watching import watch
+    from referee.api.events import watch
+    from referee.api.hints import Hint, hint
+    from referee.api.photos import Reading, calibrate, check, read
+    from referee.api.session import SavedGame, Session, State, load_game
+    from referee.storage.calibration import Calibration
 
 __all__ = [
     "Calibration",
@@ -42,10 +42,10 @@ __all__ = [
     "watch",
 ]
 _HOMES = {
-    "api": ("SavedGame", "Session", "State", "load_game"),
-    "calibration": ("Calibration",),
-    "hinting": ("Hint", "hint"),
-    "watching": ("watch",),
+    "api.session": ("SavedGame", "Session", "State", "load_game"),
+    "storage.calibration": ("Calibration",),
+    "api.hints": ("Hint", "hint"),
+    "api.events": ("watch",),
 }
 
 
@@ -53,5 +53,5 @@ def __getattr__(name: str) -> Any:
     """Loads what needs OpenCV on first use, so that the rules can be had without it."""
     if name not in __all__:
         raise AttributeError(f"module 'referee' has no attribute {name!r}")
-    module = next((module for module, names in _HOMES.items() if name in names), "stills")
+    module = next((module for module, names in _HOMES.items() if name in names), "api.photos")
     return getattr(import_module(f"referee.{module}"), name)

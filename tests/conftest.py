@@ -58,17 +58,17 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def made_up_vision(monkeypatch):
     """Sessions see what tests/tabletop.py tells them to, and no real camera is opened."""
-    monkeypatch.setattr("referee.session.Observer", import_module("tabletop").MadeUpObserver)
+    monkeypatch.setattr("referee.host.host.Observer", import_module("tests.support.tabletop").MadeUpObserver)
     monkeypatch.setattr("referee.sources.cameras.cameras", list)
 
 
 @pytest.fixture(scope="module")
 def browser():
-    with import_module("browsing").chromium() as launched:
+    with import_module("tests.support.browsing").chromium() as launched:
         yield launched
 
 
 @pytest.fixture
 def page(browser):
-    with import_module("browsing").device(browser) as opened:
+    with import_module("tests.support.browsing").device(browser) as opened:
         yield opened

@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 from torch.utils.data import DataLoader, Dataset, default_collate
 
-from referee.arrays import Array
+from referee.common.arrays import Array
 from referee.vision import outputs
 from referee.vision.portraits import COLUMNS, ROWS
 from training import scenes, solids, stage, webcam

@@ -14,11 +14,11 @@ from referee.benchmark.answers import scenes
 from referee.benchmark.marking import truth_of
 from referee.judge import weights
 from referee.judge.fit import features
-from referee.observation import Evidence
 from referee.rules.position import UNSEEN, Player
 from referee.storage import traces
+from referee.vision.observation import Evidence
 
-_TRACES = Path(__file__).parents[1] / "tests/traces/tuning"
+_TRACES = Path(__file__).parents[1] / "tests/data/traces/tuning"
 _CAUTION = 1.0  # scikit-learn's C. Nearly every square is read rightly, so the weights would grow without end.
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from referee.arrays import Array
+from referee.common.arrays import Array
 from training import things
 from training.solids import HAND, SPARE, STRAY, Group, turned
 from training.tiles import FACES_EACH, Tiles

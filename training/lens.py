@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from referee.arrays import Array
+from referee.common.arrays import Array
 from training import paint
 
 GAIN = slice(0, 3)

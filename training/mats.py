@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from referee.arrays import Array
+from referee.common.arrays import Array
 from referee.vision.pose import GRID
 from training import paint
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 from skimage import data
 
-from referee.arrays import Array
+from referee.common.arrays import Array
 
 GAMMA = 2.2
 # Photographs that come with scikit-image, all CC0 or in the public domain.

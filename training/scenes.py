@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from referee.arrays import Array
+from referee.common.arrays import Array
 from referee.vision import outputs, portraits
 from referee.vision.portraits import DARK_OFFSET, Framing, Thickness
 from referee.vision.pose import Pose

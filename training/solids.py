@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from referee.arrays import Array
+from referee.common.arrays import Array
 
 MOST_SOLIDS, MOST_GROUPS = 120, 32
 SOLID_FIELDS, GROUP_FIELDS = 24, 8

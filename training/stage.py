@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from referee.arrays import Array
+from referee.common.arrays import Array
 from referee.vision.portraits import SHARPEST_PX
 from referee.vision.pose import Pose
 from training import paint, solids

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.random import Generator
 
-from referee.arrays import Array
+from referee.common.arrays import Array
 from training import paint
 from training.solids import HAND, THING, Group, Shape, turned
 from training.tiles import AROUND, EDGE, FACE, FACES_EACH

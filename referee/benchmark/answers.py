@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from referee.observation import Observation, Sighting
 from referee.rules.position import Position, swapped, turned
-from referee.seats import quarters
+from referee.rules.seats import quarters
+from referee.vision.observation import Observation, Sighting
 
 _UNSETTLING = ("mid-walk", "spill", "lift-and-replace")  # distractions during which the mat is not as the answers say
 _SETTING_OUT_S = 0.3  # after a hand sets out, before it can have changed anything

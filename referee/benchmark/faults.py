@@ -9,8 +9,8 @@ from random import Random
 from typing import Any
 
 from referee.benchmark.answers import Scene, scenes
-from referee.observation import Busy, Comparison, Evidence, Observation, Sighting, View
 from referee.rules.position import SQUARES, Position, Square, differences
+from referee.vision.observation import Busy, Comparison, Evidence, Observation, Sighting, View
 
 _MOVES_TO_RECOVER = 2
 _PLAINLY_UNTOUCHED = Comparison(14.0)

@@ -14,15 +14,15 @@ from pathlib import Path
 from typing import Any
 
 from referee.demo import RECORDING
-from referee.judge import events as ev
+from referee.game import calls as ev
+from referee.game.setup import Setup
+from referee.game.state import GameState
 from referee.judge.draft import Draft
-from referee.judge.setup import Setup
-from referee.judge.state import GameState
-from referee.library.folder import Library
-from referee.rules.game import Turn
 from referee.rules.position import Move, Player, Position
 from referee.rules.repair import plan
 from referee.rules.slips import Reason
+from referee.rules.turn import Turn
+from referee.storage.library import Library
 from referee.storage.record import FILE, VERSION, Record
 
 _RUNS = 5

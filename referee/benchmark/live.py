@@ -16,13 +16,14 @@ from urllib.parse import urlsplit
 import psutil
 
 from referee.benchmark.marking import Call, Marks, mark_game, videos_of
-from referee.events import Event
-from referee.session import Options, Session
-from referee.sources.frames import Frame, Source, Wanted
+from referee.common.frame import Frame
+from referee.host.host import Options, Session
+from referee.server.loop import FrameLoop
+from referee.server.server import serving
 from referee.sources.recording import Recording
+from referee.sources.source import Source, Wanted
 from referee.storage.settings import Settings
-from referee.web.loop import FrameLoop
-from referee.web.server import serving
+from referee.views.event import Event
 
 
 class _Repeated(Source):

@@ -11,8 +11,8 @@ from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any
 
-from referee.errors import InputError
-from referee.files import read_json
+from referee.common.errors import InputError
+from referee.common.files import read_json
 from referee.rules.position import UNKNOWN, UNSEEN, Position, could_be, turned
 
 Call = dict[str, Any]

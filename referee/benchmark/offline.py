@@ -15,11 +15,11 @@ from typing import Any
 import cv2
 import psutil
 
+from referee.api.photos import HOME, Corners, calibrate, read
 from referee.benchmark.marking import Marks, mark_game, videos_of
-from referee.calibration import Calibration
-from referee.errors import NotSeenError
+from referee.common.errors import NotSeenError
 from referee.rules.position import Position, swapped
-from referee.stills import HOME, Corners, calibrate, read
+from referee.storage.calibration import Calibration
 from referee.storage.record import FILE
 
 _SAMPLE_S = 0.05

@@ -11,15 +11,15 @@ from typing import Any
 from referee.benchmark.answers import scenes
 from referee.benchmark.faults import spoilt
 from referee.benchmark.marking import Call, Marks, mark_game
+from referee.game.setup import Setup
+from referee.game.state import GameState
 from referee.judge.belief import weights
 from referee.judge.judge import Judge
-from referee.judge.setup import Setup
-from referee.judge.state import GameState
-from referee.messages.calls import event
-from referee.observation import Observation
 from referee.rules.position import Player, could_be, turned
-from referee.seats import Seat
+from referee.rules.seats import Seat
 from referee.storage import traces
+from referee.views.sentences import event
+from referee.vision.observation import Observation
 
 _SURE = 0.99
 

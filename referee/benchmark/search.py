@@ -13,9 +13,10 @@ from itertools import groupby
 from random import Random
 from typing import Any, Literal
 
+from referee.engine import Answer, Level, hint, opponent_move, review, turning_point
+from referee.host.background import in_background
 from referee.rules.position import EMPTY, Move, Player, Position
 from referee.rules.rules import Rules
-from referee.search import Answer, Level, hint, in_background, opponent_move, review, turning_point
 
 Contestant = Level | Literal["random"]
 Game = list[tuple[Position, Player, Move]]

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from referee.cli import options
-from referee.errors import InputError
+from referee.common.errors import InputError
 from referee.storage import traces
 
 

@@ -6,7 +6,7 @@ import click
 
 from referee.benchmark import search
 from referee.cli import options
-from referee.search.deepening import HINT_SECONDS
+from referee.engine.search import HINT_SECONDS
 
 _COUNT = click.IntRange(1)
 

@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from referee import search
+from referee import engine
 from referee.cli import options
+from referee.engine.search import HINT_SECONDS
 from referee.rules.position import Player, Position
-from referee.search.deepening import HINT_SECONDS
 
 
 @click.command()
@@ -22,14 +22,14 @@ from referee.search.deepening import HINT_SECONDS
 @options.as_json
 def hint(position: str, player: Player, seconds: float, as_json: bool, **given: Any) -> None:
     """Find the best move in a position, such as .,AB,./.,.,B/A,.,."""
-    answer = search.hint(Position.parse(position), player, options.rules_from(given), seconds=seconds)
+    answer = engine.hint(Position.parse(position), player, options.rules_from(given), seconds=seconds)
     if as_json:
         options.print_json(vars(answer) | {"move": str(answer.move), "position": str(answer.position)})
     else:
         click.echo(f"{answer.move}, giving {answer.position}\n{_prospect(answer, player)}")
 
 
-def _prospect(answer: search.Answer, player: Player) -> str:
+def _prospect(answer: engine.Answer, player: Player) -> str:
     if answer.plies is None:
         return "No win or loss is proved."
     winner = player if answer.outcome == "win" else player.opponent

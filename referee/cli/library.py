@@ -10,16 +10,16 @@ from pathlib import Path
 import click
 
 from referee.cli import options
-from referee.errors import InputError
-from referee.files import write_whole
-from referee.library.export import export_html
-from referee.library.folder import Library, Listed, find_game, pictures_folder
-from referee.library.replay import finding_json, picture
-from referee.library.replay import replay as replay_of
-from referee.match.reviews import review_game
+from referee.common.errors import InputError
+from referee.common.files import write_whole
 from referee.rules.position import Player
-from referee.storage.games import games_folder
+from referee.storage.export import export_html
+from referee.storage.library import Library, Listed, find_game, pictures_folder
 from referee.storage.record import Record
+from referee.storage.store import games_folder
+from referee.table.reviews import review_game
+from referee.views.replay import finding_json, picture
+from referee.views.replay import replay as replay_of
 
 _folder = click.option("--games", "folder", type=options.PATH, metavar="DIR", help="Instead of the usual folder.")
 _game = click.argument("game", type=options.PATH)

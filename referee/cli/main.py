@@ -11,18 +11,18 @@ from importlib import import_module
 import click
 import cv2
 
-from referee.errors import NotSeenError, RefereeError
+from referee.common.errors import NotSeenError, RefereeError
 from referee.storage.logs import log_file, start_logging
 
 _OWN_FAULT = 70  # Python's own status would be 1, which a script reads as "no"
 _MODULES = {
-    "refereeing": ("serve", "demo", "watch"),
+    "games": ("serve", "demo", "watch"),
     "photos": ("calibrate", "read", "check"),
     "library": ("games", "replay", "review", "export"),
     "hint": ("hint",),
     "tools": ("cameras", "mat"),
     "benchmark": ("benchmark",),
-    "benchmark_games": ("benchmark-games",),
+    "benchmark_library": ("benchmark-games",),
     "benchmark_search": ("benchmark-search",),
 }
 

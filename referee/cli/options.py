@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import click
 
 from referee.rules.rules import CHOICES, Rules
-from referee.seats import SEATS
+from referee.rules.seats import SEATS
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 

@@ -8,13 +8,13 @@ from typing import Any
 
 import click
 
-from referee import stills
-from referee.calibration import Calibration
+from referee.api import photos as stills
 from referee.cli import options, terminal
-from referee.errors import InputError, NotSeenError, RefereeError
-from referee.messages.words import Words
+from referee.common.errors import InputError, NotSeenError, RefereeError
 from referee.rules.position import Player, Position
-from referee.seats import Seat
+from referee.rules.seats import Seat
+from referee.storage.calibration import Calibration
+from referee.views.words import Words
 
 _corners_option = click.option(
     "--corners", metavar='"x,y x,y x,y x,y"', help="The pixels of a1, c1, c3 and a3, in place of finding the X's."

@@ -12,11 +12,11 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn
 from rich.table import Table
 from rich.text import Text
 
-from referee.events import Event, RepairStep
-from referee.judge.phases import Repairing
-from referee.judge.state import GameState
-from referee.messages.words import Words
+from referee.game.phases import Repairing
+from referee.game.state import GameState
 from referee.rules.position import SQUARES, Player, Position, Square
+from referee.views.event import Event, RepairStep
+from referee.views.words import Words
 
 _STYLES = {
     "illegal": "bold red",

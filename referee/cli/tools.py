@@ -30,7 +30,7 @@ def cameras(as_json: bool) -> None:
 @options.as_json
 def mat(output: Path, tile_mm: float, as_json: bool) -> None:
     """Write a true-to-scale mat to print."""
-    from referee.printable import write_mat  # noqa: PLC0415 - the PDF library is slow to load
+    from referee.views.printed_mat import write_mat  # noqa: PLC0415 - the PDF library is slow to load
 
     paper = write_mat(output, tile_mm)
     if as_json:

@@ -9,10 +9,10 @@ from dataclasses import replace
 from referee.judge.config import CONFIG
 from referee.judge.history import History, Stage
 from referee.judge.transitions import TRANSITIONS, Change, Circumstances
-from referee.rules.game import Turn
 from referee.rules.position import EMPTY, could_be, tile_count, turned
+from referee.rules.relations import is_possible
 from referee.rules.repair import misplaced
-from referee.rules.ruling import is_possible
+from referee.rules.turn import Turn
 
 Belief = tuple[History, ...]  # the likeliest first, at a cost of 0
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from referee.judge.setup import Name
+from referee.engine import Level
+from referee.game.setup import Name
 from referee.rules.position import Move, Player, Position
 from referee.rules.rules import Rules
-from referee.search import Level
-from referee.seats import Seat
+from referee.rules.seats import Seat
 
 
 @dataclass(frozen=True, kw_only=True)

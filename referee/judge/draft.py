@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Literal
 
-from referee.judge import events as ev
-from referee.judge.phases import Prompting, Repairing
-from referee.judge.state import GameState
-from referee.rules.game import Turn
+from referee.game import calls as ev
+from referee.game.phases import Prompting, Repairing
+from referee.game.state import GameState
 from referee.rules.position import Player, Position
 from referee.rules.repair import plan
 from referee.rules.rules import Outcome
+from referee.rules.turn import Turn
 
 _REPETITIONS = 3
 

@@ -10,8 +10,8 @@ from itertools import product
 from referee.judge.config import CONFIG
 from referee.judge.history import History
 from referee.judge.weights import WEIGHTS
-from referee.observation import MOST_RISE, Evidence
 from referee.rules.position import SQUARES, UNKNOWN, UNSEEN, Player, Position, Square, same_stack
+from referee.vision.observation import MOST_RISE, Evidence
 
 _COUNTING = ("height", "height_alone", "height_again", "buried")
 

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from math import inf
 
-from referee.judge import events as ev
-from referee.judge import opposing
+from referee.game import calls as ev
+from referee.game.phases import Astray, Clearing, Prompting, Repairing
+from referee.game.state import GameState
+from referee.judge import guidance
 from referee.judge.config import CONFIG
 from referee.judge.draft import Draft
 from referee.judge.history import History, Stage
 from referee.judge.news import Verdict
-from referee.judge.phases import Astray, Clearing, Prompting, Repairing
-from referee.judge.state import GameState
 from referee.rules.position import EMPTY, Player, Position, Square, could_be, differences, tile_count
+from referee.rules.relations import blamed, only_lifted
 from referee.rules.repair import misplaced, plan
-from referee.rules.ruling import blamed, only_lifted
 from referee.rules.slips import PATIENT, Reason, Slip, explain, simplest_first
 
 _PROMPTS: dict[Reason, ev.PromptReason] = {
@@ -46,14 +46,14 @@ def speak(draft: Draft, verdict: Verdict, strays: tuple[Square, ...], hand: Play
         _follow(draft, history)
     elif _is_spilt(state.position, seen, strays):
         _prompt(draft, history, ev.Prompted("untidy", strays, seen=seen))
-    elif opposing.is_miss(state, slip):
-        opposing.guide(draft, seen)
+    elif guidance.is_miss(state, slip):
+        guidance.guide(draft, seen)
     elif isinstance(phase, Prompting) and history.played_on:
         if _is_ignored(state, phase, history):
             _accuse(draft, blamed(_explained(state, history, state.on_mat), phase.prompt.player), seen)
         _follow(draft, history)
     elif slip.reason in PATIENT or _is_gathered(state.position, seen, slip):
-        player, squares = opposing.unblamed(state, slip).player, _squares(state, slip, seen)
+        player, squares = guidance.unblamed(state, slip).player, _squares(state, slip, seen)
         _prompt(draft, history, ev.Prompted(_PROMPTS.get(slip.reason, "untidy"), squares, player, seen))
     else:
         _accuse(draft, slip, seen)
@@ -118,7 +118,7 @@ def _prompt(draft: Draft, history: History, prompt: ev.Prompted) -> None:
 
 def _accuse(draft: Draft, slip: Slip, seen: Position) -> None:
     state, now = draft.state, draft.state.game.now
-    player, squares = opposing.unblamed(state, slip).player, _squares(state, slip, seen)
+    player, squares = guidance.unblamed(state, slip).player, _squares(state, slip, seen)
     draft.call(ev.FoulCalled(slip.reason, squares, seen, player, plan(seen, now.position), now.to_move))
 
 

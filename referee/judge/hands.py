@@ -7,12 +7,12 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
+from referee.game.calls import SeatsChanged
+from referee.game.setup import Certainty, Setup
 from referee.judge.config import CONFIG
-from referee.judge.events import SeatsChanged
-from referee.judge.setup import Certainty, Setup
-from referee.observation import Reach, main_reaches
 from referee.rules.position import Player
-from referee.seats import SEATS
+from referee.rules.seats import SEATS
+from referee.vision.observation import Reach, main_reaches
 
 
 @dataclass(frozen=True)

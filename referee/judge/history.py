@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
-from referee.judge.events import ResyncCause
-from referee.judge.phases import Clearing, Looking
-from referee.judge.state import GameState
-from referee.rules.game import Turn
+from referee.game.calls import ResyncCause
+from referee.game.phases import Clearing, Looking
+from referee.game.state import GameState
 from referee.rules.position import EMPTY, UNSEEN, Position
 from referee.rules.rules import Outcome
+from referee.rules.turn import Turn
 
 NEVER_PICTURED = Position((UNSEEN,) * 9)
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from referee.judge.config import CONFIG
-from referee.observation import Blind, Busy, Observation, Reach, Sighting, main_reaches
 from referee.rules.position import SQUARES, Square
+from referee.vision.observation import Blind, Busy, Observation, Reach, Sighting, main_reaches
 
 
 @dataclass(frozen=True)

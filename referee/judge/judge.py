@@ -5,22 +5,22 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Literal
 
+from referee.game import calls as ev
+from referee.game.phases import Astray, Clearing, Over, Paused, Prompting, Rebuilding
+from referee.game.state import GameState, Sight
 from referee.judge import commands as do
-from referee.judge import events as ev
-from referee.judge import obeying, policy
+from referee.judge import obedience, policy
 from referee.judge.config import CONFIG
 from referee.judge.draft import Draft
 from referee.judge.history import History, Stage
 from referee.judge.interval import Interval
 from referee.judge.memory import Memory
-from referee.judge.naming import learned_colours, name_players
+from referee.judge.names import learned_colours, name_players
 from referee.judge.news import Account, News, Spoken, Verdict, verdict
-from referee.judge.phases import Astray, Clearing, Over, Paused, Prompting, Rebuilding
 from referee.judge.policy import Hearing
-from referee.judge.state import GameState, Sight
 from referee.judge.watchdog import Watchdog
-from referee.observation import Advice, Blind, Busy, Observation, Obstacle, Sighting, main_reaches
 from referee.rules.position import SQUARES, differences
+from referee.vision.observation import Advice, Blind, Busy, Observation, Obstacle, Sighting, main_reaches
 
 _MOST_ROUNDS = 3  # of speaking on one frame: a move, say, and then its win
 
@@ -41,7 +41,7 @@ class Judge:
             memory = self._observed(draft, given)
         else:
             draft = Draft(self.state, self.memory.t or 0.0)
-            memory = obeying.obey(draft, self.memory, given)
+            memory = obedience.obey(draft, self.memory, given)
             if isinstance(given, do.Answer) and memory.sighting:
                 memory = self._heard(draft, memory, None, held_s=CONFIG.unclear_s)
         if draft.state.game_number != self.state.game_number:

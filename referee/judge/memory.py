@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
+from referee.game.state import GameState
 from referee.judge.belief import Belief, advanced, normalised, with_turns
 from referee.judge.fit import Fit
 from referee.judge.hands import Hands
 from referee.judge.history import NEVER_PICTURED, History
 from referee.judge.interval import Interval
 from referee.judge.news import Spoken
-from referee.judge.state import GameState
 from referee.judge.transitions import Circumstances
 from referee.judge.watchdog import Watchdog
-from referee.observation import Reach, Sighting
 from referee.rules.position import SQUARES, Square, could_be
+from referee.vision.observation import Reach, Sighting
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,13 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from referee.game.phases import Astray, Looking, Rebuilding
+from referee.game.state import GameState
 from referee.judge.belief import Belief, weights
 from referee.judge.config import CONFIG
 from referee.judge.history import History, Stage
-from referee.judge.phases import Astray, Looking, Rebuilding
-from referee.judge.state import GameState
-from referee.rules.game import Turn
 from referee.rules.position import UNKNOWN, Position, could_be
+from referee.rules.turn import Turn
 
 _MOST_MOVES = 2  # that are called together; any before them were missed
 _MOST_CHOICES = 3

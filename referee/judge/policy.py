@@ -5,17 +5,17 @@ from __future__ import annotations
 from dataclasses import dataclass
 from math import inf
 
-from referee.judge import events as ev
-from referee.judge import fouls, opposing
+from referee.game import calls as ev
+from referee.game.phases import Astray, Clearing, InPlay, Looking, Prompting
+from referee.game.state import GameState
+from referee.judge import fouls, guidance
 from referee.judge.config import CONFIG
 from referee.judge.draft import Draft
 from referee.judge.history import Stage
 from referee.judge.news import Account, News, Verdict
-from referee.judge.phases import Astray, Clearing, InPlay, Looking, Prompting
-from referee.judge.state import GameState
-from referee.observation import Sighting
 from referee.rules.position import EMPTY, Player, Square, differences
 from referee.rules.repair import plan
+from referee.vision.observation import Sighting
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Hearing:
 def is_content(verdict: Verdict, state: GameState) -> bool:
     """Whether the mat is known to be as it was last said to be."""
     account = verdict.account
-    is_said = account.news == News() or opposing.is_guiding(state, account)
+    is_said = account.news == News() or guidance.is_guiding(state, account)
     return is_said and verdict.share >= CONFIG.content and account.history.stage is not Stage.LOOKING
 
 
@@ -46,7 +46,7 @@ def _wait_s(hearing: Hearing, state: GameState) -> float:
     verdict, account = hearing.verdict, hearing.verdict.account
     news, history, share = account.news, account.history, verdict.share
     hand_s = CONFIG.hand_near_s if hearing.sighting.hand_near else 0.0
-    if history.stage is Stage.LOOKING or opposing.is_guiding(state, account):
+    if history.stage is Stage.LOOKING or guidance.is_guiding(state, account):
         return inf
     if news.ending:
         return 0.0 if share >= CONFIG.grave else inf
@@ -98,12 +98,12 @@ def speak(draft: Draft, hearing: Hearing) -> None:
     if news.ending and history.outcome:
         draft.end(history.outcome)
     elif not _play(draft, account):
-        opposing.guide(draft, history.mat)
+        guidance.guide(draft, history.mat)
     elif history.is_astray:
         fouls.speak(draft, hearing.verdict, hearing.strays, hearing.hand)
     elif isinstance(draft.state.phase, Astray):
         draft.call(ev.Restored(draft.state.position), aloud=not isinstance(draft.state.phase, Clearing))
-        opposing.ask_again(draft)
+        guidance.ask_again(draft)
     elif draft.state is state:
         draft.call(ev.Prompted("untidy", hearing.strays, seen=state.position))  # a tile between X's changes no stack
 
@@ -125,7 +125,7 @@ def _play(draft: Draft, account: Account) -> bool:
     for turn in account.unsaid:
         if not turn.move:
             draft.resync(turn.position, account.history.cause, turn.to_move)
-        elif turn is account.unsaid[-1] and opposing.is_other_move(draft.state, turn):
+        elif turn is account.unsaid[-1] and guidance.is_other_move(draft.state, turn):
             return False
         else:
             draft.play(turn)

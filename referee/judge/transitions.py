@@ -7,18 +7,18 @@ from dataclasses import dataclass
 from math import inf
 from typing import NamedTuple
 
+from referee.game.calls import ResyncCause
+from referee.game.state import GameState
 from referee.judge.config import CONFIG
-from referee.judge.events import ResyncCause
 from referee.judge.fit import Fit
 from referee.judge.history import History, Stage
 from referee.judge.interval import Interval
-from referee.judge.state import GameState
-from referee.rules.game import Turn
 from referee.rules.position import EMPTY, UNSEEN, Player, Position, could_be, tile_count
+from referee.rules.relations import is_possible, only_lifted, reachable
 from referee.rules.repair import misplaced
 from referee.rules.rules import Rules
-from referee.rules.ruling import is_possible, only_lifted, reachable
 from referee.rules.slips import PATIENT, Reason, slips
+from referee.rules.turn import Turn
 
 _SLIPS = dict.fromkeys((Reason.TWO_TILES, Reason.UNDERNEATH), CONFIG.rare_slip)
 _SLIPS |= dict.fromkeys(PATIENT, CONFIG.patient_slip)

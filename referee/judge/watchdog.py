@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
+from referee.game.calls import Unclear
 from referee.judge.config import CONFIG
-from referee.judge.events import Unclear
-from referee.observation import Obstacle
+from referee.vision.observation import Obstacle
 
 _PICTURE_FAULTS = (Obstacle.NO_PICTURE, Obstacle.DARK, Obstacle.BLURRED)
 

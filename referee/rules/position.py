@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
-from referee.errors import InputError
+from referee.common.errors import InputError
 
 TILES_EACH = 5
 TALLEST = 5

@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields
 from functools import lru_cache
 from typing import Literal, get_args
 
-from referee.errors import InputError
+from referee.common.errors import InputError
 from referee.rules.position import NEIGHBOURS, SQUARES, TALLEST, UNKNOWN, Move, Player, Position, Square, with_stack
 
 Backtrack = Literal["yes", "no-reverse", "no-revisit"]

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import cv2
 from cv2_enumerate_cameras import enumerate_cameras
 
-from referee.errors import InputError
+from referee.common.errors import InputError
 from referee.sources.decoding import grab, retrieve
 from referee.sources.live import Reconnecting
 

@@ -14,9 +14,9 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from referee.arrays import Picture
-from referee.errors import InputError
-from referee.files import blaming
+from referee.common.arrays import Picture
+from referee.common.errors import InputError
+from referee.common.files import blaming
 
 MOST_MEGAPIXELS = 36  # 8K
 _MOST_PICTURES_IN_A_PHOTO = 3  # a phone adds a preview and an HDR gain map

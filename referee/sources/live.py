@@ -11,11 +11,12 @@ from contextlib import suppress
 import cv2
 import numpy as np
 
-from referee.arrays import Picture
-from referee.errors import InputError
+from referee.common.arrays import Picture
+from referee.common.errors import InputError
+from referee.common.frame import Frame
 from referee.sources.decoding import grab, retrieve
-from referee.sources.frames import Frame, Source, Wanted
 from referee.sources.photos import decode
+from referee.sources.source import Source, Wanted
 
 _TICK_S = 0.2
 _STALLED_S = 1.5

@@ -9,13 +9,14 @@ from pathlib import Path
 
 import cv2
 
-from referee.errors import InputError
+from referee.common.errors import InputError
+from referee.common.frame import Frame
 from referee.sources import cameras
 from referee.sources.addresses import host_of, is_address, tidied
 from referee.sources.decoding import has_ffmpeg
-from referee.sources.frames import Frame, Source, Wanted
 from referee.sources.live import Reconnecting
 from referee.sources.recording import Recording
+from referee.sources.source import Source, Wanted
 
 _TIMEOUT_MS = 4000
 _STALE_S = 1.0  # the age at which a frame of the side view no longer counts

@@ -12,9 +12,9 @@ import cv2
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from referee.arrays import Picture
-from referee.errors import InputError
-from referee.files import read_bytes
+from referee.common.arrays import Picture
+from referee.common.errors import InputError
+from referee.common.files import read_bytes
 
 MOST_MEGAPIXELS = 120
 MOST_MEGABYTES = 200

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import cv2
 
-from referee.errors import InputError
+from referee.common.errors import InputError
+from referee.common.frame import Frame
 from referee.sources.decoding import examine, grab, open_capture, photo_advice, retrieve
-from referee.sources.frames import Frame, Source, Wanted
+from referee.sources.source import Source, Wanted
 
 _DAMAGED_FRAMES = 30  # in a row, before the file is taken to have ended
 _WHOLE_SHARE, _WHOLE_SLACK_S = 0.97, 1.0  # a header's length is only an estimate

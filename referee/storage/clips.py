@@ -11,21 +11,21 @@ from itertools import dropwhile, takewhile
 from pathlib import Path
 from typing import Any
 
-from referee.calibration import Calibration
-from referee.errors import InputError
-from referee.files import new_folder, write_whole
-from referee.judge.phases import Astray
-from referee.judge.state import GameState
-from referee.messages.words import Words
-from referee.rules.game import Turn
+from referee.common.errors import InputError
+from referee.common.files import new_folder, write_whole
+from referee.common.frame import Frame
+from referee.game.phases import Astray
+from referee.game.state import GameState
 from referee.rules.position import Position
 from referee.rules.rules import results
-from referee.sources.frames import Frame
+from referee.rules.turn import Turn
 from referee.sources.photos import decode, jpeg
+from referee.storage.calibration import Calibration
 from referee.storage.record import FILE, SET_FILE, Record
 from referee.storage.settings import home
 from referee.storage.video import VideoFile
-from referee.verdict import judge_move
+from referee.views.verdict import judge_move
+from referee.views.words import Words
 
 VERSION = 1
 SECONDS = 45

@@ -9,12 +9,12 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from referee.judge import events as ev
-from referee.judge.game import Game
-from referee.rules.game import Turn
+from referee.game import calls as ev
+from referee.game.game import Game
 from referee.rules.position import Move, Player, Position, Square
 from referee.rules.repair import Step
 from referee.rules.rules import Rules
+from referee.rules.turn import Turn
 from referee.storage.settings import NameText, Rgb
 
 _SquareName = Literal["a1", "b1", "c1", "a2", "b2", "c2", "a3", "b3", "c3"]

@@ -15,19 +15,19 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from referee.errors import InputError
-from referee.files import checked
-from referee.judge import events as ev
+from referee.common.errors import InputError
+from referee.common.files import checked
+from referee.game import calls as ev
+from referee.game.game import Game
+from referee.game.phases import ImpossibleCall
+from referee.game.setup import Certainty, Setup
+from referee.game.state import GameState
 from referee.judge.draft import Draft
-from referee.judge.game import Game
-from referee.judge.phases import ImpossibleCall
-from referee.judge.setup import Certainty, Setup
-from referee.judge.state import GameState
-from referee.rules.game import Turn
 from referee.rules.position import Move, Player, Position
 from referee.rules.repair import plan
 from referee.rules.rules import Outcome, Rules, results
-from referee.seats import SEATS, Seat
+from referee.rules.seats import SEATS, Seat
+from referee.rules.turn import Turn
 from referee.storage import entries
 from referee.storage.settings import NameText
 

@@ -12,20 +12,20 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from referee.errors import InputError
-from referee.files import check_version, checked, read_json
-from referee.judge import events as ev
-from referee.judge.game import Game, setup_after
-from referee.judge.phases import ImpossibleCall
-from referee.judge.setup import Setup
-from referee.judge.state import GameState
-from referee.messages.calls import summary
-from referee.messages.timeline import timeline
-from referee.messages.words import Words
+from referee.common.errors import InputError
+from referee.common.files import check_version, checked, read_json
+from referee.game import calls as ev
+from referee.game.game import Game, setup_after
+from referee.game.phases import ImpossibleCall
+from referee.game.setup import Setup
+from referee.game.state import GameState
+from referee.game.timeline import timeline
 from referee.rules.position import Player
 from referee.rules.rules import Rules
-from referee.seats import Seat
+from referee.rules.seats import Seat
 from referee.storage import entries, migration
+from referee.views.sentences import summary
+from referee.views.words import Words
 
 VERSION = 3
 MOST_MEGABYTES = 10

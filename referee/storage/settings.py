@@ -12,11 +12,11 @@ import msgspec
 import platformdirs
 from msgspec import Meta, Struct
 
-from referee.errors import InputError
-from referee.files import check_version, checked, read_json, set_aside, write_whole
-from referee.judge.setup import LONGEST_NAME, Name
+from referee.common.errors import InputError
+from referee.common.files import check_version, checked, read_json, set_aside, write_whole
+from referee.game.setup import LONGEST_NAME, Name
 from referee.rules.rules import Rules
-from referee.seats import Seat
+from referee.rules.seats import Seat
 
 VERSION = 2
 _SEAT_LASTS = timedelta(hours=12)

@@ -10,9 +10,9 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from referee.errors import InputError
-from referee.files import check_version, checked, read_bytes, write_whole
-from referee.observation import Blind, Busy, Colour, Observation, Reach, Sighting
+from referee.common.errors import InputError
+from referee.common.files import check_version, checked, read_bytes, write_whole
+from referee.vision.observation import Blind, Busy, Colour, Observation, Reach, Sighting
 
 VERSION = 1
 FILE = "trace.json.xz"

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import cv2
 
-from referee.arrays import Picture
-from referee.errors import InputError
-from referee.files import blaming
+from referee.common.arrays import Picture
+from referee.common.errors import InputError
+from referee.common.files import blaming
 from referee.sources.decoding import has_ffmpeg
 
 RATE = 15

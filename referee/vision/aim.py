@@ -6,9 +6,9 @@ import math
 
 import numpy as np
 
-from referee.observation import Advice
 from referee.vision.config import CONFIG
 from referee.vision.glare import BURNT_OUT
+from referee.vision.observation import Advice
 from referee.vision.stacks import Look
 from referee.vision.tile_set import TileSet
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Picture
+from referee.common.arrays import Array, Picture
 from referee.rules.position import EMPTY, Position
 from referee.vision import light
 from referee.vision.config import CONFIG

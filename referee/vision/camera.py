@@ -8,11 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from referee import observation
-from referee.arrays import Picture
-from referee.observation import Blind, Busy, Obstacle, Sighting
+from referee.common.arrays import Picture
 from referee.rules.position import SQUARES, Square
-from referee.vision import aim, outputs
+from referee.vision import aim, observation, outputs
 from referee.vision.config import CONFIG
 from referee.vision.evidence import live_sighting
 from referee.vision.light import crispness
@@ -20,6 +18,7 @@ from referee.vision.locating import TURNED, Search, turn_costs
 from referee.vision.marks import renamed
 from referee.vision.memory import Appearance, Memory
 from referee.vision.motion import Arm
+from referee.vision.observation import Blind, Busy, Obstacle, Sighting
 from referee.vision.pose import Pose
 from referee.vision.reaches import Reaches
 from referee.vision.stacks import Look, StackReader

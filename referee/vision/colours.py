@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from referee.arrays import Array
+from referee.common.arrays import Array
 from referee.vision import outputs
 from referee.vision.config import CONFIG
 from referee.vision.stacks import Look

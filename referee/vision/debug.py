@@ -8,8 +8,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Picture
-from referee.files import blaming
+from referee.common.arrays import Array, Picture
+from referee.common.files import blaming
 from referee.vision import outputs
 from referee.vision.config import CONFIG
 from referee.vision.inference import chances, finder_maps

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from referee.arrays import Array
-from referee.observation import MOST_RISE, Comparison, Evidence, Sighting
+from referee.common.arrays import Array
 from referee.rules.position import SQUARES
 from referee.vision import colours, outputs
 from referee.vision.config import CONFIG
 from referee.vision.inference import chances
+from referee.vision.observation import MOST_RISE, Comparison, Evidence, Sighting
 from referee.vision.portraits import KNOWN
 from referee.vision.stacks import Look, SquareReading
 from referee.vision.tile_set import TileSet

@@ -9,7 +9,7 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Picture
+from referee.common.arrays import Array, Picture
 from referee.vision import outputs
 from referee.vision.config import CONFIG
 from referee.vision.inference import chances, finder_maps

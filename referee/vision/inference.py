@@ -10,7 +10,7 @@ from importlib.resources import files
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Picture
+from referee.common.arrays import Array, Picture
 
 _FOLDER = files(__package__) / "networks"
 _FINDER_STEP_PX = 32  # its pictures' sides must be multiples of this

@@ -8,7 +8,7 @@ from itertools import chain
 
 import numpy as np
 
-from referee.arrays import Picture
+from referee.common.arrays import Picture
 from referee.rules.position import UNKNOWN
 from referee.vision import outputs
 from referee.vision.colours import top_odds

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Picture
+from referee.common.arrays import Array, Picture
 from referee.vision.config import CONFIG
 from referee.vision.portraits import DARK_OFFSET
 from referee.vision.view import View, shrunk

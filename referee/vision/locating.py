@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from referee.arrays import Array, Picture
+from referee.common.arrays import Array, Picture
 from referee.rules.position import UNSEEN, turned
 from referee.vision import light
 from referee.vision.config import CONFIG

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from referee.arrays import Array
-from referee.errors import InputError
+from referee.common.arrays import Array
+from referee.common.errors import InputError
 from referee.rules.position import SQUARES
 from referee.vision.pose import GRID, Pose, carry
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from referee.arrays import Picture
+from referee.common.arrays import Picture
 from referee.rules.position import EMPTY, UNKNOWN, Position, differences
 from referee.vision import colours, light
 from referee.vision.backdrop import Backdrop

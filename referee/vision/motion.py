@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Picture
+from referee.common.arrays import Array, Picture
 from referee.rules.position import SQUARES, Square
 from referee.vision.config import CONFIG
 from referee.vision.light import LOG_STEPS, logs

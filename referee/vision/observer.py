@@ -8,15 +8,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from referee.arrays import Array, Picture
-from referee.observation import Advice, Blind, Busy, Observation, Obstacle, Sighting, View
+from referee.common.arrays import Array, Picture
 from referee.rules.position import SQUARES, Position, turned
 from referee.vision import aim
 from referee.vision.camera import Camera
-from referee.vision.config import CONFIG
 from referee.vision.debug import Debug
 from referee.vision.marks import as_seen_from_near, nearest_turn, renamed, rightness
 from referee.vision.memory import Appearance
+from referee.vision.observation import Advice, Blind, Busy, Observation, Obstacle, Sighting, View
 from referee.vision.placing import tapped_mat
 from referee.vision.scene import Scene
 from referee.vision.view import size_of

@@ -1,6 +1,6 @@
 """Where each answer stands in the two networks' outputs. Training and reading share this."""
 
-from referee import observation
+from referee.vision import observation
 
 # The stack reader gives a row for each portrait.
 

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from referee.arrays import Picture
-from referee.observation import Evidence
+from referee.common.arrays import Picture
 from referee.rules.position import TILES_EACH, UNSEEN, Position, tile_count
 from referee.vision import outputs
 from referee.vision.config import CONFIG
 from referee.vision.evidence import sighting
 from referee.vision.inference import sure_bar
 from referee.vision.learning import Learner, samples
+from referee.vision.observation import Evidence
 from referee.vision.portraits import KNOWN
 from referee.vision.pose import Pose
 from referee.vision.stacks import Look, Settled, StackReader

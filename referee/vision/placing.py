@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from referee.arrays import Picture
-from referee.errors import InputError
+from referee.common.arrays import Picture
+from referee.common.errors import InputError
 from referee.vision.config import CONFIG
 from referee.vision.finding import find_near
 from referee.vision.light import LOG_STEPS, logs

@@ -14,7 +14,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from referee.arrays import Array
+from referee.common.arrays import Array
 
 GRID = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)], float)
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection
 from dataclasses import replace
 
-from referee.observation import Reach
 from referee.rules.position import Square
 from referee.vision.config import CONFIG
 from referee.vision.motion import Arm
+from referee.vision.observation import Reach
 
 _KEPT = 8
 _ARM_WEIGHT = 0.7

@@ -7,7 +7,7 @@ import math
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Picture
+from referee.common.arrays import Array, Picture
 from referee.vision import light
 from referee.vision.config import CONFIG
 from referee.vision.pose import Pose, carry

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from referee.observation import Sighting, View
 from referee.vision.config import CONFIG
+from referee.vision.observation import Sighting, View
 
 
 class Scene:

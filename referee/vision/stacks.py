@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from referee.arrays import Array, Picture
+from referee.common.arrays import Array, Picture
 from referee.vision import glare, light, outputs
 from referee.vision.config import CONFIG
 from referee.vision.inference import chances, reader_answers

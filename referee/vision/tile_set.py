@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from referee.arrays import Array
-from referee.observation import Colour
+from referee.common.arrays import Array
 from referee.vision import portraits
 from referee.vision.config import CONFIG
 from referee.vision.inference import chances
+from referee.vision.observation import Colour
 from referee.vision.portraits import DARK_OFFSET, Thickness
 
 _SEEN_WELL = 0.15  # the doubt in a colour

@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from referee.arrays import Array, Picture
+from referee.common.arrays import Array, Picture
 from referee.vision.config import CONFIG
 from referee.vision.finding import Grid, find_near
 from referee.vision.light import crispness

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Picture
+from referee.common.arrays import Array, Picture
 from referee.vision.config import CONFIG
 from referee.vision.portraits import SHARPEST_PX
 from referee.vision.pose import GRID, Pose

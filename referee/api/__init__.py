@@ -1,0 +1,1 @@
+"""The public names. See docs/programmers."""

@@ -1,0 +1,38 @@
+"""Refereeing a source from a program."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from contextlib import ExitStack
+from os import PathLike
+from pathlib import Path
+
+from referee.host.host import Options, Session
+from referee.rules.rules import Rules
+from referee.rules.seats import Seat
+from referee.sources.opening import Wish, open_source
+from referee.storage.calibration import Calibration
+from referee.views.event import Event
+
+
+def watch(
+    source: Wish = 0,
+    *,
+    seat: Seat | None = None,
+    side_view: Wish | None = None,
+    side_seat: Seat | None = None,
+    calibration: Calibration | None = None,
+    rules: Rules | None = None,
+    debug: str | PathLike[str] | None = None,
+) -> Generator[Event, None, None]:
+    """Yields each call as it is made, until a recording ends or the generator is closed."""
+    options = Options(
+        rules or Rules(), seat=seat, side_seat=side_seat, calibration=calibration, debug=Path(debug) if debug else None
+    )
+    session = Session(options, two_cameras=side_view is not None)
+    with ExitStack() as opened:
+        main = opened.enter_context(open_source(source))
+        side = None if side_view is None else opened.enter_context(open_source(side_view))
+        for _, events in session.steps(main, side):
+            yield from events
+        yield from session.last_words(main)

@@ -1,0 +1,103 @@
+"""Reading and writing users' files, with errors that name the file and the cause."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from referee.common.errors import InputError
+
+_T = TypeVar("_T")
+
+
+@contextmanager
+def blaming(verb: str, path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"I can't {verb} {path}: {(error.strerror or str(error)).lower()}.") from None
+
+
+def read_bytes(path: Path, most_megabytes: int) -> bytes:
+    limit = most_megabytes * 1_000_000
+    with blaming("read", path), path.open("rb") as file:
+        size = os.fstat(file.fileno()).st_size or limit  # a pipe has none, and `read` reserves all that it is asked for
+        if size > limit or len(data := file.read(size + 1)) > limit:
+            raise InputError(f"{path} is larger than the limit of {most_megabytes} MB.")
+    return data
+
+
+def read_json(path: Path, most_megabytes: int) -> Any:
+    try:
+        return json.loads(read_bytes(path, most_megabytes))
+    except json.JSONDecodeError as error:
+        if not error.doc.strip():
+            raise InputError(f"{path} is empty.") from None
+        raise InputError(
+            f"{path} is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}."
+        ) from None
+    except (ValueError, RecursionError):
+        raise InputError(f"{path} is not a JSON text file; save it as UTF-8.") from None
+
+
+def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
+    """Leaves either the old file or the new one, whatever happens on the way."""
+    draft = path.parent / f".{path.name}.part"
+    with blaming("write", path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.touch(mode)
+            with draft.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def check_version(document: Any, kind: str, newest: int, path: Path) -> None:
+    """Every stored format starts by naming itself and its version."""
+    if not isinstance(document, dict) or document.get("format") != f"walkabout-{kind}":
+        raise InputError(f"{path} is not a Walkabout {kind} file.")
+    version = document.get("version")
+    if isinstance(version, int) and version > newest:
+        raise InputError(f"{path} has format version {version}, and I read up to {newest}; update the referee.")
+    if version not in range(1, newest + 1):
+        raise InputError(f"{path} is damaged: its version must be a whole number from 1, not {json.dumps(version)}.")
+
+
+def checked(value: Any, shape: type[_T], name: str, hook: Callable[[type, Any], Any] | None = None) -> _T:
+    """The value as its declared type. `name` says what it is, to start the sentence of an error."""
+    try:
+        return msgspec.convert(value, shape, dec_hook=hook)
+    except (msgspec.ValidationError, InputError, UnicodeError) as error:
+        raise InputError(f"{name} is damaged: {str(error).rstrip('.')}.") from None
+
+
+def set_aside(path: Path) -> Path:
+    """Moves a damaged file out of the way, and never over an earlier one."""
+    names = (path.with_name(f"{path.name}.damaged{n or ''}") for n in count())
+    aside = next(name for name in names if not os.path.lexists(name))
+    with blaming("move", path):
+        return path.rename(aside)
+
+
+def new_folder(parent: Path, when: datetime) -> Path:
+    """Named for a time, and never one that another referee has just made."""
+    stamp, number = f"{when:%Y-%m-%d_%H-%M-%S}", 0
+    with blaming("write", parent):
+        parent.mkdir(parents=True, exist_ok=True)
+        while True:
+            with suppress(FileExistsError):
+                (folder := parent / (f"{stamp}_{number}" if number else stamp)).mkdir()
+                return folder
+            number += 1

@@ -1,0 +1,18 @@
+"""Looking ahead by the rules alone: hints, the opponent's moves and reviews. See docs/search.md."""
+
+from referee.engine.levels import LEVELS, Level, opponent_move
+from referee.engine.mistakes import MoveReview, Review, TurningPoint, review, turning_point
+from referee.engine.search import Answer, hint
+
+__all__ = [
+    "LEVELS",
+    "Answer",
+    "Level",
+    "MoveReview",
+    "Review",
+    "TurningPoint",
+    "hint",
+    "opponent_move",
+    "review",
+    "turning_point",
+]

@@ -1,0 +1,1 @@
+"""A game as it has been called: the calls, and the state that they lead to."""

@@ -1,0 +1,153 @@
+"""One immutable snapshot of a table. The page, the terminal, the record and the API all read this.
+
+Squares are in the judge's frame, named as if A sat nearest the camera when the mat was first found.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+from referee.game import calls as ev
+from referee.game.game import SETTINGS, Game, settings_calls, setup_after
+from referee.game.phases import (
+    Astray,
+    FoulStanding,
+    InPlay,
+    Looking,
+    Phase,
+    Prompting,
+    Rebuilding,
+    Repairing,
+    phase_after,
+)
+from referee.game.setup import Name, Setup
+from referee.rules.position import Player, Position, turned
+from referee.rules.repair import Step
+from referee.rules.seats import Seat, moved_round
+from referee.vision.observation import Blind
+
+_MOMENTOUS = (ev.MovePlayed, ev.FoulCalled, ev.TakenBack, ev.Resynced, ev.Amended, ev.NewGame)
+
+
+@dataclass(frozen=True)
+class Sight:
+    """How the view is at this instant."""
+
+    followed: bool = False  # the mat has been made out at least once
+    hand: bool = False
+    blind: Blind | None = None
+    unclear: ev.Unclear | None = None  # said, and still true
+    in_order: bool = False  # the mat surely shows the game's position
+    camera_turns: int = 0
+    mat_turns: int = 0  # from vision's names for the squares to the judge's
+
+
+@dataclass(frozen=True)
+class GameState:
+    setup: Setup = field(default_factory=Setup)  # once a game has a result, changes reach only this and not the game's
+    game: Game = field(default_factory=lambda: Game.under(Setup()))
+    phase: Phase = field(default_factory=Looking)
+    sight: Sight = field(default_factory=Sight)
+    names: tuple[Name, Name] = (Name(), Name())  # as given, to be remembered for another evening
+    previous: Game | None = None  # the game that was closed last
+    game_number: int = 0
+    moment: int = 0  # goes up with each move, foul, take-back, resync and new game
+
+    @classmethod
+    def under(cls, setup: Setup) -> GameState:
+        return cls(setup, Game.under(setup))
+
+    @classmethod
+    def replayed(cls, log: Iterable[ev.Call]) -> GameState:
+        """The state at the end of a game's log. If that closes the game, it is in `previous`."""
+        state = cls(game=Game())
+        for call in log:
+            state = state.logged(call)
+        return state
+
+    @property
+    def position(self) -> Position:
+        """The last legal position."""
+        return self.game.now.position
+
+    @property
+    def on_mat(self) -> Position:
+        return self.phase.seen.position if isinstance(self.phase, Astray) else self.position
+
+    @property
+    def goal(self) -> Position:
+        """Where the steps lead: the last legal position, or on to the referee's own move."""
+        return self.game.asked.position if self.game.asked and isinstance(self.phase, Rebuilding) else self.position
+
+    @property
+    def repair(self) -> tuple[Step, ...]:
+        """The steps that are left to do."""
+        return self.phase.steps if isinstance(self.phase, Repairing) else ()
+
+    @property
+    def viewer(self) -> Player | None:
+        """Whose point of view the words take: the player at fault, or else the player to move."""
+        phase = self.phase
+        at_fault = phase.foul.player if isinstance(phase, FoulStanding) else None
+        return at_fault or (phase.prompt.player if isinstance(phase, Prompting) else None) or self.game.now.to_move
+
+    @property
+    def can_allow(self) -> bool:
+        phase = self.phase
+        if isinstance(phase, Rebuilding):
+            return self.game.asked is not None
+        return isinstance(phase, FoulStanding) or (isinstance(phase, Prompting) and phase.prompt.reason != "untidy")
+
+    @property
+    def can_undo(self) -> bool:
+        return len(self.game.turns) > 1
+
+    @property
+    def seat(self) -> Seat:
+        """The edge of rank 1, as the picture shows it now."""
+        return moved_round(self.setup.seat, -self.sight.camera_turns)
+
+    def to_seats(self, position: Position) -> Position:
+        """From the judge's frame to the players' notation."""
+        return turned(position, self.setup.quarters)
+
+    def from_seats(self, position: Position) -> Position:
+        return turned(position, -self.setup.quarters)
+
+    def after(self, call: ev.Call) -> GameState:
+        """With a call that has just been made."""
+        state, game = self, self.game
+        if isinstance(call, SETTINGS) and game.result:
+            return replace(self, setup=setup_after(self.setup, call))
+        if isinstance(call, ev.MovePlayed | ev.Resynced | ev.Amended) and game.setup != self.setup:
+            # Play goes on, so they apply to this game after all.
+            for each in settings_calls(self.setup, call.t, had_opponent=bool(game.setup.opponent)):
+                state = state.logged(each)
+        if isinstance(call, ev.Unclear) and (game.result or len(game.turns) == 1):
+            return self  # between games, it belongs to neither
+        return state.logged(call)
+
+    def logged(self, call: ev.Call) -> GameState:
+        game, setup = self.game.after(call), setup_after(self.setup, call)
+        state = replace(
+            self,
+            setup=setup,
+            game=game,
+            phase=phase_after(self.phase, call, game),
+            moment=self.moment + isinstance(call, _MOMENTOUS),
+        )
+        if not game.closed:
+            return state
+        state = replace(state, game=Game.under(setup), previous=game, game_number=self.game_number + 1)
+        # Each log must replay by itself, so the new one says how the table was left.
+        opening = _opening(state.phase, call.t)
+        return replace(state, game=replace(state.game, log=(*state.game.log, *opening)))
+
+
+def _opening(phase: Phase, t: float) -> tuple[ev.Call, ...]:
+    if isinstance(phase, Astray):
+        return ev.Begun(t=t), ev.ClearingBegan(phase.seen.position, t=t)
+    if isinstance(phase, InPlay):
+        return (ev.Begun(t=t),)
+    return () if isinstance(phase, Looking) else (ev.PauseChanged(True, t=t),)

@@ -1,0 +1,59 @@
+"""Which colour each player has, and which name goes with it."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+from referee.game import calls as ev
+from referee.game.phases import Looking
+from referee.game.setup import Colours, Name
+from referee.game.state import GameState
+from referee.judge.config import CONFIG
+from referee.judge.draft import Draft
+from referee.rules.position import Player, Position
+from referee.vision.observation import Colour
+
+_BLACK_LEVEL = 20  # of 255; below it, ratios are noise
+
+
+def learned_colours(before: GameState, position: Position, seen: Colours) -> Colours:
+    """A colour keeps the shade, and so the name, that it was first called by, until other tiles start a game."""
+    pairs = list(zip(Player, before.setup.colours, seen, strict=True))
+    fresh = [player for player in Player if not before.position.on_mat(player)]
+    other_tiles = any(
+        old and new and player in fresh and position.on_mat(player) and _distance(old, new) > CONFIG.other_colour
+        for player, old, new in pairs
+    )
+    looking = isinstance(before.phase, Looking)  # a calibration gives both before either is played
+    a, b = (
+        old if old and not (other_tiles and player in fresh) else new if position.on_mat(player) or looking else None
+        for player, old, new in pairs
+    )
+    return a, b
+
+
+def name_players(draft: Draft, colours: Colours) -> None:
+    """Gives each of these colours the name that is tied to it."""
+    names, setup = _matched(draft.state.names, colours), draft.state.setup
+    if names != draft.state.names:
+        draft.state = replace(draft.state, names=names)
+    if (texts := (names[0].text, names[1].text), colours) != (setup.names, setup.colours):
+        draft.call(ev.PlayersChanged(texts, colours))
+
+
+def _matched(names: tuple[Name, Name], colours: Colours) -> tuple[Name, Name]:
+    """The names in the order of A and B. Which colour is A depends on who starts, so they follow their colours."""
+
+    def misfit(order: tuple[Name, Name]) -> float:
+        pairs = zip(order, colours, strict=True)
+        return sum(_distance(name.colour, colour) for name, colour in pairs if name.colour and colour)
+
+    tied = all(name.colour for name in names) or all(colours)
+    one, other = min(names, (names[1], names[0]), key=misfit) if tied else names
+    return Name(one.text, one.colour or colours[0]), Name(other.text, other.colour or colours[1])
+
+
+def _distance(one: Colour, other: Colour) -> float:
+    """By ratios, so that dark colours in dim light are as far apart as they look."""
+    return math.dist(*([math.log(part + _BLACK_LEVEL) for part in colour] for colour in (one, other)))

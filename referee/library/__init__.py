@@ -1,1 +1,0 @@
-"""Saved games: listing them, stepping through one, and writing one as a page."""

@@ -1,0 +1,77 @@
+"""A camera feed is private: what every request must pass before it reaches the referee."""
+
+from __future__ import annotations
+
+import html
+import secrets
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from referee.server.pairing import Pairing
+
+MOST_BYTES = {"/frame": 4_000_000, "/recording": 2_000_000_000}
+_MOST_BYTES_OTHERWISE = 20_000
+_HEADERS = {
+    "content-security-policy": "default-src 'self'; img-src 'self' blob:; frame-ancestors 'none'",
+    "cross-origin-resource-policy": "same-origin",
+    "referrer-policy": "same-origin",
+    "x-content-type-options": "nosniff",
+    "cache-control": "no-store",
+}
+# It can load no style sheet, as the request for that would be refused too.
+_REFUSED = """<!doctype html><html lang="en"><meta charset="utf-8"><meta name="color-scheme" content="light dark">
+<meta name="viewport" content="width=device-width, initial-scale=1"><title>Walkabout referee</title>
+<h1>Walkabout referee</h1><p>{}</p>"""
+
+
+def refusal(asked: Headers, status: int, sentence: str) -> Response:
+    """A page for a person, or JSON for the page's script."""
+    if "text/html" in asked.get("accept", ""):
+        return HTMLResponse(_REFUSED.format(html.escape(sentence)), status)
+    return JSONResponse({"error": sentence}, status)
+
+
+class Guard:
+    """The token, if there is one, is the first part of every path, so the page's own links carry it."""
+
+    def __init__(self, app: ASGIApp, hosts: set[str], pairing: Pairing | None) -> None:
+        self._app, self._hosts, self._pairing = app, hosts, pairing
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        root = f"/{self._pairing.token}" if self._pairing else ""
+        if objection := self._objection(scope, root):
+            response = refusal(Headers(scope=scope), *objection)
+            response.headers["connection"] = "close"
+            await response(scope, receive, send_guarded)
+        else:
+            await self._app({**scope, "root_path": root}, receive, send_guarded)
+
+    def _objection(self, scope: Scope, root: str) -> tuple[int, str] | None:
+        headers, path = Headers(scope=scope), scope["path"]
+        host = headers.get("host", "").lower()
+        if host not in self._hosts:
+            return 403, "That is not this referee's address."
+        own = f"{scope['scheme']}://{host}"
+        from_elsewhere = (
+            headers.get("sec-fetch-site") in ("cross-site", "same-site") and headers.get("sec-fetch-dest") != "document"
+        )
+        if headers.get("origin", own) != own or from_elsewhere:
+            return 403, "Only the referee's own page may ask that."
+        if not secrets.compare_digest(path[: len(root)].encode(), root.encode()):
+            return (
+                403,
+                "This link isn't paired with the referee. Scan its QR code, or open the address that it printed.",
+            )
+        if "transfer-encoding" in headers:
+            return 411, "An upload must say how long it is."
+        most = MOST_BYTES.get(path[len(root) :], _MOST_BYTES_OTHERWISE)
+        if int(headers.get("content-length", 0)) > most:
+            return 413, f"That is larger than the limit of {most / 1e6:g} MB."
+        return None

@@ -1,0 +1,128 @@
+"""The one thread that referees for the page. The server's threads only ask it for things, and read its feed."""
+
+from __future__ import annotations
+
+import queue
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from referee.common.errors import RefereeError
+from referee.host.host import Options, Session
+from referee.server import views
+from referee.server.feed import StateFeed
+from referee.server.page_session import Announce
+from referee.server.pairing import Pairing
+from referee.server.phone_camera import PhoneCamera
+from referee.server.sessions import Sessions
+from referee.sources.source import Source
+from referee.storage.settings import Settings
+from referee.storage.video import VideoFile
+from referee.views.event import Event
+
+_CALLS_KEPT = 20
+_PUBLISH_S = 0.1  # between states, unless there is a call
+_AFTER_FAULT_S = 0.1
+
+_T = TypeVar("_T")
+
+
+class FrameLoop:
+    def __init__(
+        self,
+        options: Options,
+        settings: Settings,
+        announce: Announce,
+        *,
+        side: Source | None = None,
+        video: VideoFile | None = None,
+        pairing: Pairing | None = None,
+    ) -> None:
+        self.sessions = Sessions(options, settings, self._show, announce, side, video)
+        self.feed, self.pairing = StateFeed(), pairing
+        self._requests: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = queue.SimpleQueue()
+        self._calls: deque[dict[str, Any]] = deque(maxlen=_CALLS_KEPT)
+        self._call_count, self._publish_at, self._running = 0, 0.0, True
+
+    def run(self) -> None:
+        """Referees until `stop`. A fault in one part is logged and told, and the others go on."""
+        self._guarded(self._choose_first_source)
+        while self._running:
+            for part in (self._answer, self._step, self._publish_if_due):
+                self._guarded(part)
+
+    def stop(self) -> None:
+        self._running = False
+
+    def close(self) -> None:
+        self.sessions.close()
+
+    def ask(self, request: Callable[[], _T]) -> Future[_T]:
+        """Has the loop's own thread do something, between two frames."""
+        answer: Future[_T] = Future()
+        self._requests.put((request, answer))
+        return answer
+
+    @property
+    def _idle(self) -> bool:
+        shown = self.sessions.shown
+        return not (shown.playing and shown.source) or shown.source.paused
+
+    def _guarded(self, part: Callable[[], None]) -> None:
+        try:
+            part()
+        except BrokenPipeError:
+            raise
+        except Exception as error:
+            self.sessions.shown.session.survive(error)
+            time.sleep(_AFTER_FAULT_S)
+
+    def _choose_first_source(self) -> None:
+        if self.sessions.shown.source:
+            return
+        if self.pairing:
+            self.sessions.watch(PhoneCamera())
+        else:
+            self.sessions.watch_first_camera()
+
+    def _answer(self) -> None:
+        with suppress(queue.Empty):
+            request, answer = self._requests.get(block=self._idle, timeout=_PUBLISH_S)
+            if answer.set_running_or_notify_cancel():
+                self._publish_at = 0.0
+                try:
+                    answer.set_result(request())
+                except RefereeError as error:
+                    answer.set_exception(error)
+                except Exception:
+                    answer.set_exception(RefereeError("I hit a fault of my own, and couldn't do that."))
+                    raise
+                self._publish()
+
+    def _step(self) -> None:
+        shown = self.sessions.shown
+        shown.say(shown.session.unsaid())
+        if not self._idle:
+            shown.step()
+
+    def _show(self, events: list[Event], _: Session) -> None:
+        self._guarded(lambda: self._tell_page(events))
+
+    def _tell_page(self, events: list[Event]) -> None:
+        for event in events:
+            self._call_count += 1
+            self._calls.append(views.call(event) | {"id": self._call_count})
+        self._publish()
+        if any(event.event == "players" for event in events):
+            self.sessions.remember_colours()
+
+    def _publish_if_due(self) -> None:
+        if time.monotonic() >= self._publish_at:
+            self._publish()
+
+    def _publish(self) -> None:
+        self._publish_at = time.monotonic() + _PUBLISH_S
+        self.feed.publish(views.page(self.sessions, self.pairing) | {"calls": list(self._calls)})

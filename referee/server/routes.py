@@ -1,0 +1,161 @@
+"""What the page can ask for. These routes are private to it."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import msgspec
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.routing import Route
+
+from referee.common.errors import InputError, RefereeError
+from referee.server import library_routes, uploads
+from referee.server.guard import refusal
+from referee.server.loop import FrameLoop
+from referee.server.orders import ORDERS
+from referee.server.pairing import Pairing
+from referee.server.phone import qr_in_svg
+from referee.server.phone_camera import PhoneCamera
+from referee.server.requests import ask, body_of, download, jpeg_or_nothing, loop_of
+from referee.sources.addresses import without_password
+from referee.sources.opening import open_stream
+from referee.sources.photos import decode
+
+_PAGE = Path(__file__).parents[1] / "page"
+# Windows' registry may call a script plain text, which browsers refuse to run.
+_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_PHONE_MEGAPIXELS = 9
+_STREAMS_KEPT = 4
+_LONGEST_FILE_NAME = 200
+
+
+class _Stream(msgspec.Struct):
+    address: str
+
+
+def _pairing(request: Request) -> Pairing:
+    if (pairing := loop_of(request).pairing) is None:
+        raise InputError("To use a phone, start the referee with `referee --phone`.")
+    return pairing
+
+
+def _page(request: Request) -> Response:
+    name = request.path_params.get("name", "index.html")
+    if (path := next((path for path in _PAGE.iterdir() if path.name == name and path.suffix in _TYPES), None)) is None:
+        raise HTTPException(404)
+    return FileResponse(path, media_type=_TYPES[path.suffix])
+
+
+async def _state(request: Request) -> Response:
+    """The state, once it is later than the version that the page has."""
+    feed, known = loop_of(request).feed, request.query_params.get("after", "")
+    await feed.wait(known, f"{request.url.scheme} {request.client and request.client.host}")
+    version, state = feed.latest
+    if feed.closed or feed.stuck:
+        return Response(status_code=410 if feed.closed else 503)
+    if version == known or not version:
+        return Response(status_code=204)
+    return Response(state, media_type="application/json", headers={"state-version": version})
+
+
+async def _picture(request: Request) -> Response:
+    shown, name = loop_of(request).sessions.shown, request.path_params["name"]
+    latest = shown.shots.latest
+    return jpeg_or_nothing(latest.jpeg if latest and name == "live" else shown.foul_pictures.get(name))
+
+
+async def _order(request: Request) -> Response:
+    if (name := request.path_params["order"]) not in ORDERS:
+        raise HTTPException(404)
+    if name == "phone":
+        _pairing(request)
+    order = await body_of(request, ORDERS[name])
+    return JSONResponse(await ask(request, lambda: order.carry_out(loop_of(request).sessions)) or {})
+
+
+async def _stream(request: Request) -> Response:
+    """It is opened here, as that can take seconds in which the mat would go unwatched."""
+    sessions, address = loop_of(request).sessions, (await body_of(request, _Stream)).address
+    source = await run_in_threadpool(open_stream, address)
+
+    def watch() -> None:
+        sessions.watch(source)
+        latest_first = dict.fromkeys([without_password(address), *sessions.settings.streams])
+        sessions.remember(streams=tuple(latest_first)[:_STREAMS_KEPT])
+
+    await ask(request, watch)
+    return JSONResponse({})
+
+
+async def _recording(request: Request) -> Response:
+    name = request.query_params.get("name", "the recording")[:_LONGEST_FILE_NAME]
+    recording = await uploads.receive(request.stream(), name)
+    await ask(request, lambda: loop_of(request).sessions.play(recording))
+    return JSONResponse({})
+
+
+async def _frame(request: Request) -> Response:
+    picture = await run_in_threadpool(decode, await request.body(), "The phone's picture", _PHONE_MEGAPIXELS)
+    phone = loop_of(request).sessions.phone
+    return Response(status_code=204 if phone and phone.offer(request.query_params.get("sender", "?"), picture) else 409)
+
+
+def _qr(request: Request) -> Response:
+    return Response(qr_in_svg(_pairing(request).url), media_type="image/svg+xml")
+
+
+async def _unpair(request: Request) -> Response:
+    pairing, sessions = _pairing(request), loop_of(request).sessions
+    if request.url.scheme != "http":
+        raise InputError("Do that on the computer.")
+
+    def revoke() -> None:
+        pairing.revoke()
+        if sessions.phone:
+            sessions.watch(PhoneCamera())
+
+    await ask(request, revoke)
+    return JSONResponse({"page": f"/{pairing.token}/"})
+
+
+def _mat(request: Request) -> Response:
+    from referee.views.printed_mat import mat_pdf  # noqa: PLC0415 - the PDF library is slow to load
+
+    try:
+        tile_mm = float(request.query_params.get("tile_mm", "25"))
+    except ValueError:
+        raise InputError("Give the tiles' width as a number of millimetres.") from None
+    data, paper = mat_pdf(tile_mm)
+    return download(data, "application/pdf", f"walkabout-mat-{tile_mm:g}mm-{paper}.pdf")
+
+
+def _complain(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return refusal(request.headers, error.status_code, "There is no such page. Use the address that I printed.")
+    return refusal(request.headers, 400, str(error))
+
+
+def application(loop: FrameLoop) -> Starlette:
+    routes = [
+        Route("/", _page),
+        Route("/phone", _page),
+        Route("/state", _state),
+        Route("/pictures/{name}", _picture),
+        Route("/qr", _qr),
+        *library_routes.ROUTES,
+        Route("/mat", _mat),
+        Route("/do/stream", _stream, methods=["POST"]),
+        Route("/do/unpair", _unpair, methods=["POST"]),
+        Route("/do/{order}", _order, methods=["POST"]),
+        Route("/frame", _frame, methods=["POST"]),
+        Route("/recording", _recording, methods=["POST"]),
+        Route("/{name}", _page),
+    ]
+    handled = (RefereeError, ClientDisconnect, HTTPException)
+    app = Starlette(routes=routes, exception_handlers=dict.fromkeys(handled, _complain))
+    app.state.loop = loop
+    return app

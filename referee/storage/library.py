@@ -1,0 +1,161 @@
+"""The games in a folder. Each is known by an id, its name there, which may come from a web page and isn't trusted."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from referee.common.errors import InputError
+from referee.common.files import blaming, read_bytes
+from referee.storage.record import FILE, MOST_MEGABYTES, Record, Summary, load_summary
+from referee.storage.store import lock
+
+_BREAK_S = 3 * 3600  # without a saved move, that ends an evening
+_OWN_FILE = re.compile(
+    r"\.?(game(-\d+)?\.json|set\.json(\.damaged\d*)?|\d+\.jpg)(\.part)?|\.lock|\.DS_Store|Thumbs\.db"
+)
+_LOCK = ".lock"
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A game, or with no `summary` something that can't be read as one."""
+
+    id: str
+    path: Path
+    summary: Summary | None
+    unreadable: str = ""  # why
+
+    def to_json(self) -> dict[str, Any]:
+        where, summary = {"id": self.id, "path": str(self.path)}, self.summary
+        if not summary:
+            return (
+                where
+                | dict.fromkeys(("started", "players", "winner", "moves", "fouls"))
+                | {"unreadable": self.unreadable}
+            )
+        return where | {
+            "started": summary.started.isoformat(),
+            "players": {player.value: name for player, name in summary.players.items()},
+            "winner": summary.result and summary.result.winner and summary.result.winner.value,
+            "moves": summary.moves,
+            "fouls": summary.fouls,
+            "finished": summary.finished,
+            "result": self.result,
+        }
+
+    @property
+    def result(self) -> str:
+        if not self.summary:
+            return "Unreadable"
+        if result := self.summary.result:
+            return f"{self.summary.players[result.winner]} won" if result.winner else "Drawn"
+        return "Cleared away" if self.summary.finished else "Unfinished"
+
+
+def find_game(given: Path, games: Path) -> Path:
+    """A game's folder or record, or its id in that library."""
+    is_id = len(given.parts) == 1 and not os.path.lexists(given)
+    return Library(games).path(given.name) if is_id else given
+
+
+def pictures_folder(game: Path) -> Path:
+    """`game` is a folder, or a record."""
+    return game if game.is_dir() else game.parent
+
+
+class Library:
+    """It keeps nothing in memory, so any thread may use it."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def games(self) -> list[Listed]:
+        """Newest first, and then whatever is unreadable."""
+        found = [self._listed(name) for name in sorted(self._names(), key=lambda name: (len(name), name), reverse=True)]
+        return sorted(found, key=lambda game: -game.summary.started.timestamp() if game.summary else float("inf"))
+
+    def path(self, id: str) -> Path:
+        """The game's folder, or its file if a record was just copied here. Never anything outside the library."""
+        if id not in self._names():
+            raise InputError(f"There is no game called {id!r} in {self.folder}.")
+        self._record_file(id)
+        return self.folder / id
+
+    def load(self, id: str) -> Record:
+        return Record.load(self.path(id))
+
+    def download(self, id: str) -> tuple[str, bytes]:
+        """A file name, and the record as it is stored."""
+        path = self.path(id)
+        return f"walkabout-{id}.json" if path.is_dir() else id, read_bytes(self._record_file(id), MOST_MEGABYTES)
+
+    def delete(self, id: str) -> None:
+        """A damaged game too, but not one that is being played, nor anything that the referee didn't write."""
+        path = self.path(id)
+        with blaming("delete", path):
+            if not path.is_dir():
+                load_summary(path)
+                path.unlink()
+                return
+            if foreign := sorted(name for name in os.listdir(path) if not _OWN_FILE.fullmatch(name)):
+                raise InputError(f"{path} also holds {foreign[0]}, which I didn't write, so I've left it all as it is.")
+            held = lock(path)
+            try:
+                # The record goes last, so that a failure leaves a game that is still listed.
+                for name in sorted(set(os.listdir(path)) - {_LOCK}, key=lambda name: name == FILE):
+                    (path / name).unlink()
+            finally:
+                held.release()
+            (path / _LOCK).unlink(missing_ok=True)
+            path.rmdir()
+
+    def this_evening(self, but: Path | None = None) -> list[Record]:
+        """The latest games, back to the last long break, and oldest first. `but` is one to leave out."""
+        records, since = [], time.time()
+        left_out = but.resolve() if but else None
+        for saved, name in sorted(self._times(), reverse=True):
+            if since - saved > _BREAK_S:
+                break
+            if left_out in (folder := (self.folder / name).resolve(), folder / FILE):
+                continue
+            with suppress(InputError):
+                record = Record.load(folder)
+                if since - record.started.timestamp() < 2 * _BREAK_S:  # or it has only been copied lately
+                    records.append(record)
+                    since = min(since, saved)
+        return records[::-1]
+
+    def _times(self) -> Iterator[tuple[float, str]]:
+        with suppress(InputError):
+            for name in self._names():
+                with suppress(InputError, OSError):
+                    if (self.folder / name).is_dir():
+                        yield self._record_file(name).stat().st_mtime, name
+
+    def _names(self) -> list[str]:
+        with blaming("read", self.folder):
+            names = os.listdir(self.folder) if os.path.lexists(self.folder) else []
+        return [name for name in names if not name.startswith(".")]
+
+    def _listed(self, name: str) -> Listed:
+        try:
+            return Listed(name, self.folder / name, load_summary(self._record_file(name)))
+        except InputError as error:
+            return Listed(name, self.folder / name, None, str(error))
+
+    def _record_file(self, name: str) -> Path:
+        path = self.folder / name
+        with blaming("read", path):
+            file = path / FILE if path.is_dir() else path
+            if path.is_symlink() or file.is_symlink():
+                raise InputError(f"{path} is a link, which I don't follow from the games folder.")
+            if not file.is_file():
+                raise InputError(f"{path} is not a game: it has no {FILE}.")
+        return file

@@ -1,0 +1,238 @@
+"""Saving each game as it is played, in a folder of its own."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from referee.common.arrays import Picture
+from referee.common.errors import InputError
+from referee.common.files import blaming, new_folder, read_bytes, set_aside, write_whole
+from referee.game import calls as ev
+from referee.game.game import Game
+from referee.game.state import GameState
+from referee.rules.position import EMPTY
+from referee.sources.photos import jpeg
+from referee.storage.calibration import Calibration
+from referee.storage.record import FILE, MOST_MEGABYTES, SET_FILE, VERSION, Record
+from referee.storage.settings import home
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+PICTURES_MEGABYTES = 1000
+_PICTURE_SIDE, _PICTURE_QUALITY = 800, 75
+_PICTURED = (
+    ev.MovePlayed,
+    ev.Prompted,
+    ev.FoulCalled,
+    ev.Restored,
+    ev.TakenBack,
+    ev.Resynced,
+    ev.Amended,
+    ev.Won,
+    ev.Drawn,
+)
+
+
+def games_folder() -> Path:
+    return home() / "games"
+
+
+def last_unfinished(games: Path) -> Path | None:
+    """The latest game's folder, if that game was left part-way and no referee has it open."""
+    latest = max(games.glob(f"*/{FILE}"), key=lambda path: _stat(path)[0], default=None)
+    with suppress(InputError):
+        if latest and not (record := Record.load(latest)).summary.finished and record.game.now.position != EMPTY:
+            lock(latest.parent).release()
+            return latest.parent
+    return None
+
+
+def lock(folder: Path) -> BaseFileLock:
+    """The right to write a game. The system takes it back if the referee dies."""
+    import filelock  # noqa: PLC0415 - it loads asyncio, and a recording is seldom saved
+
+    held = filelock.FileLock(folder / ".lock", blocking=False, thread_local=False)
+    with blaming("write", folder):
+        try:
+            held.acquire()
+        except filelock.Timeout:
+            raise InputError(f"Another referee has the game {folder} open; stop that one first.") from None
+    return held
+
+
+def _set_that_was_set_aside(set_file: Path) -> Calibration | None:
+    """The first such file that can be read. Release 580fd14 took sound ones for damaged."""
+    for path in sorted(set_file.parent.glob(f"{set_file.name}.damaged*")):
+        with suppress(InputError):
+            return Calibration.load(path)
+    return None
+
+
+def _is_pictured(call: ev.Call) -> bool:
+    return isinstance(call, _PICTURED) or (isinstance(call, ev.RepairChanged) and call.cause in ("done", "other-move"))
+
+
+def _stat(path: Path) -> tuple[float, int]:
+    """The time and size of a file; none for a dangling link."""
+    try:
+        found = path.stat()
+    except OSError:
+        return 0.0, 0
+    return found.st_mtime, found.st_size
+
+
+def _now() -> datetime:
+    return datetime.now().astimezone().replace(microsecond=0)
+
+
+class _OpenGame:
+    """One game's folder, and whatever has yet to reach it."""
+
+    def __init__(self, record: Record, folder: Path | None = None, held: BaseFileLock | None = None) -> None:
+        self.record, self.folder, self._lock = record, folder, held
+        self.pictures: dict[str, bytes] = {}
+        self.learned: Calibration | None = None
+        self._written = record.game if folder else None
+
+    @property
+    def unsaved(self) -> bool:
+        changed = self.record.game is not self._written or self.pictures or self.learned
+        return bool(changed and (self.record.game.has_moves or self.folder))
+
+    def write(self, games: Path) -> None:
+        """The record goes first, as it matters most and is the smallest."""
+        self.folder = folder = self.folder or new_folder(games, self.record.started)
+        self._lock = self._lock or lock(folder)
+        if self.record.version != VERSION and self._written:
+            write_whole(folder / f"game-{self.record.version}.json", read_bytes(folder / FILE, MOST_MEGABYTES))
+        write_whole(folder / FILE, self.record.to_bytes())
+        self.record, self._written = replace(self.record, version=VERSION), self.record.game
+        if self.learned:
+            self.learned.save(folder / SET_FILE)
+            self.learned = None
+        for name in list(self.pictures):
+            write_whole(folder / name, self.pictures[name])
+            del self.pictures[name]
+
+    def release(self) -> None:
+        if self._lock:
+            self._lock.release()
+
+
+class GameStore:
+    """Files are replaced whole, so a crash or a full disk leaves the last good record. What can't be written waits."""
+
+    def __init__(self, games: Path | None, *, pictures: bool = False) -> None:
+        """With no `games` nothing is written, and `pictures` keeps those of the last two games in memory."""
+        self._games, self._takes_pictures = games, pictures or games is not None
+        self._open = _OpenGame(Record(Game(), _now()))
+        self._closed: list[_OpenGame] = []  # and not yet saved
+        self._last: _OpenGame | None = None
+        self._number = 0
+        self._pictures_bytes = sum(_stat(path)[1] for path in games.glob("*/*.jpg")) if games else 0
+        self._warned = ""
+
+    @property
+    def record(self) -> Record:
+        """The game under way or, until its first move, the one before."""
+        return self._latest.record
+
+    @property
+    def record_folder(self) -> Path | None:
+        """Where that record and its pictures are, once it has been saved."""
+        return self._latest.folder
+
+    @property
+    def unsaved_pictures(self) -> dict[str, bytes]:
+        """Those of that record that are not in its folder, by name."""
+        return dict(self._latest.pictures)
+
+    @property
+    def _latest(self) -> _OpenGame:
+        return self._open if self._open.record.game.has_moves or not self._last else self._last
+
+    @property
+    def folder(self) -> Path | None:
+        """Of the game under way, once it has been saved."""
+        return self._open.folder
+
+    @property
+    def unsaved(self) -> bool:
+        return self._games is not None and any(game.unsaved for game in (*self._closed, self._open))
+
+    def resume(self, path: Path) -> tuple[GameState, Calibration | None, str]:
+        """A saved game, what had been learned of its set, and a warning if that is damaged.
+
+        A record given as a file, such as a download, is left as it is. So is a game that was closed.
+        """
+        record, set_file = Record.load(path), path / SET_FILE if path.is_dir() else path.with_name(SET_FILE)
+        in_place = self._games is not None and path.is_dir() and not record.game.closed
+        if held := lock(path) if in_place else None:
+            record = Record.load(path)  # as its last writer left it
+        state = GameState.replayed(record.game.log[: -1 if record.game.closed else None])
+        self._open = (
+            _OpenGame(replace(record, game=state.game), path, held) if held else _OpenGame(Record(state.game, _now()))
+        )
+        if not os.path.lexists(set_file):
+            return state, _set_that_was_set_aside(set_file), ""
+        try:
+            return state, Calibration.load(set_file), ""
+        except InputError:
+            kept = ""
+            with suppress(InputError):
+                kept = f" It is kept as {set_aside(set_file).name}." if in_place else ""
+            return state, None, f"{set_file} is damaged, so I'll learn the tiles again; the game is whole.{kept}"
+
+    def keep(self, state: GameState, picture: Picture | None, learned: Callable[[], Calibration | None]) -> str:
+        """Takes in what is new in this state, and saves it. Returns a warning, once, if that fails."""
+        if state.game_number != self._number and state.previous:
+            self._add(state.previous, picture, learned)
+            self._last = self._open if state.previous.has_moves else self._last
+            self._closed += [self._open] * (self._games is not None)
+            self._open, self._number = _OpenGame(Record(Game(), _now())), state.game_number
+        self._add(state.game, picture, learned)
+        return self.save()
+
+    def save(self) -> str:
+        full = self._pictures_bytes >= PICTURES_MEGABYTES * 1e6
+        trouble = f"The pictures in {self._games} have reached {PICTURES_MEGABYTES} MB, so I'll save no more." * full
+        for game in (*self._closed, self._open):
+            try:
+                if self._games and game.unsaved:
+                    game.write(self._games)
+                if game is not self._open:
+                    self._closed.remove(game)
+                    game.release()
+            except InputError as error:
+                trouble = f"{error} I'll carry on, and save the game as soon as I can."
+        kind = "unsaved" if self.unsaved else "pictures" * full
+        said, self._warned = self._warned, kind
+        return trouble if kind != said else ""
+
+    def close(self) -> None:
+        self.save()
+        for game in (*self._closed, self._open):
+            game.release()
+
+    def _add(self, game: Game, picture: Picture | None, learned: Callable[[], Calibration | None]) -> None:
+        record = self._open.record
+        fresh = [n for n in range(len(record.game.log), len(game.log)) if _is_pictured(game.log[n])]
+        if game.has_moves and not record.game.has_moves and not self._open.folder:
+            record = replace(record, started=_now())
+        if fresh and picture is not None and self._takes_pictures:
+            self._open.learned = (self._games and learned()) or self._open.learned
+            if self._pictures_bytes < PICTURES_MEGABYTES * 1e6:
+                taken = set(record.pictures.values())
+                name = next(name for n in count(fresh[0]) if (name := f"{n:03}.jpg") not in taken)
+                self._open.pictures[name] = data = jpeg(picture, _PICTURE_QUALITY, _PICTURE_SIDE)
+                self._pictures_bytes += len(data) if self._games else 0
+                record = replace(record, pictures={**record.pictures, **dict.fromkeys(fresh, name)})
+        self._open.record = replace(record, game=game)

@@ -1,0 +1,190 @@
+"""Saved games, the replay, hints, the review and the opponent, on the page."""
+
+import json
+from urllib.error import HTTPError
+from urllib.parse import quote
+from urllib.request import Request
+
+import pytest
+from playwright.sync_api import expect
+
+from referee import Position, Square
+from referee.rules.position import turned
+from referee.rules.repair import Step
+from referee.table.job import _finished
+from tests.support.browsing import assert_all_in_view, expect_spoken, expect_title, press, square, visit
+from tests.support.evening import MISSED
+from tests.support.playing import DIAGONAL, EMPTY, NEAR, OPENING, TOWER, WIN, line_of
+from tests.support.serving import fetch, state_of
+from tests.support.tabletop import tabletop
+
+pytestmark = pytest.mark.usefixtures("made_up_vision", "quick_searches")
+
+
+@pytest.fixture
+def quick_searches(monkeypatch):
+    monkeypatch.setattr("referee.engine.mistakes._CLEARING_NODES", 2_000)
+    monkeypatch.setattr("referee.engine.mistakes._WIN_PLIES", 3)
+    monkeypatch.setattr("referee.table.hints._NODES", 2_000)
+    monkeypatch.setattr("referee.table.job.in_background", _finished)
+    monkeypatch.setattr("referee.server.library_routes.in_background", lambda work, game: _finished(lambda: work(game)))
+
+
+def row(page, words):
+    return page.locator("#games li", has_text=words)
+
+
+def downloaded(page, link):
+    with page.expect_download() as download:
+        link.click()
+    return download.value
+
+
+def do_as_drawn(page, table):
+    """Goes by the diagram alone."""
+    take, put = (page.locator(f"#board .{kind}[data-square]") for kind in ("take", "put"))
+    source = Square(int(take.get_attribute("data-square"))) if take.count() else None
+    tiles = "".join(put.locator(".ghost .tile").evaluate_all("(all) => all.map((tile) => tile.dataset.tile)"))
+    return table.make(Step(source, Square(int(put.get_attribute("data-square"))), tiles).applied(table.state.on_mat), 1)
+
+
+def test_the_library_opens_downloads_resumes_and_deletes_games(page, home):
+    with tabletop(*WIN) as table:
+        table.make(EMPTY, 6)
+        table.play(*OPENING)
+        table.make(DIAGONAL)
+        table.make(OPENING[1])
+    (home / "games" / "notes.txt").write_text("not a game")
+    with tabletop() as table:
+        visit(page, table.url)
+        press(page, "Games")
+        expect(page.locator("#games li")).to_have_count(3)
+        expect(row(page, "Unfinished")).to_contain_text("2 moves · 1 foul")
+        expect(row(page, "notes.txt")).to_contain_text("Unreadable")
+        assert_all_in_view(page, "#games button")
+        record = downloaded(page, row(page, "Red won").get_by_role("link", name="Download"))
+        assert json.loads(record.path().read_bytes())["moves"] == 5
+
+        row(page, "Red won").get_by_role("button", name="Open").click()
+        expect(page.locator("#replay-count")).to_have_text("1 of 6")
+        press(page, "Close")
+
+        for answer, left in (("Cancel", 3), ("Delete it", 2)):
+            row(page, "Red won").get_by_role("button", name="Delete").click()
+            press(page, answer)
+            expect(page.locator("#games li")).to_have_count(left)
+            assert len(list((home / "games").iterdir())) == left
+
+        row(page, "Unfinished").get_by_role("button", name="Resume").click()
+        press(page, "Resume it")
+        expect(page.locator("#history li")).to_have_count(4)
+        table.make(EMPTY)
+        expect(square(page, "c3", "target")).to_have_attribute("data-stack", "B")
+        expect(page.locator("#target")).to_be_visible()
+
+
+def test_the_live_game_is_replayed_as_it_lay_while_play_goes_on(page):
+    with tabletop(*TOWER, seat="left", reviews=True) as table:
+        table.make(strayed := ".,.,B/A,A,./.,B,.", hand=NEAR)
+        visit(page, table.url)
+        table.make(TOWER[-1])
+        page.locator("#history [data-kind=illegal] button").click()
+        expect(page.locator("#replay-call")).to_contain_text("diagonally")
+        for each in Square:
+            expect(square(page, each.name, "replay-board")).to_have_attribute(
+                "data-stack", Position.parse(strayed)[each]
+            )
+        expect(page.locator("#replay-picture")).to_have_js_property("naturalWidth", 640)
+        assert_all_in_view(page, "#replay-picture", "#replay-board .arrow", "#replay-call", "#replay-on")
+        foul_picture = page.locator("#replay-picture").get_attribute("src")
+        table.play(after := ".,.,B/.,A,./ABA,.,.")
+        page.keyboard.press("ArrowLeft")
+        expect(square(page, "a1", "replay-board")).to_have_attribute("data-stack", "ABA")
+        assert page.locator("#replay-picture").get_attribute("src") != foul_picture
+        assert table.position == after
+        with fetch(f"{table.url}games/review") as answer:
+            assert json.load(answer) == {"review": None}
+
+
+def test_a_win_gives_the_score_then_the_turning_point_and_a_page_to_share(page, tmp_path):
+    with tabletop(seat="left", names=("Ada", "Bo"), reviews=True) as table:
+        visit(page, table.url)
+        table.hands = False
+        table.play(*(turned(Position.parse(each), -table.state.setup.quarters) for each in line_of(MISSED)))
+        expect(page.locator("#lead")).to_contain_text("Bo 1, Ada 0")
+        expect(page.locator("#detail")).to_contain_text("On move 5 Ada could have won at once")
+        expect_spoken(page, "Bo 1, Ada 0")
+        expect_spoken(page, "On move 5")
+        better = str(Square.a3.turned(-table.state.setup.quarters).value)
+        expect(page.locator("#target .put[data-square]")).to_have_attribute("data-square", better)
+        assert_all_in_view(page, "#target", "#show-me")
+        press(page, "Replay the turning point")
+        expect(page.locator("#replay-board .put[data-square]")).to_have_attribute("data-square", better)
+        press(page, "Show what was played")
+        expect(page.locator("#replay-board .put")).to_have_count(0)
+        press(page, "Close")
+
+        table.make(EMPTY, 6)
+        expect(page.locator("#score")).to_have_text("Bo 1, Ada 0")
+        expect(page.locator("#detail")).to_contain_text("Bo's turn to start")
+        press(page, "Games")
+        press(page, "Open")
+        downloaded(page, page.get_by_role("link", name="Export")).save_as(shared := tmp_path / "game.html")
+    page.goto(shared.as_uri())
+    expect(page.locator("#turning-point")).to_contain_text("On move 5 Ada")
+    expect(page.locator("#picture")).to_have_js_property("naturalWidth", 640)
+
+
+def test_a_hint_is_drawn_like_a_step_and_can_be_turned_off(page):
+    with tabletop(*WIN[:4]) as table:
+        visit(page, table.url)
+        press(page, "Hint")
+        expect_title(page, "far left")
+        expect_spoken(page, "far left")
+        assert_all_in_view(page, "#board .arrow", "#overlay .arrow")
+        assert do_as_drawn(page, table)[:2] == ["move", "win"]
+        expect(page.locator("#hint")).to_be_disabled()
+        table.make(EMPTY, 6)
+        press(page, "Settings")
+        page.get_by_label("Allow hints").uncheck()
+        press(page, "Save")
+        expect(page.locator("#hint")).to_be_hidden()
+        assert table.order("hint") == (400, {"error": "Hints are off for this match."})
+
+
+def test_a_game_against_the_referee_is_played_by_what_is_drawn(page):
+    with tabletop() as table:
+        table.session.match.opponent._evening = ""  # the same game every time
+        visit(page, table.url)
+        press(page, "Play against the referee")
+        page.locator("#start select").select_option("medium")
+        page.get_by_label("Let the referee start").check()
+        assert_all_in_view(page, "#start select")
+        press(page, "Start")
+        expect(page.locator("#board .arrow")).to_be_visible()
+        assert_all_in_view(page, "#overlay .arrow")
+        while not table.state.game.outcome:
+            if steps := state_of(table.url)["status"]["steps"]:
+                expect(page.locator("#title")).to_have_text(steps[0]["message"])
+                expect_spoken(page, steps[0]["message"])
+                do_as_drawn(page, table)
+            else:
+                state = table.state
+                table.make(next(iter(state.setup.rules.moves(state.position, state.setup.person)))[1], 1)
+        expect_title(page, "Referee wins")
+        assert not {"illegal", "pending"} & {event.event for event in table.said}
+
+
+def test_a_games_name_from_the_page_cannot_reach_outside_the_folder(home):
+    with tabletop(*OPENING) as table:
+        folder = table.session.store.folder
+    outside = folder.rename(home / "elsewhere")
+    with tabletop(plugged=False) as table:
+        for name in ("../elsewhere", str(outside), "..", ""):
+            assert table.order("resume-saved", game=name)[0] == 400
+            for route in ("replay", "review", "picture", "record", "export", "delete"):
+                with pytest.raises(HTTPError) as refusal:
+                    fetch(Request(f"{table.url}games/{route}?game={quote(name)}", b"" if route == "delete" else None))
+                with refusal.value as answer:
+                    assert answer.status == 400
+    assert (outside / "game.json").exists()

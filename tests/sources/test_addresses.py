@@ -1,0 +1,76 @@
+"""Streams' addresses as people type them, and keeping their passwords out of what is shown and stored."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from referee import InputError
+from referee.sources.addresses import host_of, without_password
+from referee.sources.opening import open_source, open_stream
+from tests.support.footage import RECORDING
+from tests.support.serving import Stream
+
+
+@pytest.mark.parametrize(
+    "wish",
+    [
+        "http://cam.test:8080/video",
+        "http://cam.test/?action=stream",
+        "http://cam.test:4747/video?640x480",
+        "rtsp://[::1]:554/cam/realmonitor?channel=1&subtype=0",
+        "rtsp://cam.test/h264Preview_01_main",
+        "FaceTime HD Camera",
+    ],
+)
+def test_what_has_no_password_is_unchanged(wish):
+    assert without_password(wish) == wish
+
+
+@pytest.mark.parametrize(
+    ("address", "kept"),
+    [
+        ("rtsp://me:hunter2@cam.test/live", "rtsp://cam.test/live"),
+        ("rtsp://me@home.test:hun@ter/2#?@cam.test/live", "rtsp://cam.test/live"),
+        (" Rtsp://me:hunter2@cam.test/Live\n", "rtsp://cam.test/Live"),
+        ("rtsp://me:1234/5@cam.test", "rtsp://cam.test"),
+        ("http://cam.test/video.cgi?user=me@home.test&pwd=hunter2&channel=1", "http://cam.test/video.cgi?channel=1"),
+        ("rtsp://cam.test/user=me_password=hunter2_channel=1.sdp", "rtsp://cam.test/"),
+        ("rtsp://cam.test/live/5nPr7RCmueGTKMP7?enableSrtp", "rtsp://cam.test/live/"),
+        ("http://cam.test/video#hunter2", "http://cam.test/video"),
+    ],
+)
+def test_a_password_is_dropped_wherever_it_is(address, kept):
+    assert without_password(address) == kept
+    assert host_of(address) == kept[: kept.index("cam.test") + 8]
+
+
+def test_a_login_with_no_host_shows_nothing():
+    assert without_password("rtsp://me:hunter2") == "rtsp://"
+
+
+@given(st.text("ab1@:/?#&%[] ", max_size=8), st.text("ab1@:/?#&%[] ", max_size=8))
+def test_no_login_survives(before, after):
+    assert without_password(f"rtsp://me:{before}x{after}@cam.test/live") == "rtsp://cam.test/live"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("opener", [open_source, open_stream])
+def test_a_pasted_address_opens(opener):
+    with Stream(np.zeros((48, 64, 3), np.uint8)) as stream, opener(f" {stream.url.capitalize()}\n") as source:
+        assert source.name == host_of(stream.url)
+        assert next(frame.picture for frame in source.frames() if frame.picture is not None).shape == (48, 64, 3)
+
+
+@pytest.mark.parametrize("opener", [open_source, open_stream])
+@pytest.mark.parametrize("typed", ["127.0.0.1:8080/video", "me:hunter2@127.0.0.1/live", "127.0.0.1"])
+def test_an_address_with_no_scheme_gets_an_example_and_is_not_repeated(opener, typed):
+    with pytest.raises(InputError, match="starts with http://") as refusal:
+        opener(typed)
+    assert "127.0.0.1" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("typed", [str(RECORDING), RECORDING.absolute().as_uri(), "0", "", "http"])
+def test_a_file_or_camera_is_not_opened_as_a_stream(typed):
+    with pytest.raises(InputError, match="starts with http://"):
+        open_stream(typed)

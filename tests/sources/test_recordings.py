@@ -1,0 +1,170 @@
+"""Playing and writing video files, on tiny ones."""
+
+from itertools import islice
+from types import SimpleNamespace
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+from pillow_heif import from_pillow
+
+from referee import InputError, watch
+from referee.sources import decoding, recording
+from referee.sources.live import Pushed
+from referee.sources.opening import open_source
+from referee.sources.recording import Recording
+from referee.storage.video import VideoFile
+from tests.support.footage import BEADS, write_video
+
+
+def shade(value):
+    return np.full((48, 64, 3), value, np.uint8)
+
+
+@pytest.fixture
+def film(tmp_path):
+    """Two seconds, at ten frames a second."""
+    return write_video(tmp_path / "film.avi", [(shade(10 * n), 0.1) for n in range(20)], codec="MJPG")
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    fake = SimpleNamespace(now=100.0, monotonic=lambda: fake.now)
+    fake.sleep = lambda seconds: setattr(fake, "now", fake.now + seconds + 1e-9)
+    monkeypatch.setattr(recording, "time", fake)
+    return fake
+
+
+def test_unwanted_frames_are_not_converted(film, monkeypatch):
+    converted = []
+    monkeypatch.setattr(recording, "retrieve", lambda capture: converted.append(1) or decoding.retrieve(capture))
+    with Recording(film) as source:
+        times = [frame.t for frame in source.frames(lambda t: round(10 * t) % 5 == 0)]
+    assert (times, len(converted), source.warning) == (pytest.approx([0, 0.5, 1, 1.5]), 4, "")
+
+
+@pytest.mark.parametrize("keeps_reading", [True, False])
+def test_a_pause_holds_the_picture_and_loses_no_frame(film, clock, keeps_reading):
+    with Recording(film, paced=True) as source:
+        frames = source.frames()
+        *_, last = islice(frames, 5)
+        source.pause()
+        if keeps_reading:
+            assert all(frame is last for frame in islice(frames, 30))
+        clock.sleep(60)
+        source.pause()
+        source.resume()
+        source.resume()
+        resumed_at = clock.now
+        assert [frame.t for frame in frames] == pytest.approx([n / 10 for n in range(5, 20)])
+    assert clock.now - resumed_at == pytest.approx(1.5, abs=0.01)
+
+
+def test_closing_ends_a_pause(film, clock):
+    source = Recording(film, paced=True)
+    frames = source.frames()
+    next(frames)
+    source.pause()
+    next(frames)
+    source.close()
+    assert (list(frames), source.warning) == ([], "")
+
+
+def test_nothing_else_can_be_paused(film):
+    for source in (Recording(film), Pushed("the phone", "")):
+        with source, pytest.raises(InputError, match="pause only a recording"):
+            source.pause()
+        assert (source.can_pause, source.paused) == (False, False)
+
+
+def test_a_computer_too_slow_for_a_recording_still_sees_it(film, clock, monkeypatch):
+    monkeypatch.setattr(recording, "grab", lambda capture: clock.sleep(0.5) or decoding.grab(capture))
+    with Recording(film, paced=True) as source:
+        assert [frame.t for frame in source.frames()] == pytest.approx([0, 0.3, 0.6, 0.9, 1.2, 1.5, 1.8])
+
+
+@pytest.mark.parametrize("named", [True, False])
+@pytest.mark.parametrize("kind", ["jpeg", "png", "webp", "bmp", "tiff", "gif", "avif", "mpo", "heic"])
+def test_a_photo_is_not_played(tmp_path, kind, named):
+    path, image = tmp_path / (f"photo.{kind}" if named else "upload"), Image.fromarray(shade(99))
+    if kind == "heic":
+        from_pillow(image).save(path)
+    else:
+        image.save(path, kind, **({"save_all": True, "append_images": [image]} if kind == "mpo" else {}))
+    with pytest.raises(InputError, match="is a photo, not a recording"):
+        open_source(path, paced=True)
+
+
+def test_a_photo_too_big_for_a_video_is_still_called_a_photo(monkeypatch):
+    monkeypatch.setattr(decoding, "MOST_MEGAPIXELS", 0.01)
+    with pytest.raises(InputError, match="is a photo"):
+        open_source(BEADS / "empty.jpg", paced=True)
+
+
+@pytest.mark.slow
+def test_watching_a_photo_warns_that_it_is_one():
+    assert "is a photo" in next(event.message for event in watch(BEADS / "empty.jpg") if event.event == "warning")
+
+
+def test_bare_jpeg_frames_are_a_video(tmp_path):
+    (tmp_path / "film.mjpeg").write_bytes(b"".join(cv2.imencode(".jpg", shade(9 * n))[1].tobytes() for n in range(9)))
+    with Recording(tmp_path / "film.mjpeg") as source:
+        assert (len(list(source.frames())), source.warning) == (9, "")
+
+
+def test_text_is_not_a_video(tmp_path):
+    (tmp_path / "notes.txt").write_text("b2 a1 c3\n" * 2000)
+    with pytest.raises(InputError, match="not a video"):
+        open_source(tmp_path / "notes.txt")
+
+
+@pytest.fixture
+def no_ffmpeg(monkeypatch):
+    """As on an Intel Mac. OpenCV's own MJPEG reader stands in for the system's: both refuse FFmpeg's settings."""
+    capture, writer, codecs = cv2.VideoCapture, cv2.VideoWriter, []
+
+    def read(name, backend, settings=()):
+        return capture(name, cv2.CAP_OPENCV_MJPEG, settings) if backend == cv2.CAP_ANY else capture()
+
+    def write(name, codec, *rest):
+        codecs.append(codec.to_bytes(4, "little"))
+        return writer(name, cv2.CAP_OPENCV_MJPEG, writer.fourcc(*"MJPG"), *rest)
+
+    write.fourcc = writer.fourcc
+    monkeypatch.setattr(cv2.videoio_registry, "hasBackend", lambda backend: backend != cv2.CAP_FFMPEG)
+    monkeypatch.setattr(cv2, "VideoCapture", read)
+    monkeypatch.setattr(cv2, "VideoWriter", write)
+    return codecs
+
+
+def test_without_ffmpeg_files_are_written_and_read(no_ffmpeg, tmp_path):
+    video = VideoFile(tmp_path / "kept.avi")
+    for n in range(15):
+        video.add(n / 15, shade(10 * n))
+    video.close()
+    with Recording(tmp_path / "kept.avi") as source:
+        assert [round(frame.picture.mean() / 10) for frame in source.frames()] == list(range(15))
+
+
+def test_without_ffmpeg_an_mp4_is_asked_for_in_h264_and_failure_is_not_silent(no_ffmpeg, tmp_path):
+    with pytest.raises(InputError, match="can't record pictures of 64x48"):
+        VideoFile(tmp_path / "kept.mp4").add(0, shade(0))
+    assert no_ffmpeg == [b"avc1"]
+
+
+def test_a_full_disk_is_not_recorded_to_in_silence(tmp_path, monkeypatch):
+    video = VideoFile(tmp_path / "kept.avi")
+    full = SimpleNamespace(isOpened=lambda: True, write=lambda picture: False)
+    monkeypatch.setattr(cv2, "VideoWriter", lambda *_: full)
+    with pytest.raises(InputError, match="the disk may be full"):
+        video.add(0, shade(0))
+
+
+def test_without_ffmpeg_the_rest_is_refused_with_that_cause(no_ffmpeg, tmp_path):
+    (tmp_path / "film.mkv").write_bytes(b"\x1aE\xdf\xa3" + bytes(99))
+    for wish in (tmp_path / "film.mkv", "rtsp://127.0.0.1/video"):
+        with pytest.raises(InputError, match="has no FFmpeg"):
+            open_source(wish)
+    with pytest.raises(InputError, match=r"record to \.mp4 or \.avi,"):
+        VideoFile(tmp_path / "kept.mkv")

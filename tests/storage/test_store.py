@@ -1,0 +1,232 @@
+"""A game survives kills, full disks, damaged files, a second referee and faults in the referee itself."""
+
+import errno
+import logging
+import os
+import sys
+
+import numpy as np
+import pytest
+
+from referee import InputError, Rules
+from referee.cli import main, photos
+from referee.judge import commands as do
+from referee.judge import memory
+from referee.storage import logs
+from referee.storage import store as game_store
+from referee.storage.record import Record
+from referee.storage.settings import Settings
+from referee.storage.store import last_unfinished
+from referee.views import sentences as calls
+from referee.views.status import status
+from tests.support.playing import DIAGONAL, EMPTY, FAR, NEAR, OPENING, TOWER, Table, sighting
+
+PICTURE = np.zeros((48, 64, 3), np.uint8)
+
+
+@pytest.fixture
+def games(tmp_path):
+    return tmp_path / "games"
+
+
+def restarted(table, games, **options):
+    table.kill()
+    return Table(games=games, resume=last_unfinished(games), seat=None, bare=False, **options)
+
+
+def moves_saved(games):
+    return [Record.load(path).summary.moves for path in sorted(games.glob("*/game.json"))]
+
+
+def failing(error):
+    def fail(*_):
+        raise error
+
+    return fail
+
+
+DISK_FULL = failing(OSError(errno.ENOSPC, "No space left on device"))
+
+
+def test_each_game_has_a_folder_with_a_picture_for_each_call(games):
+    table = Table(*OPENING, games=games, picture=PICTURE)
+    for position in (DIAGONAL, OPENING[-1], EMPTY, OPENING[0]):
+        table.make(position)
+    first, second = sorted(games.iterdir())
+    record = Record.load(first)
+    assert [record.game.log[index].kind for index in record.pictures] == ["move", "move", "illegal", "restored"]
+    assert sorted(record.pictures.values()) == sorted(path.name for path in first.glob("*.jpg"))
+    table.kill()
+    assert (record.summary.finished, last_unfinished(games)) == (True, second)
+
+
+def test_a_game_with_no_move_is_not_saved(games):
+    table = Table(games=games)
+    table.make("AA,.,./.,.,./.,.,.")
+    table.make(EMPTY)
+    assert not games.exists()
+
+
+def test_a_resumed_game_goes_on_in_its_own_folder_under_its_own_rules(games):
+    table = restarted(Table(*OPENING, games=games, rules=Rules(line="bent")), games)
+    assert table.wait(sighting(OPENING[-1]), 3) + table.make(".,.,B/A,.,./.,.,.") == ["move"]
+    assert (moves_saved(games), table.state.setup.rules) == ([3], Rules(line="bent"))
+
+
+def test_a_bare_mat_does_not_end_a_resumed_game(games):
+    table = restarted(Table(*OPENING, games=games), games)
+    assert table.wait(sighting(EMPTY), 10) == ["repair"]
+    assert table.last.message == "To carry on with this game: Red: put one Red tile on your near left."
+    assert table.make(OPENING[0]) + table.make(OPENING[1]) + table.make(".,.,B/A,.,./.,.,.") == [
+        "repair",
+        "restored",
+        "move",
+    ]
+    assert moves_saved(games) == [3]
+
+
+def test_another_game_may_be_started_on_that_bare_mat(games):
+    table = restarted(Table(*OPENING, games=games), games)
+    assert table.wait(sighting(EMPTY), 3) + table.make(".,.,./.,B,./.,.,.") == ["repair", "new-game", "move"]
+    assert moves_saved(games) == [2, 1]
+
+
+@pytest.mark.parametrize(
+    ("wrong", "said", "kind"), [(DIAGONAL, "repair", "foul"), (".,.,B/.,.,./.,.,.", "pending", "pending")]
+)
+def test_what_stood_at_the_kill_still_stands_and_is_said_again(games, wrong, said, kind):
+    table = Table(*OPENING, games=games)
+    table.make(wrong)
+    table = restarted(table, games)
+    assert [event.event for event in table.opening] + table.wait(sighting(wrong), 15) == [said]
+    assert (status(table.state).kind, table.position) == (kind, OPENING[-1])
+    assert table.make(OPENING[-1]) == ["restored"]
+
+
+def test_moves_made_while_the_referee_was_off_are_caught_up_with(games):
+    table = restarted(Table(*OPENING, games=games), games)
+    assert table.wait(sighting("B,AB,./.,A,./A,.,BA"), 4) == ["resync"]
+
+
+def test_a_guessed_seat_is_still_a_guess_and_can_be_put_right(games):
+    table = Table(games=games, seat=None)
+    table.make(OPENING[0], hand=0.4)
+    table = restarted(table, games)
+    assert (table.state.setup.seat, table.state.setup.certainty) == ("right", "guessed")
+    table.make(OPENING[1], hand=FAR)
+    table.make(".,.,B/A,.,./.,.,.", hand=NEAR)
+    assert (table.state.setup.seat, table.state.setup.certainty) == ("near", "seen")
+
+
+def test_a_record_given_as_a_file_is_left_as_it_is(games):
+    Table(*OPENING, games=games).kill()
+    (path,) = games.glob("*/game.json")
+    before = path.read_bytes()
+    Table(games=games, resume=path, bare=False).play(".,.,B/A,.,./.,.,.")
+    assert (path.read_bytes(), moves_saved(games)) == (before, [2, 3])
+
+
+def test_two_referees_never_write_one_game(games):
+    first = Table(*OPENING, games=games)
+    assert last_unfinished(games) is None
+    with pytest.raises(InputError, match="Another referee"):
+        Table(games=games, resume=first.session.store.folder)
+    Table(*TOWER, games=games)  # begun in the same second
+    assert moves_saved(games) == [2, 4]
+
+
+def test_a_full_disk_loses_no_game_even_when_the_next_one_starts(games, monkeypatch):
+    table = Table(OPENING[0], games=games, picture=PICTURE)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", DISK_FULL)
+        said = table.make(OPENING[1]) + table.make(EMPTY) + table.make(OPENING[0])
+    assert (said, moves_saved(games)) == (["move", "warning", "new-game", "move"], [1])
+    assert "no space left" in table.events[-3].message
+    assert table.wait(sighting(OPENING[0]), 6) == []
+    assert (moves_saved(games), len(list(games.glob("*/*.jpg")))) == ([2, 1], 3)
+
+
+def test_a_video_that_can_no_longer_be_written_is_mentioned_once():
+    video = type("Video", (), {"add": failing(InputError("I can't write film.avi."))})()
+    table = Table(*OPENING, video=video, picture=PICTURE)
+    assert [event.event for event in table.events] == ["warning", "move", "move"]
+    assert "film.avi" in table.events[0].message
+
+
+def test_pictures_stop_at_their_limit_and_records_do_not(games, monkeypatch):
+    monkeypatch.setattr(game_store, "PICTURES_MEGABYTES", 0.0001)
+    table = Table(*TOWER, games=games, picture=PICTURE)
+    assert [event.event for event in table.events].count("warning") == 1
+    assert (len(list(games.glob("*/*.jpg"))), moves_saved(games)) == (1, [4])
+
+
+@pytest.mark.parametrize("content", [b"", b'{"format": "walkabout-calibration", "version": 1, "si', None])
+def test_a_game_is_resumed_though_its_set_is_damaged_or_missing(games, content):
+    table = Table(*OPENING, games=games)
+    folder = table.session.store.folder
+    if content is not None:
+        (folder / "set.json").write_bytes(content)
+    table = restarted(table, games)
+    assert table.make(".,.,B/A,.,./.,.,.") == ["move"]
+    if content is not None:
+        assert "set.json.damaged" in table.opening[0].message
+        assert (folder / "set.json.damaged").read_bytes() == content
+
+
+@pytest.mark.skipif(os.name == "nt", reason="making a link needs a privilege")
+def test_dangling_links_among_the_games_stop_nothing(games):
+    table = Table(*OPENING, games=games)
+    (games / "gone").mkdir()
+    for link in (table.session.store.folder / "004.jpg", games / "gone" / "game.json"):
+        link.symlink_to(games / "nowhere")
+    assert restarted(table, games, picture=PICTURE).make(".,.,B/A,.,./.,.,.") == ["move"]
+
+
+@pytest.mark.parametrize("content", ["", "[]", '{"format": "walkabout-settings", "version": 1, "names": 3}'])
+def test_damaged_settings_are_set_aside(home, content):
+    home.mkdir()
+    (home / "settings.json").write_text(content)
+    settings, warning = Settings.load()
+    assert (settings, "settings.json.damaged" in warning) == (Settings(), True)
+    assert (home / "settings.json.damaged").read_text() == content
+    assert Settings.load() == (Settings(), "")
+
+
+@pytest.fixture
+def log(monkeypatch):
+    monkeypatch.setattr(logging.getLogger("referee"), "handlers", [])
+    logs.start_logging()
+    yield logs.log_file()
+    for handler in logging.getLogger("referee").handlers:
+        handler.close()
+
+
+def test_a_fault_in_the_judge_is_logged_and_said_and_the_game_goes_on(log, monkeypatch):
+    table = Table(*OPENING)
+    with monkeypatch.context() as patch:
+        patch.setattr(memory, "advanced", failing(IndexError("a slip of the pen")))
+        assert table.make(".,.,B/A,.,./.,.,.", 8) == ["warning", "unclear"]
+    assert log.read_text().count("IndexError: a slip of the pen") == 1
+    assert table.wait(sighting(".,.,B/A,.,./.,.,."), 1) == ["move"]
+
+
+def test_a_fault_in_the_wording_does_not_cost_the_record(log, games, monkeypatch):
+    table = Table(OPENING[0], games=games)
+    monkeypatch.setattr(calls, "event", failing(KeyError()))
+    assert (table.make(OPENING[1]), moves_saved(games)) == (["warning"], [2])
+
+
+def test_a_fault_that_stops_a_command_is_logged_and_is_not_taken_for_a_no(log, monkeypatch, capsys):
+    monkeypatch.setattr(photos.check, "callback", lambda **_: 1 / 0)
+    monkeypatch.setattr(main.signal, "signal", lambda *_: None)
+    monkeypatch.setattr(sys, "argv", ["referee", "check", EMPTY, EMPTY])
+    with pytest.raises(SystemExit) as stop:
+        main.main()
+    assert (stop.value.code, str(log) in capsys.readouterr().err) == (70, True)
+    assert "ZeroDivisionError" in log.read_text()
+
+
+def test_a_game_killed_while_paused_is_resumed_unpaused(games):
+    table = Table(*OPENING, games=games)
+    table.tell(do.Pause())
+    assert restarted(table, games).make(".,.,B/A,.,./.,.,.") == ["move"]

@@ -1,0 +1,210 @@
+"""Games and made-up observations, for tests that use no pictures."""
+
+from dataclasses import replace
+
+from hypothesis import strategies as st
+
+from referee import Move, Player, Position, Rules, Square
+from referee.common.frame import Frame
+from referee.game.setup import Setup
+from referee.game.state import GameState
+from referee.host.host import Options, Session
+from referee.judge.judge import Judge
+from referee.rules.rules import CHOICES
+from referee.views import sentences as calls
+from referee.vision.observation import (
+    MOST_RISE,
+    Blind,
+    Busy,
+    Comparison,
+    Evidence,
+    Observation,
+    Obstacle,
+    Reach,
+    Sighting,
+)
+
+any_rules = st.builds(Rules, **{name: st.sampled_from(values) for name, values in CHOICES.items()})
+
+RED, BLUE = (200, 30, 30), (30, 60, 200)
+NEAR, FAR = -1j, 1j  # where A's and B's hands come from
+EMPTY = ".,.,./.,.,./.,.,."
+OPENING = (".,.,./.,.,./A,.,.", ".,.,B/.,.,./A,.,.")
+DIAGONAL = ".,.,B/.,A,./.,.,."
+TOWER = (".,.,./.,.,./A,.,.", ".,.,./.,.,./AB,.,.", ".,.,./.,.,./ABA,.,.", ".,.,B/.,.,./ABA,.,.")
+WIN = (*OPENING, ".,.,B/A,.,./A,.,.", ".,.,B/A,.,B/A,.,.", "A,.,B/A,.,B/A,.,.")
+
+
+@st.composite
+def games(draw, rules):
+    """A position in an unfinished game, and the player to move."""
+    random = draw(st.randoms(use_true_random=True))
+    position, player = Position(), random.choice(list(Player))
+    for _ in range(random.randrange(16)):
+        _, after = random.choice(list(rules.moves(position, player)))
+        if rules.outcome(after, player):
+            break
+        position, player = after, player.opponent
+    return position, player
+
+
+def line_of(moves, player=Player.A):
+    """The positions after each of these moves."""
+    position, positions = Position(), []
+    for text in moves.split():
+        position = dict(Rules().moves(position, player))[Move.parse(text)]
+        positions, player = [*positions, str(position)], player.opponent
+    return positions
+
+
+def evidence(stack, sureness, strange=False):
+    if stack == "*":
+        return Evidence((0.0,) * 8, 0.0, ((0.0,) * 5,) * 8, covered=True)
+    heights = tuple(min(sureness * abs(height - len(stack)), sureness + 2) for height in range(8))
+    buried = [0.0 if tile == "?" else sureness / 2 * (1 if tile != stack[-1] else -1) for tile in stack[-2::-1]]
+    top = sureness * {"A": 1, "B": -1}.get(stack[-1:], 0)
+    return Evidence(heights, top, (tuple([*buried, *[0.0] * 5][:5]),) * 8, strange=strange)
+
+
+def sighting(position, sureness=12.0, weak=None, strange="", **more):
+    """`weak` gives some squares, by name, another sureness. `*` is a covered square."""
+    stacks = Position.parse(str(position)).stacks
+    squares = (evidence(stacks[n], (weak or {}).get(n.name, sureness), n.name in strange) for n in Square)
+    return Sighting(tuple(squares), **more)
+
+
+class Scenes:
+    """Numbers sightings and compares each square with its last picture, as vision does."""
+
+    def __init__(self):
+        self.number, self.pictured, self.last = 0, [None] * 9, (None, None, None)
+
+    def compared(self, view, reaches):
+        if not isinstance(view, Sighting):
+            self.last = (None, None, None)
+            return view
+        looks, earlier_reaches, shown = self.last
+        if looks == vars(view) and reaches == earlier_reaches:
+            return shown
+        # Another look with no hand between is at the same scene.
+        if looks is None or reaches != earlier_reaches or self.is_over:
+            self.number, self.is_over, self.earlier = self.number + 1, False, list(self.pictured)
+        squares = tuple(map(self.with_comparison, view.squares, self.earlier))
+        self.pictured = [then if seen.hidden else seen for seen, then in zip(view.squares, self.earlier, strict=True)]
+        self.last = (vars(view), reaches, replace(view, squares=squares, scene=self.number))
+        return self.last[2]
+
+    @staticmethod
+    def with_comparison(seen, then):
+        """It is as sure that a square has changed, or has not, as it is of the square's height."""
+        if then is None or seen.hidden or seen.comparison:
+            return seen
+        sureness = min(sorted(seen.heights)[1], 12)
+        now, before = ((each.heights.index(0), each.top > 0, each.top < 0) for each in (seen, then))
+        comparison = Comparison(sureness if now == before else -sureness)
+        if now[0] and before[0]:
+            rise = max(-MOST_RISE, min(now[0] - before[0], MOST_RISE))
+            costs = tuple(sureness / 3 * abs(each - rise) for each in range(-MOST_RISE, MOST_RISE + 1))
+            comparison = replace(comparison, rises=costs, growths=costs)
+        return replace(seen, comparison=comparison)
+
+
+def seated(rules=None):
+    """With A nearest the camera, so that the judge's squares are the players' own."""
+    return GameState.under(Setup(rules=rules or Rules(), seat="near", certainty="told", first_rank=Player.A))
+
+
+class Players:
+    """Two people in front of a judge. Each method returns the kinds of event that it caused, but for `players`."""
+
+    def __init__(self, *positions, rules=None, rate=10, state=None, bare=True, hands=False):
+        self.judge, self.rate, self.hands = Judge(state or seated(rules)), rate, hands
+        self.t, self.reaches, self.events, self.introductions = 0.0, (), [], []
+        self.colours, self.scenes = (RED, BLUE), Scenes()
+        if bare:
+            self.wait(sighting(EMPTY), 1)
+        self.play(*positions)
+
+    @property
+    def state(self):
+        return self.judge.state
+
+    @property
+    def position(self):
+        return str(self.state.position)
+
+    @property
+    def last(self):
+        return self.events[-1]
+
+    def step(self, given):
+        return [calls.event(call, self.state) for call in self.judge.step(given)]
+
+    def tell(self, given):
+        said = self.step(given)
+        if not isinstance(given, Observation):
+            self.scenes.is_over = True
+        self.introductions += [event for event in said if event.event == "players"]
+        self.events += (said := [event for event in said if event.event != "players"])
+        return [event.event for event in said]
+
+    def wait(self, view, seconds):
+        said, view = [], self.scenes.compared(view, self.reaches)
+        for _ in range(round(seconds * self.rate)):
+            self.t += 1 / self.rate
+            said += self.tell(Observation(self.t, view, self.reaches, self.colours))
+        return said
+
+    def reach(self, hand=0j, near=None):
+        number = self.reaches[-1].number + 1 if self.reaches else 1
+        squares = frozenset(Square if near is None else (Square[name] for name in near.split()))
+        self.reaches = (*self.reaches[-7:], Reach(number, hand, squares))
+
+    def make(self, position, seconds=3, reaches=1, hand=0j, near=None, **how):
+        for _ in range(reaches):
+            self.reach(hand, near)
+        return self.wait(Busy(), 1) + self.wait(sighting(position, **how), seconds)
+
+    def play(self, *positions):
+        for position in positions:
+            hand = {"A": NEAR, "B": FAR}[self.state.game.now.to_move or "A"] if self.hands else 0j
+            assert "move" in self.make(position, 1, hand=hand)
+
+    def cover_lens(self, seconds):
+        return self.wait(Blind(Obstacle.DARK), seconds)
+
+
+class _ScriptedObserver:
+    """Stands in for vision: it sees what it is told to, and learns nothing."""
+
+    marks, appearance, knows_the_table = ((0.0, 0.0),) * 9, None, False
+    learn = retract = end_game = settle = change_camera = staticmethod(lambda *_, **__: None)
+
+    def see(self, *_):
+        return self.observation
+
+
+class Table(Players):
+    """Players in front of a whole session, which saves their games. The keywords are the session's options."""
+
+    def __init__(self, *positions, rate=10, bare=True, hands=False, video=None, picture=None, seat="near", **options):
+        self.session, self.picture = Session(Options(seat=seat, **options), video=video), picture
+        self.session.observer = _ScriptedObserver()
+        self.opening = self.session.unsaid()
+        super().__init__(*positions, rate=rate, bare=bare, hands=hands)
+        self.events[:0] = self.opening
+
+    @property
+    def state(self):
+        return self.session.state
+
+    def step(self, given):
+        if not isinstance(given, Observation):
+            return self.session.obey(given)
+        self.session.observer.observation = given
+        return [event for event in self.session.see(Frame(given.t, self.picture)) if event.event != "ready"]
+
+    def kill(self):
+        """As when the process dies: nothing more is written, and the system takes back its locks."""
+        self.session.store.save = lambda: ""
+        self.session.close()

@@ -1,0 +1,96 @@
+"""Games that are built from calls, to test how those are shown without the judge's reasoning."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from referee import Move, Player, Position, Rules
+from referee.game import calls as ev
+from referee.game.setup import Setup
+from referee.game.state import GameState
+from referee.judge import commands as do
+from referee.judge.judge import Judge
+from referee.rules.repair import plan
+from referee.rules.slips import Reason
+from referee.rules.turn import Turn
+from referee.storage.record import Record
+from referee.views import sentences as calls
+from tests.support.playing import BLUE, RED
+
+
+class Script:
+    """Its arguments are in the players' notation. The seat is one at which the judge's own squares differ."""
+
+    def __init__(self, moves="", seat="left", first_rank=Player.A):
+        setup = Setup(seat=seat, certainty="told", first_rank=first_rank, colours=(RED, BLUE))
+        self.state, self.t = GameState.under(setup).logged(ev.Begun()), 0.0
+        self.play(moves)
+
+    @property
+    def record(self):
+        """Each call has a picture, named by its place in the log."""
+        game = self.state.game
+        pictures = {index: f"{index:03}.jpg" for index, call in enumerate(game.log) if call.t}
+        return Record(game, datetime(2026, 12, 30, 19, 30, tzinfo=UTC), pictures)
+
+    @property
+    def position(self):
+        return self.state.to_seats(self.state.position)
+
+    def call(self, call):
+        """Returns its event."""
+        self.t += 2
+        call = replace(ev.renamed(call, -self.state.setup.quarters), t=self.t)
+        self.state = self.state.after(call)
+        if isinstance(call, ev.Unclear):
+            self.state = replace(self.state, sight=replace(self.state.sight, unclear=call))
+        return calls.event(call, self.state)
+
+    def play(self, moves):
+        for turn in self.turns(moves, len(self.state.game.turns)):
+            self.call(ev.MovePlayed(turn.mover, turn.move, turn.position))
+
+    def turns(self, moves, kept):
+        turn, turns = self.state.game.turns[kept - 1].turned(self.state.setup.quarters), []
+        for move in map(Move.parse, moves.split()):
+            mover = turn.to_move or Player.A
+            turns.append(turn := Turn(dict(Rules().moves(turn.position, mover))[move], mover.opponent, move))
+        return tuple(turns)
+
+    def foul(self, seen):
+        """Returns its place in the log."""
+        seen = Position.parse(seen)
+        self.call(ev.FoulCalled(Reason.DIAGONAL, (), seen, Player.A, plan(seen, self.position)))
+        return len(self.state.game.log) - 1
+
+    def amend(self, kept, moves="", withdrawn=(), turns=()):
+        turns = turns or self.turns(moves, kept)
+        now = turns[-1] if turns else self.state.game.turns[kept - 1].turned(self.state.setup.quarters)
+        return self.call(ev.Amended(now.position, now.to_move or Player.A, not now.to_move, kept, turns, withdrawn))
+
+    def undo(self):
+        judge = Judge(self.state)
+        judge.step(do.Undo())
+        self.state = judge.state
+
+
+def judged_by(script, monkeypatch):
+    """Sessions show the script's state from now on. Returns the list that their commands go to."""
+    commands = []
+
+    class ScriptedJudge:
+        memory = Judge(script.state).memory
+
+        def __init__(self, *_, **__):
+            pass
+
+        @property
+        def state(self):
+            return script.state
+
+        def step(self, given):
+            if isinstance(given, do.Command):
+                commands.append(given)
+            return []
+
+    monkeypatch.setattr("referee.host.host.Judge", ScriptedJudge)
+    return commands

@@ -1,0 +1,335 @@
+"""Playing against the referee, with the person moving its tiles."""
+
+from concurrent.futures import Future
+from contextlib import suppress
+from functools import reduce
+from random import Random
+
+import pytest
+
+from referee import InputError, Move, Player, Position, Rules, Square
+from referee.engine import Answer
+from referee.game.phases import Repairing
+from referee.judge import commands as do
+from referee.rules.repair import Step
+from referee.storage.record import Record
+from referee.table.job import _finished
+from referee.views.replay import replay
+from tests.support.evening import Table, after, command
+from tests.support.footage import RECORDING, TRUTH
+from tests.support.playing import EMPTY, FAR, NEAR, sighting
+
+A1, A1_B2, A1_C3 = ".,.,./.,.,./A,.,.", ".,.,./.,B,./A,.,.", ".,.,B/.,.,./A,.,."
+
+
+@pytest.fixture
+def script(monkeypatch):
+    """Call it with the moves that the referee is to choose."""
+    moves = []
+
+    def scripted(position, player, level, rules, seed):
+        move = Move.parse(moves.pop(0) if len(moves) > 1 else moves[0])
+        return Answer(move, dict(rules.moves(position, player))[move])
+
+    monkeypatch.setattr("referee.table.opponent.opponent_move", scripted)
+    return lambda text: moves.extend(text.split())
+
+
+@pytest.fixture
+def asked(script):
+    """The person has played a1, and is asked to play b2 for the referee."""
+    script("b2 b1")
+    table = Table(opponent="easy")
+    assert table.make(A1) == ["move", "opponent"]
+    return table
+
+
+def follow_the_steps(table):
+    """Does what the screen says, one step at a time."""
+    said = []
+    while steps := table.status.steps:
+        said += table.make(table.state.from_seats(after(table.state.to_seats(table.state.on_mat), steps[0])), 2)
+    return said
+
+
+@pytest.mark.parametrize(("level", "seat", "seed"), [("easy", "near", 1), ("medium", "left", 2), ("hard", "far", 3)])
+def test_a_game_is_played_to_the_end_a_step_at_a_time(monkeypatch, tmp_path, level, seat, seed):
+    monkeypatch.setattr("referee.engine.levels._HARD_NODES", 2_000)
+    table, chance = Table(opponent=level, seat=seat, games=tmp_path), Random(seed)
+    while not table.state.game.outcome:
+        _, position = chance.choice(list(Rules().moves(table.state.position, Player.A)))
+        assert table.make(position, 1)[0] == "move"
+        follow_the_steps(table)
+    assert {event.event for event in table.events} <= {"move", "opponent", "repair", "win"}
+    chosen = [(event.move, event.position) for event in table.events if event.event == "opponent"]
+    made = [(event.move, event.position) for event in table.events if event.event == "move" and event.player == "B"]
+    assert made == chosen != []
+    assert "Referee 1, Red 0." in table.latest("win").message
+    assert Record.load(table.session.store.folder).game.log[-1].kind == "win"
+
+
+def test_it_plays_the_colour_that_the_person_does_not_play_first():
+    table = Table(opponent="easy")
+    assert table.make(".,.,./.,B,./.,.,.") == ["move", "opponent"]
+    assert table.last.player == "A"
+    assert table.introductions[-1].names == {"A": "Referee", "B": "Blue"}
+    table.clear()
+    table.make(A1)
+    assert table.latest("opponent").player == "B"
+
+
+def test_its_move_is_said_from_the_person_s_side(asked):
+    assert asked.last.message == "My move. Put one of my tiles on the centre."
+    assert asked.make(A1_B2) == ["move"]
+    asked.make(".,.,./.,B,./A,.,A")
+    assert asked.last.message == "My move. Put one of my tiles on your near middle."
+    asked.make(".,.,./.,B,./A,B,A")
+    assert asked.last.message == "Referee placed a tile on your near middle."
+    assert asked.status.headline == "It is your turn."
+
+
+def test_a_walk_is_led_a_step_at_a_time_with_no_prompt(script):
+    script("a1 a1 a1-a2-b2-b3-c3 b2")
+    table = Table(opponent="easy")
+    table.play(A1, ".,.,./.,.,./AB,.,.", ".,.,./.,.,./ABA,.,.", ".,.,./.,.,./ABAB,.,.", ".,.,./.,.,./ABAB,.,A")
+    assert [step["tiles"] for step in table.last.repair] == ["ABAB", "BAB", "AB", "B"]
+    assert table.make(".,.,./ABAB,.,./.,.,A") == ["repair"]
+    assert table.last.message == "Good. Move the top three from your middle left to the centre."
+    assert (len(table.status.done), len(table.status.steps)) == (1, 3)
+    assert follow_the_steps(table) == ["repair", "repair", "move"]
+    assert str(table.last.move) == "a1-a2-b2-b3-c3"
+
+
+def test_another_legal_move_is_not_taken_and_the_person_is_led_from_it(asked):
+    assert asked.make(A1_C3, 8) == ["pending"]
+    assert asked.last.message == "That isn't my move. Move the top tile from your far right to the centre."
+    assert (asked.last.reason, asked.last.player, asked.position) == ("other-move", None, A1)
+    assert follow_the_steps(asked) == ["move"]
+    assert asked.position == A1_B2
+
+
+def test_putting_the_mat_back_has_the_move_asked_for_again(asked):
+    asked.make(A1_C3)
+    assert asked.make(A1) == ["restored", "opponent"]
+    assert str(asked.last.move) == "b2"
+
+
+def test_a_botched_move_for_the_referee_is_no_foul(asked):
+    assert asked.make(".,.,B/.,B,./A,.,.") == ["pending"]
+    assert asked.last.repair[0] == {
+        "from": "c3",
+        "to": "hand",
+        "tiles": "B",
+        "message": "Take the top tile off your far right.",
+    }
+    assert follow_the_steps(asked) == ["move"]
+
+
+def test_moving_twice_is_still_a_foul_and_can_be_mended_by_another_move(asked):
+    assert asked.make(".,.,./.,.,./A,.,A") == ["illegal"]
+    assert (asked.last.reason, asked.last.player) == ("out-of-turn", "A")
+    assert asked.make(A1_C3, 5) == ["pending"]
+    assert follow_the_steps(asked) == ["move"]
+
+
+def test_playing_on_from_another_move_is_followed_and_said(asked):
+    asked.make(A1_C3)
+    assert asked.make(".,.,B/.,.,./A,.,A") == ["move", "move", "opponent"]
+    assert asked.events[-3].message.endswith("I didn't choose that, but I'll play on from it.")
+
+
+def test_allow_takes_the_other_move(asked):
+    asked.make(A1_C3)
+    assert asked.tell(do.Allow()) == ["move"]
+    assert (asked.position, asked.state.game.now.to_move) == (A1_C3, "A")
+
+
+@pytest.mark.parametrize(("both", "said"), [(A1_B2, "move"), (A1_C3, "pending")])
+def test_a_move_made_for_it_before_it_has_chosen_is_checked_too(script, both, said):
+    script("b2")
+    table = Table(opponent="easy")
+    table.play(".,.,./.,.,./.,.,A")
+    table.tell(do.Correct(Position.parse(".,.,./.,.,./.,.,."), Player.A))
+    assert table.make(both, reaches=2) == ["move", "opponent", said]
+
+
+def test_whose_hand_it_was_blames_nobody(script):
+    script("b2 b3 b3")
+    table = Table(opponent="easy")
+    for position, hand in ((A1, NEAR), (A1_B2, FAR), (".,.,./.,B,./A,.,A", NEAR), (".,B,./.,B,./A,.,A", FAR)):
+        table.make(position, hand=hand)
+    for hand in (NEAR, FAR):
+        assert table.make(".,B,./B,.,./A,.,A", hand=hand) == ["illegal"]
+        assert (table.last.player, table.last.headline.startswith("A stack with the wrong colour")) == (None, True)
+        follow_the_steps(table)
+
+
+def test_the_seats_are_told_from_one_person_s_hands(script):
+    script("b2 b3")
+    table = Table(opponent="easy", seat=None)
+    table.make(A1, hand=1)
+    follow_the_steps(table)
+    table.make(str(table.state.position).replace("A", "AA"), hand=1)
+    assert (table.state.seat, table.state.setup.seats_sure) == ("right", True)
+
+
+def test_the_referee_starts_when_it_is_let(script):
+    script("b2")
+    table = Table(opponent="easy")
+    assert table.events == []
+    assert table.tell(do.ChooseOpponent("easy", starts=True)) == ["opponent"]
+    assert follow_the_steps(table) == ["move"]
+    assert table.last.player is table.state.setup.referee_plays
+    assert table.make(EMPTY) == ["new-game", "opponent"]
+    assert table.latest("new-game").message.endswith("I start.")
+
+
+def test_the_person_may_start_after_all(script):
+    script("b2")
+    table = Table(opponent="easy", referee_starts=True)
+    assert (table.last.event, table.last.player) == ("opponent", "B")
+    assert table.make(A1) == ["move", "opponent"]
+
+
+def test_it_takes_back_its_offer_to_start(script):
+    script("b2")
+    table = Table(opponent="easy", referee_starts=True)
+    table.tell(do.ChooseOpponent("easy", starts=False))
+    assert table.status.headline == "Either player may move."
+    assert table.make(".,.,./.,.,./B,.,.") == ["move", "opponent"]
+
+
+def test_playing_on_from_another_first_move_is_followed(script):
+    script("b2")
+    table = Table(opponent="easy", referee_starts=True)
+    assert table.make(".,.,B/.,.,./.,.,.") == ["pending"]
+    assert table.make(A1_C3) == ["move", "move", "opponent"]
+
+
+def test_the_person_is_reminded_once_of_a_move_that_was_made_wrongly(asked):
+    assert asked.make(A1_C3, 50) == ["pending", "repair"]
+    assert asked.last.message.endswith("Move the top tile from your far right to the centre.")
+
+
+def test_undo_goes_back_to_the_person_s_turn(asked):
+    asked.play(A1_B2, ".,.,./.,B,./A,.,A", ".,.,./.,B,./A,B,A")
+    asked.tell(do.Undo())
+    assert follow_the_steps(asked)[-1] == "restored"
+    assert (asked.position, asked.state.game.now.to_move) == (A1_B2, "A")
+
+
+def test_after_undo_its_tile_may_come_off_first(asked):
+    asked.play(A1_B2, ".,.,./.,B,./A,.,A", ".,.,./.,B,./A,B,A")
+    asked.tell(do.Undo())
+    assert asked.make(".,.,./.,B,./A,.,A") + asked.make(A1_B2) == ["repair", "restored"]
+
+
+def test_switching_it_off_leaves_the_move_to_the_players(asked):
+    asked.make(A1_C3)
+    asked.tell(do.ChooseOpponent(None))
+    follow_the_steps(asked)
+    assert asked.make(A1_C3) == ["move"]
+    assert asked.last.message == "Blue placed a tile on their near left."
+
+
+def test_a_resumed_game_keeps_its_opponent_and_asks_again(tmp_path):
+    table = Table(opponent="medium", games=tmp_path)
+    table.make(A1)
+    table.session.close()
+    resumed = Table(resume=table.session.store.folder, games=tmp_path)
+    assert (resumed.events[0].event, resumed.events[0].move) == ("opponent", table.last.move)
+    assert follow_the_steps(resumed)[-1] == "move"
+    assert resumed.state.position == table.last.position
+
+
+def test_it_still_moves_after_a_stack_of_six_is_allowed():
+    table = Table(opponent="medium")
+    table.make(A1)
+    follow_the_steps(table)
+    table.make(".,.,./.,.,./AAAAAA,.,B")
+    table.tell(do.Allow())
+    assert table.latest("opponent").position[Square.a1] == "AAAAAA"
+
+
+def test_live_the_frames_go_on_while_it_chooses_and_a_stale_choice_is_dropped(monkeypatch):
+    futures = []
+    monkeypatch.setattr("referee.table.job.in_background", lambda _: futures.append(Future()) or futures[-1])
+    table = Table(opponent="hard", live=True)
+    assert table.make(A1) == ["move"]
+    assert table.status.headline == "I'm choosing my move."
+    with pytest.raises(InputError, match="my turn"):
+        table.session.ask_hint()
+    assert table.make(".,.,./.,.,./.,.,A", 5) == ["takeback", "move"]
+    futures[1].set_result(Answer(Move.parse("b2"), Position()))
+    assert table.wait(sighting(table.position), 1) == ["opponent"]
+    assert futures[0].cancelled()
+
+
+@pytest.mark.slow
+def test_live_it_chooses_in_another_process():
+    table = Table(opponent="easy", live=True)
+    table.make(A1, 0.1)
+    assert table.until("opponent").player == "B"
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_whatever_the_person_does_the_steps_lead_on_and_the_record_replays(tmp_path, seed):
+    chance = Random(seed)
+    table = Table(opponent="easy", referee_starts=seed % 2 == 1)
+    commands = [do.Allow(), do.Undo(), do.ChooseOpponent("medium"), do.ChooseOpponent(None), do.ChooseSeat("left")]
+    for _ in range(25):
+        state, deed = table.state, chance.choice("ssssmmmmxxbcp")
+        moves = [position for _, position in Rules().moves(state.on_mat, chance.choice(list(Player)))]
+        source, target = chance.sample(list(Square), 2)
+        if state.game.outcome:
+            table.clear()
+        elif deed == "s" and table.status.steps:
+            table.make(state.from_seats(after(state.to_seats(state.on_mat), table.status.steps[0])))
+        elif deed == "x" and state.on_mat[source]:
+            table.make(Step(source, target, state.on_mat[source][-1]).applied(state.on_mat))
+        elif deed == "b":
+            table.make(chance.choice(state.game.turns[-2:]).position)
+        elif deed == "c":
+            with suppress(InputError):
+                table.tell(chance.choice(commands))
+            table.tell(do.ChooseOpponent("easy"))
+        elif deed == "p":
+            table.tell(do.Pause())
+            table.tell(do.Pause(False))
+        elif moves:
+            table.make(chance.choice(moves))
+        state = table.state
+        end = reduce(lambda position, step: step.applied(position), state.repair, state.on_mat)
+        assert not isinstance(state.phase, Repairing) or (state.repair and end == state.goal)
+        assert state.game.now.to_move is not state.setup.referee_plays or table.status.headline != "It is my turn."
+    assert "warning" not in [event.event for event in table.events]
+    record = table.session.store.record
+    (tmp_path / "game.json").write_bytes(record.to_bytes())
+    assert Record.load(tmp_path).game.turns == record.game.turns
+    assert replay(record)["calls"]
+
+
+@pytest.mark.slow
+def test_a_game_is_played_to_the_end_from_a_recording(script):
+    """The referee chooses the moves that were filmed, but for one."""
+    filmed = [event for event in TRUTH["events"] if event["event"] == "move"]
+    chosen = ["b2" if n == 2 else move["move"] for n, move in enumerate(filmed[1::2])]
+    script(" ".join(chosen))
+    events = command("watch", RECORDING, "--seat", "left", "--opponent", "easy", "--json").lines
+    assert [event["position"] for event in events if event["event"] == "move"] == [move["position"] for move in filmed]
+    assert {event["move"] for event in events if event["event"] == "opponent"} == set(chosen)
+    overruled = [event["position"] for event in events if "didn't choose" in event["message"]]
+    assert overruled == [filmed[5]["position"]]
+    assert "other-move" in [event.get("reason") for event in events]
+    assert [(event["event"], event["player"]) for event in events[-2:]] == [("win", "A"), ("review", "B")]
+
+
+def test_a_recording_gets_the_same_moves_every_time_and_live_games_differ(monkeypatch):
+    def reply(**options):
+        table = Table(opponent="easy", **options)
+        table.make(A1, 0.2)
+        return table.last.move
+
+    monkeypatch.setattr("referee.table.job.in_background", _finished)
+    assert len({reply() for _ in range(12)}) == 1
+    assert len({reply(live=True) for _ in range(12)}) > 1

@@ -1,0 +1,170 @@
+"""Tables as people really have them, from rendered stills and by spoiling scenes of a rendered recording."""
+
+import cv2
+import numpy as np
+import pytest
+
+from referee import InputError, Position
+from referee.rules.position import could_be, swapped
+from referee.vision import tracking
+from referee.vision.finding import Grid
+from tests.support.footage import (
+    DATA,
+    MARKS,
+    POSITIONS,
+    TRUTH,
+    Showing,
+    in_another_colour,
+    nudged,
+    scene,
+    truth_of,
+)
+
+pytestmark = pytest.mark.slow
+SPACING = np.linalg.norm(MARKS[5] - MARKS[3]) / 2
+TABLES = DATA / "tables"
+ROWS, COLUMNS = np.mgrid[:480, :640].astype(np.float32)
+
+
+def play(showing, spoil, scenes, seconds=2.0):
+    """`spoil` gets each frame's picture and time."""
+    count = len(showing.events)
+    for number in scenes:
+        for _ in range(round(seconds * showing.rate)):
+            showing.show(spoil(scene(number), showing.t), seconds=1 / showing.rate)
+    return [event.event for event in showing.events[count:]]
+
+
+def wobbling(picture, t):
+    return nudged(picture, 0.3 * np.sin(5 * t), 2.5 * np.sin(11 * t), 2 * np.cos(7 * t))
+
+
+def rippled(picture, t):
+    waves = (
+        COLUMNS + 0.08 * SPACING * np.sin(1.7 * ROWS / SPACING),
+        ROWS + 0.08 * SPACING * np.sin(2 * COLUMNS / SPACING),
+    )
+    return cv2.remap(
+        picture, *(each.astype(np.float32) for each in waves), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
+    )
+
+
+def glaring(picture, t):
+    x, y = TRUTH["marks"]["c2"]
+    veil = np.exp(-((COLUMNS - x) ** 2 + (ROWS - y) ** 2) / SPACING**2)[..., None] * 0.25
+    return (picture + (255 - picture) * veil).astype(np.uint8)
+
+
+def dappled(picture, t):
+    shade = 0.85 + 0.15 * np.sin(COLUMNS / 25 + 2 * np.sin(2 * t)) * np.sin(ROWS / 20)
+    return (picture * shade[..., None]).astype(np.uint8)
+
+
+def with_paper(picture, square, colour=(120, 135, 140)):
+    corners = TRUTH["marks"][square] + SPACING * np.array([(-0.3, -0.2), (0.28, -0.22), (0.33, 0.2), (-0.25, 0.22)])
+    return cv2.fillPoly(picture.copy(), [corners.astype(np.int32)], colour, cv2.LINE_AA)
+
+
+def with_finger(picture, square, colour):
+    tip = np.array(TRUTH["marks"][square]) - (0, 0.15 * SPACING)
+    outwards = (tip - MARKS[4]) / np.linalg.norm(tip - MARKS[4])
+    picture = picture.copy()
+    for start, width in ((0, 0.36), (1.2, 1.2)):
+        ends = ((tip + outwards * SPACING * along).astype(int).tolist() for along in (start + width / 3, 9))
+        cv2.line(picture, *ends, colour, round(width * SPACING), cv2.LINE_AA)
+    return picture
+
+
+@pytest.mark.parametrize("spoil", [wobbling, rippled, dappled], ids=lambda spoil: spoil.__name__)
+def test_a_spoiled_picture_is_as_good_as_a_clean_one(spoil):
+    showing = Showing()
+    assert play(showing, spoil, range(5), 1.5) == ["ready", *["move"] * 4]
+    assert showing.position == POSITIONS[4]
+
+
+def test_glare_on_a_dark_stack_gives_no_false_call_and_the_game_is_kept():
+    showing = Showing(0, 1, 2, 3, 4)
+    assert play(showing, glaring, [4], 6) in ([], ["unclear"])
+    assert showing.show(scene(4)) + showing.show(scene(7)) == ["move"]
+    assert showing.position == POSITIONS[7]
+
+
+@pytest.mark.parametrize(("name", "truth"), truth_of(TABLES).items(), ids=list(truth_of(TABLES)))
+def test_other_sets_and_habits(name, truth):
+    showing = Showing(seat=truth["seat"])
+    for number in range(len(truth["positions"])):
+        showing.show(cv2.imread(str(TABLES / f"{name}-{number}.jpg")), seconds=3)
+    calls = [(event.event, str(event.position)) for event in showing.events if event.event in ("move", "illegal")]
+    assert calls == [("move", position) for position in list(dict.fromkeys(truth["positions"]))[1:]]
+
+
+def test_a_game_under_way_is_joined_with_no_calibration():
+    showing = Showing()
+    assert showing.show(scene(7), seconds=5) == ["ready", "resync"]
+    assert showing.show(scene(8)) == ["move"]
+    seen, answer = Position.parse(showing.position), Position.parse(POSITIONS[8])
+    assert could_be(seen, answer) or could_be(swapped(seen), answer)
+
+
+def test_play_goes_on_round_a_covered_square():
+    showing = Showing(0, 1, 2)
+    assert play(showing, lambda picture, _: with_paper(picture, "a1"), (2, 3, 4), 3) == ["move", "move"]
+    assert showing.position == POSITIONS[4]
+
+
+def test_a_scrap_of_paper_does_not_stand_for_a_move():
+    showing = Showing(0, 1, 2, 3, 4)
+    assert showing.show(with_paper(scene(4), "b2")) == []
+    assert showing.show(with_paper(scene(5), "b2"), seconds=3) == ["pending"]
+
+
+@pytest.mark.parametrize("colour", [(120, 135, 140), (235, 235, 235)], ids=["grey", "white"])
+def test_paper_that_has_not_moved_stays_paper_in_another_light(colour):
+    showing = Showing(0, 1, 2)
+    assert showing.show(with_paper(scene(2), "b1", colour)) == []
+    assert play(showing, lambda picture, t: dappled(with_paper(picture, "b1", colour), t), (2, 3, 4)) == ["move"] * 2
+    assert showing.position == POSITIONS[4]
+
+
+@pytest.mark.parametrize("colour", [(25, 35, 55), (110, 135, 180)], ids=["dark", "pale"])
+def test_a_resting_fingertip_is_a_hand(colour):
+    showing = Showing(0, 1, 2, 3)
+    assert showing.show(with_finger(scene(3), "c1", colour), seconds=8) == []
+    assert showing.show(scene(4)) == ["move"]
+
+
+def test_marks_that_are_found_under_a_hand_are_not_kept(monkeypatch):
+    showing = Showing(0, 1, 2, 3)
+    marks = np.array(showing.session.observer.marks)
+    misled = marks + np.outer(np.arange(9) == 0, (0.25 * SPACING, 0))
+    with monkeypatch.context() as patch:
+        patch.setattr(tracking, "find_near", lambda *_: Grid(misled, np.ones(9), np.ones(9, bool), 1.0))
+        showing.show(with_finger(scene(3), "c1", (110, 135, 180)), seconds=10)
+    assert np.array(showing.session.observer.marks) == pytest.approx(marks, abs=1)
+
+
+def test_a_thing_of_a_third_colour_does_not_swap_the_players():
+    showing = Showing(0, 1, 2, 0)
+    names = showing.session.words.a, showing.session.words.b
+    assert not {"move", "illegal"} & set(showing.show(in_another_colour(scene(1)), seconds=4))
+    showing.show(scene(0))
+    assert showing.show(scene(1)) == ["move"]
+    assert (showing.events[-1].player, showing.session.words.a, showing.session.words.b) == ("A", *names)
+
+
+def test_a_phone_turned_upright_keeps_the_game():
+    showing = Showing(0, 1, 2, 3)
+    upright = [cv2.copyMakeBorder(scene(n)[:, 60:600], 200, 100, 0, 0, cv2.BORDER_REPLICATE) for n in (3, 4)]
+    assert showing.show(upright[0]) + showing.show(upright[1]) == ["move"]
+    assert showing.position == POSITIONS[4]
+
+
+def test_tapped_corners_are_checked_and_keep_the_game():
+    showing = Showing(0, 1, 2, 3)
+    observer, corners = showing.session.observer, MARKS[[8, 6, 0, 2]] + 4
+    table = cv2.resize(scene(0)[380:, :130], (640, 480))
+    with pytest.raises(InputError, match="can't see a mat"):
+        observer.place_mat(table, corners)
+    observer.place_mat(scene(3), corners)
+    assert showing.show(scene(3)) + showing.show(scene(4)) == ["move"]
+    assert showing.position == POSITIONS[4]

@@ -1,4 +1,4 @@
-"""A camera referee for Walkabout. The names in `__all__` are the public API; see docs/python.md."""
+"""A camera referee for Walkabout. The names in `__all__` are the public API; see docs/programmers/python.md."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from referee.api.events import watch
     from referee.api.hints import Hint, hint
     from referee.api.photos import Reading, calibrate, check, read
-    from referee.api.session import SavedGame, Session, State, load_game
+    from referee.api.saved_game import SavedGame, load_game
+    from referee.api.session import Session, State
     from referee.storage.calibration import Calibration
 
 __all__ = [
@@ -42,7 +43,9 @@ __all__ = [
     "watch",
 ]
 _HOMES = {
-    "api.session": ("SavedGame", "Session", "State", "load_game"),
+    "api.session": ("Session", "State"),
+    "api.saved_game": ("SavedGame", "load_game"),
+    "api.photos": ("Reading", "calibrate", "check", "read"),
     "storage.calibration": ("Calibration",),
     "api.hints": ("Hint", "hint"),
     "api.events": ("watch",),
@@ -53,5 +56,5 @@ def __getattr__(name: str) -> Any:
     """Loads what needs OpenCV on first use, so that the rules can be had without it."""
     if name not in __all__:
         raise AttributeError(f"module 'referee' has no attribute {name!r}")
-    module = next((module for module, names in _HOMES.items() if name in names), "api.photos")
+    module = next(module for module, names in _HOMES.items() if name in names)
     return getattr(import_module(f"referee.{module}"), name)

@@ -55,13 +55,6 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
-@pytest.fixture
-def made_up_vision(monkeypatch):
-    """Sessions see what tests/tabletop.py tells them to, and no real camera is opened."""
-    monkeypatch.setattr("referee.host.host.Observer", import_module("tests.support.tabletop").MadeUpObserver)
-    monkeypatch.setattr("referee.sources.cameras.cameras", list)
-
-
 @pytest.fixture(scope="module")
 def browser():
     with import_module("tests.support.browsing").chromium() as launched:

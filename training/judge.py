@@ -13,12 +13,14 @@ from sklearn.linear_model import LogisticRegression
 from referee.benchmark.answers import scenes
 from referee.benchmark.marking import truth_of
 from referee.judge import weights
+from referee.judge.config import JudgeConfig
 from referee.judge.fit import features
 from referee.rules.position import UNSEEN, Player
 from referee.storage import traces
 from referee.vision.observation import Evidence
 
 _TRACES = Path(__file__).parents[1] / "tests/data/traces/tuning"
+_CONFIG = JudgeConfig()
 _CAUTION = 1.0  # scikit-learn's C. Nearly every square is read rightly, so the weights would grow without end.
 
 
@@ -63,7 +65,7 @@ def _rivals(was: str, stack: str) -> list[str]:
 
 def _row(seen: Evidence, was: str, stack: str, names: list[str]) -> np.ndarray:
     """The last column takes up how seldom a square changes, which is the transitions' business."""
-    found = features(seen, was, stack)
+    found = features(seen, was, stack, _CONFIG)
     return np.array([*(found.get(name, 0.0) for name in names), was not in (stack, UNSEEN)])
 
 

@@ -1,4 +1,4 @@
-"""Refereeing a source from a program."""
+"""The public stream of a source's events."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ from contextlib import ExitStack
 from os import PathLike
 from pathlib import Path
 
-from referee.host.host import Options, Session
+from referee.host.host import Host
+from referee.host.options import Options
 from referee.rules.rules import Rules
 from referee.rules.seats import Seat
 from referee.sources.opening import Wish, open_source
@@ -26,13 +27,12 @@ def watch(
     debug: str | PathLike[str] | None = None,
 ) -> Generator[Event, None, None]:
     """Yields each call as it is made, until a recording ends or the generator is closed."""
-    options = Options(
-        rules or Rules(), seat=seat, side_seat=side_seat, calibration=calibration, debug=Path(debug) if debug else None
-    )
-    session = Session(options, two_cameras=side_view is not None)
+    folder = Path(debug) if debug else None
+    options = Options(rules=rules or Rules(), seat=seat, side_seat=side_seat, calibration=calibration, debug=folder)
+    host = Host(options, two_cameras=side_view is not None)
     with ExitStack() as opened:
         main = opened.enter_context(open_source(source))
         side = None if side_view is None else opened.enter_context(open_source(side_view))
-        for _, events in session.steps(main, side):
-            yield from events
-        yield from session.last_words(main)
+        for frames in host.frames(main, side):
+            yield from host.step(frames)
+        yield from host.ending(main)

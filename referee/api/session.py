@@ -1,4 +1,4 @@
-"""The public session and saved games. These are promised for good; see docs/programs.md."""
+"""The public session."""
 
 from __future__ import annotations
 
@@ -16,20 +16,20 @@ import numpy as np
 from referee.common.arrays import Picture
 from referee.common.errors import InputError
 from referee.common.frame import Frame
-from referee.engine import LEVELS, Level
+from referee.engine.levels import LEVELS, Level
 from referee.game.setup import Name
-from referee.game.timeline import Item, timeline
-from referee.host import host as session
-from referee.judge import commands as do
+from referee.host.host import Host
+from referee.host.options import Options
+from referee.judge import commands
 from referee.rules.position import Player, Position
 from referee.rules.rules import Outcome, Rules
 from referee.rules.seats import Seat
 from referee.sources.opening import Wish, open_source
 from referee.storage.calibration import Calibration
-from referee.storage.record import Record
-from referee.views import sentences as calls
 from referee.views.event import Event, RepairStep
-from referee.views.status import choices, status
+from referee.views.seating import seated
+from referee.views.status import status
+from referee.views.words import Words
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,8 +67,8 @@ class Session:
             raise InputError(f"The opponent can be {', '.join(LEVELS)}, but not {opponent!r}.")
         if referee_starts and not opponent:
             raise InputError("referee_starts needs an opponent.")
-        options = session.Options(
-            rules or Rules(),
+        options = Options(
+            rules=rules or Rules(),
             seat=seat,
             calibration=calibration,
             games=None if games is None else Path(games),
@@ -78,89 +78,84 @@ class Session:
             reviews=True,
             live=live,
         )
-        self._session, self._closed = session.Session(options), False
+        self._host = Host(options)
+        self._closed = False
 
     @property
     def state(self) -> State:
-        state, words, score = self._session.state, self._session.words, self._session.score
-        now, outcome, setup = status(state), state.game.outcome, state.setup
+        state = seated(self._host.state)
+        words = Words.under(state.setup)
+        score = self._host.table.scoreboard.score(state)
+        now = status(state)
         return State(
-            position=state.to_seats(state.position),
-            to_move=None if outcome else state.game.now.to_move,
-            outcome=outcome
-            and Outcome(outcome.winner, outcome.reason, tuple(each.turned(setup.quarters) for each in outcome.squares)),
+            position=state.position,
+            to_move=None if state.game.outcome else state.game.now.to_move,
+            outcome=state.game.outcome,
             foul=now.kind == "foul",
             message=now.headline,
-            repair=list(now.steps),
+            repair=[step.public for step in now.steps],
             names={player.value: words.name(player) for player in Player},
-            colours={
-                player.value: words.colour(player) for player, seen in zip(Player, setup.colours, strict=True) if seen
-            },
+            colours={player.value: words.colour(player) for player in Player if state.setup.colour_of(player)},
             score={player.value: score.wins[player] if score else 0 for player in Player},
-            choices=tuple(map(state.to_seats, choices(state))),
+            choices=state.choices,
         )
 
     def see(self, picture: Picture, t: float) -> list[Event]:
-        """One frame, as OpenCV gives it, taken `t` seconds after the session's first."""
-        table = self._open()
-        if not (
-            isinstance(picture, np.ndarray) and picture.dtype == np.uint8 and picture.shape[2:] == (3,) and picture.size
-        ):
+        """Takes one frame, as OpenCV gives it, from `t` seconds after the session's first."""
+        host = self._open()
+        is_array = isinstance(picture, np.ndarray) and picture.dtype == np.uint8
+        if not (is_array and picture.shape[2:] == (3,) and picture.size):
             raise InputError("A frame is an array of bytes with rows, columns and blue-green-red, as OpenCV gives.")
-        if not table.t <= t < math.inf:
-            raise InputError(
-                f"A frame's time is in seconds, and can't be before the last one's, {table.t:g}; this is {t:g}."
-            )
-        # Copied, as cameras' libraries reuse their buffers.
-        return table.see(Frame(float(t), picture.copy())) if table.observer.wants(t) else table.unsaid()
+        if not (last := host.table.t) <= t < math.inf:
+            raise InputError(f"A frame's time is in seconds, and can't be before the last one's, {last:g}; this is {t:g}.")
+        if not host.table.observer.wants(t):
+            return host.step(commands.Collect())
+        return host.step((Frame(float(t), picture.copy()),))  # cameras' libraries reuse their buffers
 
     def watch(self, source: Wish = 0) -> Generator[Event, None, None]:
         """Yields each event until a recording ends or the generator is closed. Commands may be given on the way."""
-        table = self._open()
-        with ExitStack() as opened:
-            main = opened.enter_context(open_source(source))
-            if table.picture is not None:
-                table.change_camera()
-            for _, events in table.steps(main):
-                yield from events
+        host = self._open()
+        with open_source(source) as main:
+            for frames in host.frames(main):
+                yield from host.step(frames)
                 if self._closed:
                     return
-            yield from table.last_words(main)
+            yield from host.ending(main)
 
     def allow(self) -> list[Event]:
         """Takes the mat as it stands, foul and all."""
-        return self._open().obey(do.Allow())
+        return self._open().step(commands.Allow())
 
     def undo(self) -> list[Event]:
         """Goes back one move, and leads the players there."""
-        return self._open().obey(do.Undo())
+        return self._open().step(commands.Undo())
 
     def correct(self, position: Position | str, to_move: Player) -> list[Event]:
         """Says what is really on the mat."""
-        on_mat = self._session.state.from_seats(Position.parse(str(position)))
-        return self._open().obey(do.Correct(on_mat, Player.parse(to_move)))
+        return self._open().step(commands.Correct(Position.parse(str(position)), Player.parse(to_move)))
 
     def answer(self, position: Position | str) -> list[Event]:
         """Says which of a question's choices is on the mat."""
-        return self._open().obey(do.Answer(self._session.state.from_seats(Position.parse(str(position)))))
+        return self._open().step(commands.Answer(Position.parse(str(position))))
 
     def new_game(self) -> list[Event]:
-        return self._open().obey(do.StartAgain())
+        return self._open().step(commands.StartAgain())
 
     def rename(self, names: Mapping[str, str]) -> list[Event]:
-        """By letter. An empty name stands for the colour."""
-        state, given = self._session.state, {Player.parse(letter): name for letter, name in names.items()}
+        """Names the players, by letter. An empty name stands for the colour."""
+        state = self._host.state
+        given = {Player.parse(letter): name for letter, name in names.items()}
         a, b = (
-            Name(given.get(player, was.text), colour)
-            for player, was, colour in zip(Player, state.names, state.setup.colours, strict=True)
+            Name(given.get(player, was.text), state.setup.colour_of(player))
+            for player, was in zip(Player, state.names, strict=True)
         )
-        return self._open().obey(do.Rename((a, b)))
+        return self._open().step(commands.Rename((a, b)))
 
     def close(self) -> None:
         """Lets go of the saved game, and stops any search."""
         if not self._closed:
             self._closed = True
-            self._session.close()
+            self._host.close()
 
     def __enter__(self) -> Self:
         return self
@@ -168,38 +163,7 @@ class Session:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _open(self) -> session.Session:
+    def _open(self) -> Host:
         if self._closed:
             raise InputError("This session has been closed.")
-        return self._session
-
-
-@dataclass(frozen=True, kw_only=True)
-class SavedGame:
-    started: datetime
-    rules: Rules
-    names: dict[str, str] = field(hash=False)
-    winner: Player | None
-    finished: bool  # won, drawn or cleared away
-    moves: tuple[Event, ...]  # those that stood
-    events: tuple[Event, ...]  # moves, fouls, repairs, take-backs, corrections and the result, as amended
-
-
-def load_game(path: str | PathLike[str]) -> SavedGame:
-    """`path` is a game's folder, or its record."""
-    record = Record.load(Path(path))
-    summary, items = record.summary, timeline(record.game)
-
-    def event(item: Item) -> Event:
-        # With the seats and names that the game ended with, so that all its events agree.
-        return calls.event(item.call, replace(item.state, setup=record.game.setup))
-
-    return SavedGame(
-        started=summary.started,
-        rules=summary.rules,
-        names={player.value: name for player, name in summary.players.items()},
-        winner=summary.result.winner if summary.result else None,
-        finished=summary.finished,
-        moves=tuple(map(event, items.moves)),
-        events=tuple(event(item) for item in items.standing if item.listed),
-    )
+        return self._host

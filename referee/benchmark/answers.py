@@ -16,7 +16,7 @@ _SETTING_OUT_S = 0.3  # after a hand sets out, before it can have changed anythi
 
 
 @dataclass(frozen=True)
-class Scene:
+class AnsweredScene:
     """Its last look. The mat has vision's names for the squares and colours, and is None where it isn't known."""
 
     t: float
@@ -24,16 +24,16 @@ class Scene:
     mat: Position | None
 
 
-def scenes(trace: Sequence[Observation], truth: dict[str, Any]) -> list[Scene]:
-    found: dict[int, Scene] = {}
+def scenes(trace: Sequence[Observation], truth: dict[str, Any]) -> list[AnsweredScene]:
+    found: dict[int, AnsweredScene] = {}
     for observation in trace:
         view = observation.view
         if isinstance(view, Sighting) and (view.scene not in found or view is not found[view.scene].sighting):
-            found[view.scene] = Scene(observation.t, view, _mat_at(observation.t, truth))
+            found[view.scene] = AnsweredScene(observation.t, view, _mat_at(observation.t, truth))
     named = list(found.values())
     if not truth.get("either_colour"):
         return named
-    exchanged = [Scene(scene.t, scene.sighting, scene.mat and swapped(scene.mat)) for scene in named]
+    exchanged = [AnsweredScene(scene.t, scene.sighting, scene.mat and swapped(scene.mat)) for scene in named]
     return min(named, exchanged, key=lambda naming: sum(map(_top_cost, naming)))
 
 
@@ -49,6 +49,6 @@ def _mat_at(t: float, truth: dict[str, Any]) -> Position | None:
     return None
 
 
-def _top_cost(scene: Scene) -> float:
+def _top_cost(scene: AnsweredScene) -> float:
     stacks = scene.mat.stacks if scene.mat else ()
     return sum(seen.top_cost(stack) for seen, stack in zip(scene.sighting.squares, stacks, strict=False))

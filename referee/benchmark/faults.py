@@ -8,7 +8,7 @@ from itertools import pairwise
 from random import Random
 from typing import Any
 
-from referee.benchmark.answers import Scene, scenes
+from referee.benchmark.answers import AnsweredScene, scenes
 from referee.rules.position import SQUARES, Position, Square, differences
 from referee.vision.observation import Busy, Comparison, Evidence, Observation, Sighting, View
 
@@ -22,8 +22,8 @@ _Views = dict[int, Callable[[Sighting], View]]  # what becomes of each scene's s
 class _Move:
     """A move that the trace shows plainly."""
 
-    before: Scene
-    after: Sequence[Scene]  # all the later scenes
+    before: AnsweredScene
+    after: Sequence[AnsweredScene]  # all the later scenes
     was: Position
     now: Position
     due: dict[str, Any]  # the later move that must be called rightly
@@ -86,7 +86,7 @@ def spoilt(
     return None
 
 
-def _moves(found: list[Scene], truth: dict[str, Any]) -> list[_Move]:
+def _moves(found: list[AnsweredScene], truth: dict[str, Any]) -> list[_Move]:
     moves = []
     for index, (before, after) in enumerate(pairwise(found), 1):
         made = [fact for fact in truth["events"] if before.t < fact.get("released", 0) <= after.t]

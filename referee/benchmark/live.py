@@ -15,9 +15,10 @@ from urllib.parse import urlsplit
 
 import psutil
 
-from referee.benchmark.marking import Call, Marks, mark_game, videos_of
+from referee.benchmark.marking import Printed, Marks, mark_game, videos_of
 from referee.common.frame import Frame
-from referee.host.host import Options, Session
+from referee.game.state import GameState
+from referee.host.options import Options
 from referee.server.loop import FrameLoop
 from referee.server.server import serving
 from referee.sources.recording import Recording
@@ -30,7 +31,9 @@ class _Repeated(Source):
     """One recording again and again, noting the memory and time at the end of each showing."""
 
     def __init__(self, path: Path, seconds: float) -> None:
-        self.name, self._path, self._seconds = str(path), path, seconds
+        self.name = str(path)
+        self._path = path
+        self._seconds = seconds
         self.showings: list[tuple[float, float, float]] = []  # its start, CPU seconds, and megabytes after it
 
     def frames(self, wanted: Wanted = lambda _: True) -> Iterator[Frame]:
@@ -39,7 +42,8 @@ class _Repeated(Source):
             began = time.process_time()
             with Recording(self._path) as recording:
                 for frame in recording.frames(lambda at, start=start: wanted(start + at)):  # type: ignore[misc]
-                    yield Frame(t := start + frame.t, frame.picture)
+                    t = start + frame.t
+                    yield Frame(t, frame.picture)
             self.showings.append((start, time.process_time() - began, psutil.Process().memory_info().rss / 1e6))
             start = t + 0.1
 
@@ -47,15 +51,15 @@ class _Repeated(Source):
         pass
 
 
-def _through_page(source: Source, side: Source | None, options: Options) -> tuple[list[Call], list[float], list[float]]:
+def _through_page(source: Source, side: Source | None, options: Options) -> tuple[list[Printed], list[float], list[float]]:
     """The calls, when each was made, and when each reached a listener that asks for states as the page does."""
-    calls: list[Call] = []
+    calls: list[Printed] = []
     made: list[float] = []
     heard: list[float] = []
 
-    def note(events: list[Event], session: Session) -> None:
+    def note(events: list[Event], _: GameState) -> None:
         calls.extend(event.to_json() for event in events)
-        made.extend([session.called_at] * len(events))
+        made.extend([loop.room.shown.called_at] * len(events))
 
     def listen(url: str) -> None:
         with closing(HTTPConnection(urlsplit(url).netloc)) as connection:
@@ -63,7 +67,8 @@ def _through_page(source: Source, side: Source | None, options: Options) -> tupl
             while True:
                 connection.request("GET", f"/state?after={version}")
                 response = connection.getresponse()
-                state, version = json.loads(response.read() or "{}"), response.getheader("state-version", version)
+                state = json.loads(response.read() or "{}")
+                version = response.getheader("state-version", version)
                 newest = max((call["id"] for call in state.get("calls", ())), default=0)
                 heard.extend([time.monotonic()] * (newest - len(heard)))
                 if state and state["source"]["ended"]:
@@ -71,7 +76,7 @@ def _through_page(source: Source, side: Source | None, options: Options) -> tupl
         loop.stop()
 
     with closing(FrameLoop(Options(), Settings(), note, side=side)) as loop, serving(loop, 0) as url:
-        loop.sessions.play(source, options)
+        loop.room.play(source, options)
         threading.Thread(target=listen, args=(url,), daemon=True).start()
         loop.run()
     return calls, made, heard
@@ -80,7 +85,8 @@ def _through_page(source: Source, side: Source | None, options: Options) -> tupl
 def real_time(folder: Path, truth: dict[str, Any], *, untold: bool) -> Marks:
     """Plays a recording at its real speed. Delays are on the clock, up to the call's arrival at the page."""
     first, *others = videos_of(folder, truth)
-    main, side = Recording(first, paced=True), Recording(others[0]) if others else None
+    main = Recording(first, paced=True)
+    side = Recording(others[0]) if others else None
     with tempfile.TemporaryDirectory() as games:
         calls, made, heard = _through_page(
             main, side, Options(seat=None if untold else truth["seat"], games=Path(games))
@@ -94,7 +100,8 @@ def real_time(folder: Path, truth: dict[str, Any], *, untold: bool) -> Marks:
 
 def evening(folder: Path, truth: dict[str, Any], minutes: float) -> Marks:
     """Plays a game back to back, as fast as it can be read. The first showing warms up, so the second is compared."""
-    source, marks = _Repeated(videos_of(folder, truth)[0], 60 * minutes), Marks()
+    source = _Repeated(videos_of(folder, truth)[0], 60 * minutes)
+    marks = Marks()
     with tempfile.TemporaryDirectory() as games:
         calls, made, heard = _through_page(source, None, Options(seat=truth["seat"], games=Path(games)))
     starts = [start for start, _, _ in source.showings]

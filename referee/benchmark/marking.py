@@ -15,7 +15,7 @@ from referee.common.errors import InputError
 from referee.common.files import read_json
 from referee.rules.position import UNKNOWN, UNSEEN, Position, could_be, turned
 
-Call = dict[str, Any]
+Printed = dict[str, Any]  # an event, as `--json` gives it
 
 _FOUL_GRACE_S = 0.5  # after the repair begins
 _GRACE_S = 2.0  # after the next reach ends
@@ -73,10 +73,10 @@ def truth_of(folder: Path) -> dict[str, Any]:
 def videos_of(folder: Path, truth: dict[str, Any]) -> list[Path]:
     """The main camera's, and the side camera's if there is one."""
     side = folder.absolute() / "side.mp4"
-    return [folder.absolute() / truth.get("video", "game.mp4"), *[side] * side.exists()]
+    return [folder.absolute() / truth.get("video", "game.mp4"), *([side] if side.exists() else [])]
 
 
-def mark_game(calls: list[Call], truth: dict[str, Any], *, untold: bool = False) -> Marks:
+def mark_game(calls: list[Printed], truth: dict[str, Any], *, untold: bool = False) -> Marks:
     """In a game joined late either colour may be A, and then with no seat given either end may be rank 1."""
     namings = [calls]
     if truth.get("either_colour"):
@@ -85,7 +85,7 @@ def mark_game(calls: list[Call], truth: dict[str, Any], *, untold: bool = False)
     return min((_marked(each, truth) for each in namings), key=lambda marks: len(marks.mistakes))
 
 
-def _renamed(call: Call, rename: Callable[[str], str]) -> Call:
+def _renamed(call: Printed, rename: Callable[[str], str]) -> Printed:
     renamed = call | {key: rename(call[key]) for key in ("position", "player") if call.get(key)}
     return renamed | {"moves": [_renamed(move, rename) for move in call.get("moves", ())]}
 
@@ -94,14 +94,15 @@ def _from_far_end(text: str) -> str:
     return str(turned(Position.parse(text), 2)) if "/" in text else text
 
 
-def _marked(calls: list[Call], truth: dict[str, Any]) -> Marks:
+def _marked(calls: list[Printed], truth: dict[str, Any]) -> Marks:
     """Each fact claims the first call that fits it in time. Calls that no fact claims are false."""
     marks = Marks(Counter(dict.fromkeys([*_FALSE.values(), *_ALWAYS_GIVEN], 0)))
     facts = list(truth["events"])
     ends = [(fact["start"], fact["clear"]) for fact in facts[1:]] + [(math.inf, math.inf)] * 2
     if truth.get("winner") and facts:
         facts.append({"event": "win", "player": truth["winner"], "start": facts[-1]["start"]})
-    free, followed_at = list(calls), -math.inf
+    free = list(calls)
+    followed_at = -math.inf
     for fact, (next_start, next_clear) in zip(facts, ends, strict=False):
         if (kind := fact["event"]) not in _COUNTS:
             continue
@@ -127,7 +128,7 @@ def _marked(calls: list[Call], truth: dict[str, Any]) -> Marks:
     return marks
 
 
-def _mark_missed(marks: Marks, fact: dict[str, Any], truth: dict[str, Any], later: list[Call]) -> None:
+def _mark_missed(marks: Marks, fact: dict[str, Any], truth: dict[str, Any], later: list[Printed]) -> None:
     """`later` are the calls since the last right one."""
     kind = fact["event"]
     marks.mistakes.append(f"missed the {kind} that began at {fact['start']} s")
@@ -141,7 +142,7 @@ def _mark_missed(marks: Marks, fact: dict[str, Any], truth: dict[str, Any], late
         marks.counts["missed_in_silence"] += 1
 
 
-def _mark_unclaimed(marks: Marks, call: Call, truth: dict[str, Any]) -> None:
+def _mark_unclaimed(marks: Marks, call: Printed, truth: dict[str, Any]) -> None:
     earlier = (fact for fact in truth["events"] if fact["start"] <= call["t"] and "position" in fact)
     is_amendment = call.get("moves") and any(
         _is_position(call["position"], fact["position"], truth) for fact in earlier
@@ -156,7 +157,7 @@ def _mark_unclaimed(marks: Marks, call: Call, truth: dict[str, Any]) -> None:
         marks.mistakes.append(f"needless {call['event']} at {call['t']} s")
 
 
-def _tells_of(call: Call, fact: dict[str, Any], truth: dict[str, Any]) -> bool:
+def _tells_of(call: Printed, fact: dict[str, Any], truth: dict[str, Any]) -> bool:
     if fact["event"] == "illegal":
         prompted = call["event"] == "pending" and call["reason"] in fact["reasons"] and call["t"] >= fact["released"]
         return bool(prompted or call["event"] == "illegal")
@@ -185,7 +186,7 @@ def _offender(foul: dict[str, Any], facts: list[dict[str, Any]]) -> str | None:
     return mover.translate(_SWAPPED) if foul["acted"] == "out-of-turn" else mover
 
 
-def _is_excused(call: Call, truth: dict[str, Any]) -> bool:
+def _is_excused(call: Printed, truth: dict[str, Any]) -> bool:
     spans = truth.get("excused", ())
     return any(call["event"] in span["events"] and span["start"] <= call["t"] <= span["end"] for span in spans)
 

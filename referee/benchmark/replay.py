@@ -10,34 +10,37 @@ from typing import Any
 
 from referee.benchmark.answers import scenes
 from referee.benchmark.faults import spoilt
-from referee.benchmark.marking import Call, Marks, mark_game
+from referee.benchmark.marking import Printed, Marks, mark_game
 from referee.game.setup import Setup
 from referee.game.state import GameState
-from referee.judge.belief import weights
+from referee.judge.belief import shares
 from referee.judge.judge import Judge
 from referee.rules.position import Player, could_be, turned
 from referee.rules.seats import Seat
 from referee.storage import traces
-from referee.views.sentences import event
+from referee.views.announcement import event
 from referee.vision.observation import Observation
 
 _SURE = 0.99
 
 
 def game(folder: Path, truth: dict[str, Any], *, untold: bool) -> Marks:
-    """Also counts the scenes in which one mat had 99% of the belief, and in how many of those it was the right one."""
+    """A trace's marks, with the scenes in which one mat had 99% of the belief, and those in which it was right."""
     began = time.process_time()
     trace = traces.read(folder / traces.FILE)
-    judge, made, checks = _judge(None if untold else truth["seat"]), list[Call](), Marks()
+    judge = _judge(None if untold else truth["seat"])
+    made: list[Printed] = []
+    checks = Marks()
     mats = {scene.t: scene.mat for scene in scenes(trace, truth)}
     for observation in trace:
         made += _calls(judge, observation)
         if mat := mats.get(observation.t):
             belief = judge.memory.belief
-            shares = (
-                share for share, each in zip(weights(belief), belief, strict=True) if could_be(each.mat, belief[0].mat)
+            agreeing = (
+                share for share, each in zip(shares(belief), belief, strict=True) if could_be(each.mat, belief[0].mat)
             )
-            is_sure, is_right = sum(shares) >= _SURE, could_be(belief[0].mat, turned(mat, belief[0].quarters))
+            is_sure = sum(agreeing) >= _SURE
+            is_right = could_be(belief[0].mat, turned(mat, belief[0].quarters))
             checks.counts.update(scenes=1, scenes_sure=is_sure, scenes_sure_and_right=is_sure and is_right)
     marks = mark_game(made, truth, untold=untold)
     marks.add(checks)
@@ -46,8 +49,9 @@ def game(folder: Path, truth: dict[str, Any], *, untold: bool) -> Marks:
 
 
 def with_fault(folder: Path, truth: dict[str, Any], fault: str, seeds: Sequence[int], *, untold: bool) -> Marks:
-    """For each seed, spoils one move, and sees whether the second move after it is called rightly and in time."""
-    trace, marks = traces.read(folder / traces.FILE), Marks()
+    """The marks for spoiling a move once for each seed: whether the second move after it is called rightly and in time."""
+    trace = traces.read(folder / traces.FILE)
+    marks = Marks()
     for seed in seeds:
         if not (found := spoilt(trace, truth, fault, Random(f"{folder.name} {seed}"))):
             continue
@@ -61,7 +65,7 @@ def with_fault(folder: Path, truth: dict[str, Any], fault: str, seeds: Sequence[
     return marks
 
 
-def calls(trace: Sequence[Observation], seat: Seat | None) -> list[Call]:
+def calls(trace: Sequence[Observation], seat: Seat | None) -> list[Printed]:
     """The events that a trace gives, as `--json` prints them."""
     judge = _judge(seat)
     return [call for observation in trace for call in _calls(judge, observation)]
@@ -71,5 +75,5 @@ def _judge(seat: Seat | None) -> Judge:
     return Judge(GameState.under(Setup(seat=seat, certainty="told", first_rank=Player.A) if seat else Setup()))
 
 
-def _calls(judge: Judge, observation: Observation) -> list[Call]:
+def _calls(judge: Judge, observation: Observation) -> list[Printed]:
     return [event(call, judge.state).to_json() for call in judge.step(observation)]

@@ -15,9 +15,11 @@ from referee.cli import options
 from referee.cli.keys import keys
 from referee.common.errors import InputError
 from referee.demo import RECORDING
-from referee.engine import LEVELS
-from referee.host.host import Options, Session
-from referee.judge import commands as do
+from referee.engine.levels import LEVELS
+from referee.game.state import GameState
+from referee.host.host import Host
+from referee.host.options import Options
+from referee.judge import commands
 from referee.judge.obedience import Refusal
 from referee.sources.cameras import cameras
 from referee.sources.opening import open_source
@@ -28,10 +30,11 @@ from referee.storage.settings import Settings
 from referee.storage.store import games_folder
 from referee.storage.video import VideoFile
 from referee.views.event import Event
+from referee.views.seating import seated
 from referee.views.sentences import REFUSALS
-from referee.views.status import choices
+from referee.vision.observation import Observation
 
-_KEYS = {"a": do.Allow(), "u": do.Undo(), "n": do.StartAgain()}
+_KEYS = {"a": commands.Allow(), "u": commands.Undo(), "n": commands.StartAgain(), "h": commands.AskHint()}
 _ANSWER_KEYS = ("1", "2", "3")
 _WATCHING = (
     click.argument("source", required=False),
@@ -66,18 +69,18 @@ def _watching(command: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _options_from(given: dict[str, Any], settings: Settings, *, live: bool) -> Options:
-    """A recording is its own record, so it is saved only where it is asked to be."""
+    """The options that the flags and settings give. A recording is saved only where it is asked to be."""
     if given["referee_starts"] and not given["opponent"]:
         raise InputError("--referee-starts needs --opponent easy, medium or hard.")
     return Options(
-        options.rules_from(given, settings.rules),
-        settings.tied_names,
-        given["seat"] or (None if given["calibration"] or given["resume"] else settings.recent_seat),
-        given["side_seat"],
-        Calibration.load(given["calibration"]) if given["calibration"] else None,
-        given["resume"] and find_game(given["resume"], given["games"] or games_folder()),
-        given["games"] or (games_folder() if live else None),
-        given["debug"],
+        rules=options.rules_from(given, settings.rules),
+        names=settings.tied_names,
+        seat=given["seat"] or (None if given["calibration"] or given["resume"] else settings.recent_seat),
+        side_seat=given["side_seat"],
+        calibration=Calibration.load(given["calibration"]) if given["calibration"] else None,
+        resume=given["resume"] and find_game(given["resume"], given["games"] or games_folder()),
+        games=given["games"] or (games_folder() if live else None),
+        debug=given["debug"],
         opponent=given["opponent"],
         referee_starts=bool(given["referee_starts"]),
         hints=not given["no_hints"],
@@ -90,27 +93,28 @@ def _terminal() -> ModuleType:
     return import_module("referee.cli.terminal")  # its library is slow to load, and JSON doesn't need it
 
 
-def _announcer(as_json: bool) -> Callable[[Iterable[Event], Session], None]:
-    def announce(events: Iterable[Event], session: Session) -> None:
+def _announcer(as_json: bool) -> Callable[[Iterable[Event], GameState], None]:
+    def announce(events: Iterable[Event], state: GameState) -> None:
         for event in events:
             if as_json:
                 options.print_json(event.to_json())
             else:
-                _terminal().show_event(event, session.state)
+                _terminal().show_event(event, seated(state))
 
     return announce
 
 
-def _press(key: str, session: Session) -> list[Event]:
-    setup = session.state.setup
+def command_for(key: str, state: GameState) -> commands.Command | None:
+    """The command that a key gives, if any."""
+    setup = state.setup
     if key in _ANSWER_KEYS:
-        offered = dict(zip(_ANSWER_KEYS, choices(session.state), strict=False))
+        offered = dict(zip(_ANSWER_KEYS, seated(state).choices, strict=False))
         if key not in offered:
             raise InputError(REFUSALS[Refusal.NOT_A_CHOICE])
-        return session.obey(do.Answer(offered[key]))
+        return commands.Answer(offered[key])
     if key == "s" and setup.opponent:
-        return session.obey(do.ChooseOpponent(setup.opponent, not setup.referee_starts))
-    return session.ask_hint() if key == "h" else session.obey(_KEYS[key]) if key in _KEYS else []
+        return commands.ChooseOpponent(setup.opponent, not setup.referee_starts)
+    return _KEYS.get(key)
 
 
 @click.command()
@@ -129,24 +133,27 @@ def watch(source: str | None, as_json: bool, trace: Path | None, **given: Any) -
         main = opened.enter_context(open_source(source or next((camera.number for camera in cameras()), 0)))
         side = opened.enter_context(open_source(given["side_view"])) if given["side_view"] else None
         chosen = _options_from(given, Settings(), live=main.live)
-        session = opened.enter_context(closing(Session(chosen, two_cameras=side is not None, video=video)))
+        host = opened.enter_context(closing(Host(chosen, two_cameras=side is not None, video=video)))
+        observations: list[Observation] = []
         if trace:
-            session.trace = []
-            opened.callback(traces.write, trace, session.trace)
+            opened.callback(traces.write, trace, observations)
         reached = (lambda _: None) if as_json else opened.enter_context(_terminal().progress(main.seconds))
         pressed = opened.enter_context(keys())
         if main.live and not as_json:
             click.echo(f"Watching {main.name}. Keys: a allow, u undo, n new game, h hint, q quit.")
-        for frame, events in session.steps(main, side):
-            announce(events, session)
-            reached(frame.t)
+        for frames in host.frames(main, side):
+            announce(host.step(frames), host.state)
+            reached(host.table.t)
+            if trace:
+                observations.append(host.table.observation)
             if (key := pressed()) == "q":
                 return
             try:
-                announce(_press(key, session), session)
+                if command := command_for(key, host.state):
+                    announce(host.step(command), host.state)
             except InputError as error:
                 click.echo(str(error), err=True)
-        announce(session.last_words(main), session)
+        announce(host.ending(main), host.state)
 
 
 @click.command()
@@ -184,9 +191,11 @@ def serve(
         pairing = Pairing() if address else None
         loop = FrameLoop(chosen, settings, _announcer(as_json), side=side, video=video, pairing=pairing)
         opened.callback(loop.close)
-        if main:
-            loop.sessions.play(main, replay) if replay else loop.sessions.watch(main)
-        loop.sessions.shown.session.warn(warning)
+        if main and replay:
+            loop.room.play(main, replay)
+        elif main:
+            loop.room.watch(main)
+        loop.room.shown.warn(warning)
         url = opened.enter_context(serving(loop, port, address))
         click.echo(f"The referee's page is at {url} (Ctrl-C stops it).", err=as_json)
         if pairing:

@@ -12,14 +12,15 @@ import click
 from referee.cli import options
 from referee.common.errors import InputError
 from referee.common.files import write_whole
+from referee.engine import Budget
 from referee.rules.position import Player
 from referee.storage.export import export_html
-from referee.storage.library import Library, Listed, find_game, pictures_folder
+from referee.storage.library import Library, SavedItem, find_game, pictures_folder, saved_picture
 from referee.storage.record import Record
 from referee.storage.store import games_folder
-from referee.table.reviews import review_game
-from referee.views.replay import finding_json, picture
-from referee.views.replay import replay as replay_of
+from referee.views.encoding import for_programs
+from referee.views.review import GameReview, game_review
+from referee.views.seating import seated_game
 
 _folder = click.option("--games", "folder", type=options.PATH, metavar="DIR", help="Instead of the usual folder.")
 _game = click.argument("game", type=options.PATH)
@@ -41,7 +42,7 @@ def games(folder: Path | None, delete: str | None, yes: bool, as_json: bool) -> 
     found = library.games()
     if as_json:
         for game in found:
-            options.print_json(game.to_json())
+            options.print_json(for_programs(game.row))
     else:
         click.echo(_table(found) if found else f"There are no saved games in {click.format_filename(library.folder)}.")
     return 0
@@ -57,16 +58,16 @@ def replay(game: Path, folder: Path | None, as_json: bool) -> None:
     GAME is a game's folder, its record, or its id in `referee games`.
     """
     path = _found(game, folder)
-    for call in replay_of(Record.load(path))["calls"]:
-        file = call["picture"] and pictures_folder(path) / call["picture"]
-        call["picture"] = str(file) if file and file.is_file() else None
+    for row in Record.load(path).replay.calls:
+        file = pictures_folder(path) / row.picture if row.picture else None
+        picture = str(file) if file and file.is_file() else None
         if as_json:
-            options.print_json(call)
+            options.print_json(for_programs(row) | {"picture": picture})
             continue
-        click.echo(f"{call['ply'] or '':>3}  {'FOUL! ' * (call['event'] == 'illegal')}{call['message']}")
-        for step in call["steps"] if call["event"] != "move" else ():
-            click.echo(f"     {step['message']}")
-        click.echo(f"     {call['position']}  {click.format_filename(call['picture'] or '')}".rstrip())
+        click.echo(f"{row.ply or '':>3}  {'FOUL! ' if row.event == 'illegal' else ''}{row.message}")
+        for step in () if row.move else row.steps:
+            click.echo(f"     {step.message}")
+        click.echo(f"     {row.position}  {click.format_filename(picture or '')}".rstrip())
 
 
 @click.command()
@@ -79,10 +80,11 @@ def review(game: Path, folder: Path | None, as_json: bool) -> None:
     GAME is a game's folder, its record, or its id in `referee games`.
     """
     record = Record.load(_found(game, folder))
-    found, names = review_game(record.game), record.summary.players
+    found = _review_of(record)
+    names = record.summary.players
     for move in found.moves:
         if as_json:
-            fields = finding_json(move)
+            fields = for_programs(move)
             options.print_json({name: fields[name] for name in _REVIEW_FIELDS})
         else:
             verdict = f"{move.mistake.replace('-', ' ')}; better was {move.better}" if move.mistake else ""
@@ -104,12 +106,18 @@ def export(game: Path, output: Path, folder: Path | None, as_json: bool) -> None
     """
     if output.suffix.lower() not in (".html", ".htm"):  # which also keeps it off the game's own files
         raise InputError(f"The page's name must end in .html, for a browser to open it; {output} doesn't.")
-    record = Record.load(path := _found(game, folder))
-    write_whole(output, export_html(record, partial(picture, pictures_folder(path), record), review_game(record.game)))
+    path = _found(game, folder)
+    record = Record.load(path)
+    write_whole(output, export_html(record, partial(saved_picture, pictures_folder(path), record), _review_of(record)))
     if as_json:
         options.print_json({"file": str(output)})
     else:
         click.echo(f"Wrote {click.format_filename(output)}. Open it in any browser, or send it to a friend.")
+
+
+def _review_of(record: Record) -> GameReview:
+    """The review, within the budget that the command was given as its context's object, or the usual one."""
+    return game_review(seated_game(record.game), click.get_current_context().ensure_object(Budget))
 
 
 def _found(game: Path, folder: Path | None) -> Path:
@@ -117,9 +125,10 @@ def _found(game: Path, folder: Path | None) -> Path:
 
 
 def _delete(library: Library, given: str, yes: bool, as_json: bool) -> int:
-    """A path from the list will do for an id."""
+    """Deletes a game, and returns the exit status. A path from the list will do for an id."""
     listed = Path(given).absolute().parent == library.folder.absolute()
-    path = library.path(id := Path(given).name if listed else given)
+    id = Path(given).name if listed else given
+    path = library.path(id)
     if not yes and not (sys.stdin and sys.stdin.isatty()):
         raise InputError(f"Add --yes to delete {path} for good.")
     try:
@@ -135,7 +144,7 @@ def _delete(library: Library, given: str, yes: bool, as_json: bool) -> int:
     return 0
 
 
-def _table(found: list[Listed]) -> str:
+def _table(found: list[SavedItem]) -> str:
     rows = [("Id", "Started", "Players", "Result", "Moves", "Fouls")] + [
         (
             game.id,

@@ -13,7 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 from referee.game.phases import Repairing
-from referee.game.state import GameState
+from referee.views.seating import SeatedState
 from referee.rules.position import SQUARES, Player, Position, Square
 from referee.views.event import Event, RepairStep
 from referee.views.words import Words
@@ -38,7 +38,7 @@ console = _Console(highlight=False, markup=False, emoji=False)
 
 
 def _board(position: Position, marks: Mapping[str, str], title: str | None = None, cell_width: int = 6) -> Table:
-    """`marks` follow the stacks, by the squares' names."""
+    """A position as a grid. `marks` follow the stacks, by the squares' names."""
     board = Table(title=title, show_header=False, box=box.ROUNDED, show_lines=True)
     for _ in range(3):
         board.add_column(min_width=cell_width, justify="center")
@@ -58,7 +58,7 @@ def _ends(words: Words) -> tuple[str, str]:
 
 
 def show_position(position: Position, words: Words, step: RepairStep | None = None) -> None:
-    """With the squares of a step marked."""
+    """Prints a position, with the squares of a step marked."""
     marks = {step["from"]: " take ^", step["to"]: " put v"} if step else {}
     far_end, near_end = _ends(words)
     side_by_side = Table.grid()
@@ -75,12 +75,12 @@ def _show_choices(choices: tuple[Position, ...], squares: tuple[Square, ...], wo
     console.print(f"{near_end}. Stacks read from the bottom up.")
 
 
-def show_event(event: Event, state: GameState) -> None:
-    """A repair is shown a step at a time. `state` is the one that the event led to."""
-    clock, style = f"{int(event.t // 60)}:{int(event.t % 60):02}  ", _STYLES.get(event.event, "")
-    steps, words = event.repair or [], Words.under(state.setup)
-    lead = event.message.partition(steps[0]["message"])[0].strip() if steps else event.message
-    console.print(Text.assemble((clock, "dim"), (_LEADS.get(event.event, "") + lead, style)))
+def show_event(event: Event, state: SeatedState) -> None:
+    """Prints an event, and its repair a step at a time. `state` is the one that it led to."""
+    clock = f"{int(event.t // 60)}:{int(event.t % 60):02}  "
+    steps = event.repair or []
+    words = Words.under(state.setup)
+    console.print(Text.assemble((clock, "dim"), (_LEADS.get(event.event, "") + event.lead, _STYLES.get(event.event, ""))))
     for ply, amended in enumerate(event.moves or (), event.ply or 1):
         console.print(f"      Move {ply}: {words.move(amended['player'], amended['move'])}")
     if event.choices:
@@ -89,11 +89,11 @@ def show_event(event: Event, state: GameState) -> None:
         for step in steps:
             console.print(f"      {step['message']}", style="bold")
         before = event.position if event.event == "review" else None
-        show_position(before or state.to_seats(state.position), words, steps[0])
+        show_position(before or state.position, words, steps[0])
     elif steps:
         done = len(state.phase.done) if isinstance(state.phase, Repairing) else 0
         console.print(f"      Step {done + 1} of {done + len(steps)}. {steps[0]['message']}", style="bold")
-        show_position(state.to_seats(state.on_mat), words, steps[0])
+        show_position(state.on_mat, words, steps[0])
     elif event.position is not None and event.event != "restored":
         show_position(event.position, words)
     if event.event in ("illegal", "win", "draw"):

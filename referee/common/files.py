@@ -49,7 +49,7 @@ def read_json(path: Path, most_megabytes: int) -> Any:
 
 
 def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
-    """Leaves either the old file or the new one, whatever happens on the way."""
+    """Writes a file, leaving either the old file or the new one, whatever happens on the way."""
     draft = path.parent / f".{path.name}.part"
     with blaming("write", path):
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -65,7 +65,7 @@ def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
 
 
 def check_version(document: Any, kind: str, newest: int, path: Path) -> None:
-    """Every stored format starts by naming itself and its version."""
+    """Raises InputError unless a document names this format, and a version of it that can be read."""
     if not isinstance(document, dict) or document.get("format") != f"walkabout-{kind}":
         raise InputError(f"{path} is not a Walkabout {kind} file.")
     version = document.get("version")
@@ -92,12 +92,14 @@ def set_aside(path: Path) -> Path:
 
 
 def new_folder(parent: Path, when: datetime) -> Path:
-    """Named for a time, and never one that another referee has just made."""
-    stamp, number = f"{when:%Y-%m-%d_%H-%M-%S}", 0
+    """A new folder named for a time, and never one that another referee has just made."""
+    stamp = f"{when:%Y-%m-%d_%H-%M-%S}"
+    number = 0
     with blaming("write", parent):
         parent.mkdir(parents=True, exist_ok=True)
         while True:
+            folder = parent / (f"{stamp}_{number}" if number else stamp)
             with suppress(FileExistsError):
-                (folder := parent / (f"{stamp}_{number}" if number else stamp)).mkdir()
+                folder.mkdir()
                 return folder
             number += 1

@@ -1,16 +1,18 @@
-"""Everything that the judge can conclude. The state is these events, applied in order.
+"""Everything that the judge can conclude. A game's state is these calls, applied in order.
 
-`kind` and the fields' names are those of the public `Event` and of saved games, so they can't change.
+Their tags and their fields' names are those of the public `Event` and of saved games, so they can't change.
 """
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields, replace
-from typing import Any, ClassVar, Literal, TypeVar
+from enum import IntEnum, auto
+from typing import Annotated, ClassVar, Literal
 
-from referee.engine import Level
-from referee.game.setup import Certainty, Colours
-from referee.rules.position import EMPTY, Move, Player, Position, Square, turned
+from msgspec import Meta, Struct
+
+from referee.engine.levels import Level
+from referee.game.setup import Certainty, Colours, NameText
+from referee.rules.position import EMPTY, NO_SQUARES, Move, Player, Position, Squares
 from referee.rules.repair import Step
 from referee.rules.rules import Rules
 from referee.rules.seats import Seat
@@ -19,15 +21,30 @@ from referee.rules.turn import Turn
 from referee.vision.observation import Advice, Obstacle
 
 
-@dataclass(frozen=True, kw_only=True)
-class Call:
-    kind: ClassVar[str]
-    t: float = 0.0
+class Prominence(IntEnum):
+    """What is done with a call besides logging it. Each includes those before it."""
+
+    SILENT = auto()
+    SAID = auto()  # it is an event
+    PICTURED = auto()  # and in the replay, with its picture
+    LISTED = auto()  # and in the list of what has happened
 
 
-@dataclass(frozen=True)
-class MovePlayed(Call):
-    kind = "move"
+class Call(Struct, frozen=True, kw_only=True, tag_field="event"):
+    prominence: ClassVar[Prominence] = Prominence.SAID
+    t: Annotated[float, Meta(ge=0, le=1e12)] = 0.0
+
+    @property
+    def kind(self) -> str:
+        return str(self.__struct_config__.tag)
+
+    @property
+    def is_pictured(self) -> bool:
+        return self.prominence >= Prominence.PICTURED
+
+
+class MovePlayed(Call, frozen=True, tag="move"):
+    prominence = Prominence.LISTED
     player: Player
     move: Move
     position: Position
@@ -37,45 +54,43 @@ class MovePlayed(Call):
 PromptReason = Literal["unfinished-walk", "tile-removed", "untidy"]
 
 
-@dataclass(frozen=True)
-class Prompted(Call):
-    kind = "pending"
+class Prompted(Call, frozen=True, tag="pending"):
+    prominence = Prominence.PICTURED
     reason: PromptReason
-    squares: tuple[Square, ...]  # the place at fault comes first
+    squares: Squares  # the place at fault comes first
     player: Player | None = None
     seen: Position | None = None
 
 
-@dataclass(frozen=True)
-class FoulCalled(Call):
-    kind = "illegal"
+class FoulCalled(Call, frozen=True, tag="illegal"):
+    prominence = Prominence.LISTED
     reason: Reason
-    squares: tuple[Square, ...]  # the place at fault comes first
+    squares: Squares  # the place at fault comes first
     position: Position  # as seen
     player: Player | None = None
     repair: tuple[Step, ...] = ()
     to_move: Player | None = None
 
 
-@dataclass(frozen=True)
-class RepairChanged(Call):
+class RepairChanged(Call, frozen=True, tag="repair"):
     """The steps that are left, once one has been done or the players have done something else."""
 
-    kind = "repair"
     repair: tuple[Step, ...]
     seen: Position
     cause: Literal["done", "replanned", "reminder", "resumed", "other-move"]
 
+    @property
+    def is_pictured(self) -> bool:
+        return self.cause in ("done", "other-move")
 
-@dataclass(frozen=True)
-class Restored(Call):
-    kind = "restored"
+
+class Restored(Call, frozen=True, tag="restored"):
+    prominence = Prominence.PICTURED
     position: Position
 
 
-@dataclass(frozen=True)
-class TakenBack(Call):
-    kind = "takeback"
+class TakenBack(Call, frozen=True, tag="takeback"):
+    prominence = Prominence.LISTED
     position: Position
     player: Player | None = None  # to move
     turns: int = 1
@@ -86,20 +101,18 @@ class TakenBack(Call):
 ResyncCause = Literal["joined", "unseen", "paused", "played-on", "allowed", "corrected"]
 
 
-@dataclass(frozen=True)
-class Resynced(Call):
-    kind = "resync"
+class Resynced(Call, frozen=True, tag="resync"):
+    prominence = Prominence.LISTED
     position: Position
     player: Player | None = None  # to move
     cause: ResyncCause = "unseen"
     guessed: bool = False  # either may move
 
 
-@dataclass(frozen=True)
-class Amended(Call):
+class Amended(Call, frozen=True, tag="amendment"):
     """Later play has shown that what was called was wrong, or that a move was missed."""
 
-    kind = "amendment"
+    prominence = Prominence.LISTED
     position: Position  # that the game is now at
     player: Player  # to move
     guessed: bool = False  # either may move
@@ -108,135 +121,85 @@ class Amended(Call):
     withdrawn: tuple[int, ...] = ()  # fouls that were none, by their place in the log
 
 
-@dataclass(frozen=True)
-class NewGame(Call):
-    kind = "new-game"
+class NewGame(Call, frozen=True, tag="new-game"):
     seen: Position = EMPTY  # what is still to be cleared away
 
 
-@dataclass(frozen=True)
-class Won(Call):
-    kind = "win"
+class Won(Call, frozen=True, tag="win"):
+    prominence = Prominence.LISTED
     player: Player
     reason: Literal["line", "no-move"]
-    squares: tuple[Square, ...] = ()
+    squares: Squares = NO_SQUARES
 
 
-@dataclass(frozen=True)
-class Drawn(Call):
-    kind = "draw"
-    line: tuple[Square, ...] = ()
+class Drawn(Call, frozen=True, tag="draw"):
+    prominence = Prominence.LISTED
+    line: Squares = NO_SQUARES
 
 
-@dataclass(frozen=True)
-class SeatsMatter(Call):
+class SeatsMatter(Call, frozen=True, tag="seats-matter"):
     """The game is over if the players sit one way, and that isn't known. Results are a winner or "draw"."""
 
-    kind = "seats-matter"
     as_assumed: str | None
     crosswise: str | None
 
 
-@dataclass(frozen=True)
-class Unclear(Call):
-    kind = "unclear"
+class Unclear(Call, frozen=True, tag="unclear"):
     reason: Obstacle = Obstacle.UNSURE
-    squares: tuple[Square, ...] = ()
+    squares: Squares = NO_SQUARES
     cause: Literal["hand", "strange", "impossible"] | None = None
     advice: Advice | None = None
     detail: str = ""
-    choices: tuple[Position, ...] = ()  # two or three, the likeliest first, one of which must be on the mat
+    choices: Annotated[tuple[Position, ...], Meta(max_length=3)] = ()  # the likeliest first; one must be on the mat
 
 
-@dataclass(frozen=True)
-class SeatsChanged(Call):
-    kind = "seats"
+class SeatsChanged(Call, frozen=True, tag="seats"):
     seat: Seat
     certainty: Certainty = "told"
     first_rank: Player | None = Player.A
 
 
-@dataclass(frozen=True)
-class PlayersChanged(Call):
-    kind = "players"
-    names: tuple[str, str]
+class PlayersChanged(Call, frozen=True, tag="players"):
+    names: tuple[NameText, NameText]
     colours: Colours
 
 
-@dataclass(frozen=True)
-class RulesChanged(Call):
-    kind = "rules"
+class RulesChanged(Call, frozen=True, tag="rules"):
     rules: Rules
 
 
-@dataclass(frozen=True)
-class PauseChanged(Call):
-    kind = "pause"
+class PauseChanged(Call, frozen=True, tag="pause"):
     paused: bool
 
 
-@dataclass(frozen=True)
-class OpponentChanged(Call):
-    kind = "opponent-level"
+class OpponentChanged(Call, frozen=True, tag="opponent-level"):
     level: Level | None
     player: Player | None = None  # the referee's colour
     starts: bool = False
 
 
-@dataclass(frozen=True)
-class MoveAsked(Call):
+class MoveAsked(Call, frozen=True, tag="opponent"):
     """The referee's own move, for the person to make."""
 
-    kind = "opponent"
     player: Player
     move: Move
     position: Position
 
 
-# The players are not told of the rest.
-
-
-@dataclass(frozen=True)
-class Begun(Call):
+class Begun(Call, frozen=True, tag="begun"):
     """The mat is bare, and ready for the first move."""
 
-    kind = "begun"
+    prominence = Prominence.SILENT
 
 
-@dataclass(frozen=True)
-class MatChanged(Call):
+class MatChanged(Call, frozen=True, tag="mat-changed"):
     """The mat has gone from one position that isn't the game's to another."""
 
-    kind = "mat-changed"
+    prominence = Prominence.SILENT
     seen: Position
     to_move: Player | None = None
 
 
-@dataclass(frozen=True)
-class ClearingBegan(Call):
-    kind = "clearing"
+class ClearingBegan(Call, frozen=True, tag="clearing"):
+    prominence = Prominence.SILENT
     seen: Position
-
-
-SILENT = (Begun, MatChanged, ClearingBegan)
-KINDS: dict[str, type[Call]] = {kind.kind: kind for kind in Call.__subclasses__()}
-
-_Call = TypeVar("_Call", bound=Call)
-
-
-def renamed(call: _Call, quarters: int) -> _Call:
-    """The same call, with its squares named from an edge so many sides anticlockwise."""
-    return replace(call, **{field.name: _renamed(getattr(call, field.name), quarters) for field in fields(call)})
-
-
-def _renamed(value: Any, quarters: int) -> Any:
-    match value:
-        case Square() | Step() | Turn():
-            return value.turned(quarters)
-        case Position():
-            return turned(value, quarters)
-        case Move(path):
-            return Move(_renamed(path, quarters))
-        case tuple():
-            return tuple(_renamed(each, quarters) for each in value)
-    return value

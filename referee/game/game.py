@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from referee.game import calls as ev
+from referee.game import calls
 from referee.game.setup import Setup
 from referee.rules.position import Move, Player, Position
 from referee.rules.repair import Step
@@ -13,12 +13,12 @@ from referee.rules.rules import Outcome
 from referee.rules.steps import steps_of
 from referee.rules.turn import Turn
 
-SETTINGS = (ev.RulesChanged, ev.SeatsChanged, ev.PlayersChanged, ev.OpponentChanged)
+SETTINGS = (calls.RulesChanged, calls.SeatsChanged, calls.PlayersChanged, calls.OpponentChanged)
 
 
 @dataclass(frozen=True)
 class Game:
-    log: tuple[ev.Call, ...] = ()
+    log: tuple[calls.Call, ...] = ()
     setup: Setup = field(default_factory=Setup)
     turns: tuple[Turn, ...] = (Turn(),)  # as the game stands, from the empty mat
     outcome: Outcome | None = None  # of the present position
@@ -28,7 +28,7 @@ class Game:
     undone: tuple[Position, ...] = ()  # after each move that Undo has taken back and the mat has not, oldest first
     has_moves: bool = False  # even if they were taken back
     closed: bool = False  # cleared away
-    asked: ev.MoveAsked | None = None  # the referee's own move, until it is made
+    asked: calls.MoveAsked | None = None  # the referee's own move, until it is made
 
     @classmethod
     def under(cls, setup: Setup) -> Game:
@@ -45,53 +45,53 @@ class Game:
 
     @property
     def moves(self) -> list[tuple[Position, Player, Move, Position]]:
-        """Each move that counts, between the positions before and after it, in the players' notation."""
-        turns = pairwise(turn.turned(self.setup.quarters) for turn in self.played)
-        return [(was.position, now.mover, now.move, now.position) for was, now in turns if now.move and now.mover]
+        """Each move that counts, between the positions before and after it."""
+        pairs = pairwise(self.played)
+        return [(was.position, now.mover, now.move, now.position) for was, now in pairs if now.move and now.mover]
 
     @property
     def likely_mover(self) -> Player | None:
         """The player to move or, where either may, the one that was guessed."""
         if self.now.to_move or len(self.turns) == 1:
             return self.now.to_move
-        guesses = (call.player for call in reversed(self.log) if isinstance(call, ev.Resynced | ev.Amended))
+        guesses = (call.player for call in reversed(self.log) if isinstance(call, calls.Resynced | calls.Amended))
         return next(guesses, None)
 
     @property
     def is_corrected(self) -> bool:
         """Whether the present position is one that the players typed in."""
-        causes = (call.cause for call in reversed(self.log) if isinstance(call, ev.Resynced))
+        causes = (call.cause for call in reversed(self.log) if isinstance(call, calls.Resynced))
         return not self.now.move and next(causes, None) == "corrected"
 
     @property
     def asked_steps(self) -> tuple[Step, ...]:
         return steps_of(self.now.position, self.asked.player, self.asked.move) if self.asked else ()
 
-    def after(self, call: ev.Call) -> Game:
+    def after(self, call: calls.Call) -> Game:
         game = replace(self, log=(*self.log, call), setup=setup_after(self.setup, call))
         match call:
-            case ev.MovePlayed(player, move, position):
+            case calls.MovePlayed(player, move, position):
                 return replace(game._at(*self.turns, Turn(position, player.opponent, move)), has_moves=True)
-            case ev.Resynced(position, player, _, guessed):
+            case calls.Resynced(position, player, _, guessed):
                 return game._at(*self.turns, Turn(position, None if guessed else player))
-            case ev.Amended(kept=count, turns=turns):
+            case calls.Amended(kept=count, turns=turns):
                 has_moves = self.has_moves or any(turn.move for turn in turns)
                 return replace(game._at(*self.turns[:count], *turns, kept=count), has_moves=has_moves)
-            case ev.TakenBack(turns=count, repair=steps):
+            case calls.TakenBack(turns=count, repair=steps):
                 kept = self.turns[: max(1, len(self.turns) - count)]
                 undone = (*(turn.position for turn in self.turns[len(kept) :]), *self.undone) if steps else ()
                 return replace(game, turns=kept, undone=undone, outcome=None, asked=None)
-            case ev.Restored():
+            case calls.Restored():
                 return replace(game, undone=())
-            case ev.Won(player, reason, squares):
-                return game._ended(Outcome(player, reason, squares))
-            case ev.Drawn(line):
-                return game._ended(Outcome(None, "line", line))
-            case ev.MoveAsked():
+            case calls.Won(player, reason, squares):
+                return game._ended(Outcome(player, reason, squares.members))
+            case calls.Drawn(line):
+                return game._ended(Outcome(None, "line", line.members))
+            case calls.MoveAsked():
                 return replace(game, asked=call)
-            case ev.RulesChanged() | ev.OpponentChanged(player=None):
+            case calls.RulesChanged() | calls.OpponentChanged(player=None):
                 return replace(game, asked=None)
-            case ev.NewGame():
+            case calls.NewGame():
                 return replace(game, closed=True)
         return game
 
@@ -111,25 +111,25 @@ class Game:
         )
 
 
-def setup_after(setup: Setup, call: ev.Call) -> Setup:
+def setup_after(setup: Setup, call: calls.Call) -> Setup:
     match call:
-        case ev.RulesChanged(rules):
+        case calls.RulesChanged(rules):
             return replace(setup, rules=rules)
-        case ev.SeatsChanged(seat, certainty, first_rank):
+        case calls.SeatsChanged(seat, certainty, first_rank):
             return replace(setup, seat=seat, certainty=certainty, first_rank=first_rank)
-        case ev.PlayersChanged(names, colours):
+        case calls.PlayersChanged(names, colours):
             return replace(setup, names=names, colours=colours)
-        case ev.OpponentChanged(level, player, starts):
+        case calls.OpponentChanged(level, player, starts):
             return replace(setup, opponent=level, referee_plays=player, referee_starts=starts)
     return setup
 
 
-def settings_calls(setup: Setup, t: float = 0.0, *, had_opponent: bool = False) -> tuple[ev.Call, ...]:
+def settings_calls(setup: Setup, t: float = 0.0, *, had_opponent: bool = False) -> tuple[calls.Call, ...]:
     """The calls that bring this setup about."""
-    opponent = ev.OpponentChanged(setup.opponent, setup.referee_plays, setup.referee_starts, t=t)
+    opponent = calls.OpponentChanged(setup.opponent, setup.referee_plays, setup.referee_starts, t=t)
     return (
-        ev.RulesChanged(setup.rules, t=t),
-        ev.SeatsChanged(setup.seat, setup.certainty, setup.first_rank, t=t),
-        ev.PlayersChanged(setup.names, setup.colours, t=t),
+        calls.RulesChanged(setup.rules, t=t),
+        calls.SeatsChanged(setup.seat, setup.certainty, setup.first_rank, t=t),
+        calls.PlayersChanged(setup.names, setup.colours, t=t),
         *([opponent] if setup.opponent or had_opponent else []),
     )

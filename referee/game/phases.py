@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from referee.game import calls as ev
+from referee.game import calls
 from referee.game.game import Game
 from referee.rules.position import EMPTY
 from referee.rules.repair import Step
@@ -23,7 +23,7 @@ class Looking(Phase):
 
 @dataclass(frozen=True)
 class InPlay(Phase):
-    if_seated: ev.SeatsMatter | None = None  # the last move may have ended the game
+    if_seated: calls.SeatsMatter | None = None  # the last move may have ended the game
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Clearing(Astray):
 
 @dataclass(frozen=True, kw_only=True)
 class Prompting(Astray):
-    prompt: ev.Prompted
+    prompt: calls.Prompted
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,7 +63,7 @@ class Repairing(Astray):
 
 @dataclass(frozen=True, kw_only=True)
 class FoulStanding(Repairing):
-    foul: ev.FoulCalled
+    foul: calls.FoulCalled
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,71 +71,81 @@ class Rebuilding(Repairing):
     """After an undo, on resuming a game with the mat bare, or on the way to the referee's move. Nobody is at fault."""
 
 
-_SETTLING = dict.fromkeys((ev.MovePlayed, ev.Resynced, ev.Amended, ev.TakenBack, ev.NewGame), InPlay)
-_ENDING = {ev.Won: Over, ev.Drawn: Over, ev.SeatsMatter: InPlay}
-_ALWAYS: dict[type[ev.Call], type[Phase]] = {**_SETTLING, ev.ClearingBegan: Clearing, ev.PauseChanged: Paused}
-_ASTRAY: dict[type[ev.Call], type[Phase]] = {**_ALWAYS, ev.Restored: InPlay}
+_SETTLING = dict.fromkeys((calls.MovePlayed, calls.Resynced, calls.Amended, calls.TakenBack, calls.NewGame), InPlay)
+_ENDING = {calls.Won: Over, calls.Drawn: Over, calls.SeatsMatter: InPlay}
+_ALWAYS: dict[type[calls.Call], type[Phase]] = {**_SETTLING, calls.ClearingBegan: Clearing, calls.PauseChanged: Paused}
+_ASTRAY: dict[type[calls.Call], type[Phase]] = {**_ALWAYS, calls.Restored: InPlay}
 
-# A call that isn't listed for a phase can't be made in it, apart from those in `_NEUTRAL`.
-TRANSITIONS: dict[type[Phase], dict[type[ev.Call], type[Phase]]] = {
-    Looking: {ev.Begun: InPlay, ev.Resynced: InPlay, ev.NewGame: Looking, ev.PauseChanged: Paused},
-    InPlay: {**_ALWAYS, **_ENDING, ev.Prompted: Prompting, ev.FoulCalled: FoulStanding, ev.RepairChanged: Rebuilding},
-    Prompting: {**_ASTRAY, ev.Prompted: Prompting, ev.MatChanged: Prompting, ev.FoulCalled: FoulStanding},
-    FoulStanding: {**_ASTRAY, ev.MatChanged: FoulStanding, ev.RepairChanged: FoulStanding},
-    Rebuilding: {**_ASTRAY, **dict.fromkeys((ev.MatChanged, ev.RepairChanged, ev.Won, ev.Drawn), Rebuilding)},
+# A call that is listed for some phases can't be made in the others. One that is listed for none changes none.
+FOLLOWING: dict[type[Phase], dict[type[calls.Call], type[Phase]]] = {
+    Looking: {calls.Begun: InPlay, calls.Resynced: InPlay, calls.NewGame: Looking, calls.PauseChanged: Paused},
+    InPlay: {
+        **_ALWAYS,
+        **_ENDING,
+        calls.Prompted: Prompting,
+        calls.FoulCalled: FoulStanding,
+        calls.RepairChanged: Rebuilding,
+    },
+    Prompting: {**_ASTRAY, calls.Prompted: Prompting, calls.MatChanged: Prompting, calls.FoulCalled: FoulStanding},
+    FoulStanding: {**_ASTRAY, calls.MatChanged: FoulStanding, calls.RepairChanged: FoulStanding},
+    Rebuilding: {
+        **_ASTRAY,
+        **dict.fromkeys((calls.MatChanged, calls.RepairChanged, calls.Won, calls.Drawn), Rebuilding),
+    },
     Over: _ALWAYS,
-    Clearing: {**_ASTRAY, ev.MatChanged: Clearing, ev.Begun: InPlay},
-    Paused: {**dict.fromkeys((*_SETTLING, *_ENDING), Paused), ev.PauseChanged: InPlay},
+    Clearing: {**_ASTRAY, calls.MatChanged: Clearing, calls.Begun: InPlay},
+    Paused: {**dict.fromkeys((*_SETTLING, *_ENDING), Paused), calls.PauseChanged: InPlay},
 }
-_NEUTRAL = (ev.Unclear, ev.SeatsChanged, ev.PlayersChanged, ev.RulesChanged, ev.OpponentChanged, ev.MoveAsked)
+_PHASE_CHANGING = {kind for following in FOLLOWING.values() for kind in following}
 
 
 class ImpossibleCall(Exception):
     """A fault in the judge, or a damaged record."""
 
 
-def phase_after(phase: Phase, call: ev.Call, game: Game) -> Phase:
-    """`game` has the call in it already."""
-    if isinstance(call, ev.SeatsChanged) and isinstance(phase, InPlay) and call.certainty in ("seen", "told"):
+def phase_after(phase: Phase, call: calls.Call, game: Game) -> Phase:
+    """The phase that a call leads to. `game` has the call in it already."""
+    if isinstance(call, calls.SeatsChanged) and isinstance(phase, InPlay) and call.certainty in ("seen", "told"):
         return InPlay()
-    if isinstance(call, _NEUTRAL):
+    if type(call) not in _PHASE_CHANGING:
         return phase
-    if (kind := TRANSITIONS[type(phase)].get(type(call))) is None:
+    if (kind := FOLLOWING[type(phase)].get(type(call))) is None:
         raise ImpossibleCall(f"{call.kind} can't follow in the phase {type(phase).__name__}")
     return _in_play(call, game) if kind is InPlay else _entered(kind, phase, call, game)
 
 
-def _in_play(call: ev.Call, game: Game) -> Phase:
-    """Play goes on, unless the game is over or the mat has yet to follow a command."""
+def _in_play(call: calls.Call, game: Game) -> Phase:
+    """In play, unless the game is over or the mat has yet to follow a command."""
     match call:
-        case ev.TakenBack(seen=seen, repair=steps) if seen and steps:
+        case calls.TakenBack(seen=seen, repair=steps) if seen and steps:
             return Rebuilding(Turn(seen), steps=steps)
-        case ev.NewGame(seen):
+        case calls.NewGame(seen):
             return InPlay() if seen == EMPTY else Clearing(Turn(seen))
-        case ev.SeatsMatter():
+        case calls.SeatsMatter():
             return InPlay(call)
-        case ev.PauseChanged() if len(game.turns) == 1:
+        case calls.PauseChanged() if len(game.turns) == 1:
             return Looking()
     return Over() if game.outcome else InPlay()
 
 
-def _entered(kind: type[Phase], phase: Phase, call: ev.Call, game: Game) -> Phase:
+def _entered(kind: type[Phase], phase: Phase, call: calls.Call, game: Game) -> Phase:
     match call, phase:
-        case ev.Prompted(reason, seen=seen), Prompting(prompt=old) if (reason, seen) == (
-            old.reason,
-            phase.seen.position,
+        case calls.Prompted(reason, seen=seen), Prompting() if (
+            reason == phase.prompt.reason and seen == phase.seen.position
         ):
             return phase  # said again
-        case ev.Prompted(seen=seen), _:
+        case calls.Prompted(seen=seen), _:
             return Prompting(Turn(seen or game.now.position), prompt=call)
-        case ev.FoulCalled(position=seen, repair=steps), _:
+        case calls.FoulCalled(position=seen, repair=steps), _:
             return FoulStanding(Turn(seen), steps=steps, foul=call)
-        case ev.ClearingBegan(seen), _:
+        case calls.ClearingBegan(seen), _:
             return Clearing(Turn(seen))
-        case ev.MatChanged(seen, to_move), Astray():
+        case calls.MatChanged(seen, to_move), Astray():
             return replace(phase, seen=Turn(seen, to_move))
-        case ev.RepairChanged(steps, _, cause), Repairing():
-            return replace(phase, steps=steps, done=phase.done + phase.steps[: cause == "done"])
-        case ev.RepairChanged(steps, seen, cause), _:
+        case calls.RepairChanged(steps, _, "done"), Repairing():
+            return replace(phase, steps=steps, done=phase.done + phase.steps[:1])
+        case calls.RepairChanged(steps), Repairing():
+            return replace(phase, steps=steps)
+        case calls.RepairChanged(steps, seen, cause), _:
             return Rebuilding(Turn(seen), steps=steps, done=game.asked_steps[: -len(steps)] if cause == "done" else ())
     return phase if type(phase) is kind else kind()

@@ -3,24 +3,28 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
 
-from referee.engine import Level
+from msgspec import Meta
+
+from referee.engine.levels import Level
 from referee.rules.position import Player, Position, turned
 from referee.rules.rules import Outcome, Rules
 from referee.rules.seats import Seat, quarters
 from referee.rules.turn import Turn
-from referee.vision.observation import Colour
 
 LONGEST_NAME = 40
 _JOINERS = "\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}"
 
 Certainty = Literal["assumed", "guessed", "seen", "told"]  # from nothing, one player's hands, both's, or their word
+NameText = Annotated[str, Meta(max_length=LONGEST_NAME)]
+_Byte = Annotated[int, Meta(ge=0, le=255)]
+Colour = tuple[_Byte, _Byte, _Byte]  # red, green and blue
 Colours = tuple[Colour | None, Colour | None]
 
 
 def tidied_name(text: str) -> str:
-    """On one line, with nothing that a terminal would obey. Joiners stay, as some scripts and emoji need them."""
+    """The name on one line, with nothing that a terminal would obey. Some scripts and emoji need the joiners."""
     words = ("".join(each for each in word if each.isprintable() or each in _JOINERS) for word in text.split())
     return " ".join(word for word in words if word.strip(_JOINERS))
 
@@ -36,7 +40,7 @@ class Name:
 @dataclass(frozen=True, kw_only=True)
 class Setup:
     rules: Rules = field(default_factory=Rules)
-    seat: Seat = "left"  # the edge of rank 1, in the judge's frame
+    seat: Seat = "left"  # the edge of rank 1, in the mat's frame
     certainty: Certainty = "assumed"
     first_rank: Player | None = None  # who sits there, if known: colours can change ends while squares keep their names
     names: tuple[str, str] = ("", "")
@@ -52,12 +56,15 @@ class Setup:
 
     @property
     def quarters(self) -> int:
-        """The turn from the judge's frame to the players' notation."""
+        """The turn from the mat's frame to the players' notation."""
         return quarters(self.seat)
 
     @property
     def seats_sure(self) -> bool:
         return self.certainty in ("seen", "told")
+
+    def colour_of(self, player: Player) -> Colour | None:
+        return self.colours[0] if player is Player.A else self.colours[1]
 
     def outcome(self, position: Position, mover: Player, *, crosswise: bool = False) -> Outcome | None:
         """How the game stands for players in these seats or, if `crosswise`, at the other two edges."""
@@ -71,10 +78,13 @@ class Setup:
         one = self.outcome(turn.position, mover)
         other = one if self.seats_sure else self.outcome(turn.position, mover, crosswise=True)
         # Where either may move, nobody is stuck.
-        one, other = (each if turn.to_move or (each and each.reason == "line") else None for each in (one, other))
-        return one, other
+        return (one, other) if turn.to_move else (_line_only(one), _line_only(other))
 
     def ending(self, turn: Turn) -> Outcome | None:
         """How a turn ends the game, whichever way the players sit."""
         one, other = self.outcomes(turn)
         return one if one and other and one.winner is other.winner else None
+
+
+def _line_only(outcome: Outcome | None) -> Outcome | None:
+    return outcome if outcome and outcome.reason == "line" else None

@@ -1,6 +1,6 @@
 """One immutable snapshot of a table. The page, the terminal, the record and the API all read this.
 
-Squares are in the judge's frame, named as if A sat nearest the camera when the mat was first found.
+Squares are in the mat's frame: named as if A sat nearest the camera when the mat was first found.
 """
 
 from __future__ import annotations
@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from referee.game import calls as ev
+from referee.game import calls
 from referee.game.game import SETTINGS, Game, settings_calls, setup_after
 from referee.game.phases import (
     Astray,
@@ -22,12 +22,10 @@ from referee.game.phases import (
     phase_after,
 )
 from referee.game.setup import Name, Setup
-from referee.rules.position import Player, Position, turned
+from referee.rules.position import Player, Position
 from referee.rules.repair import Step
 from referee.rules.seats import Seat, moved_round
 from referee.vision.observation import Blind
-
-_MOMENTOUS = (ev.MovePlayed, ev.FoulCalled, ev.TakenBack, ev.Resynced, ev.Amended, ev.NewGame)
 
 
 @dataclass(frozen=True)
@@ -37,10 +35,10 @@ class Sight:
     followed: bool = False  # the mat has been made out at least once
     hand: bool = False
     blind: Blind | None = None
-    unclear: ev.Unclear | None = None  # said, and still true
+    unclear: calls.Unclear | None = None  # said, and still true
     in_order: bool = False  # the mat surely shows the game's position
-    camera_turns: int = 0
-    mat_turns: int = 0  # from vision's names for the squares to the judge's
+    camera_turns: int = 0  # from the mat's frame to the picture as it is now
+    mat_turns: int = 0  # from the camera's frame to the mat's
 
 
 @dataclass(frozen=True)
@@ -52,14 +50,14 @@ class GameState:
     names: tuple[Name, Name] = (Name(), Name())  # as given, to be remembered for another evening
     previous: Game | None = None  # the game that was closed last
     game_number: int = 0
-    moment: int = 0  # goes up with each move, foul, take-back, resync and new game
+    moment: int = 0  # goes up with each line of the list, each new game, and whenever the squares are renamed
 
     @classmethod
     def under(cls, setup: Setup) -> GameState:
         return cls(setup, Game.under(setup))
 
     @classmethod
-    def replayed(cls, log: Iterable[ev.Call]) -> GameState:
+    def replayed(cls, log: Iterable[calls.Call]) -> GameState:
         """The state at the end of a game's log. If that closes the game, it is in `previous`."""
         state = cls(game=Game())
         for call in log:
@@ -93,6 +91,11 @@ class GameState:
         return at_fault or (phase.prompt.player if isinstance(phase, Prompting) else None) or self.game.now.to_move
 
     @property
+    def hinted_player(self) -> Player:
+        """Whom a hint would be for."""
+        return self.game.likely_mover or self.setup.person or Player.A
+
+    @property
     def can_allow(self) -> bool:
         phase = self.phase
         if isinstance(phase, Rebuilding):
@@ -108,35 +111,35 @@ class GameState:
         """The edge of rank 1, as the picture shows it now."""
         return moved_round(self.setup.seat, -self.sight.camera_turns)
 
-    def to_seats(self, position: Position) -> Position:
-        """From the judge's frame to the players' notation."""
-        return turned(position, self.setup.quarters)
+    @property
+    def choices(self) -> tuple[Position, ...]:
+        """Those of the question that stands, if any, even behind a repair."""
+        return self.sight.unclear.choices if self.sight.unclear else ()
 
-    def from_seats(self, position: Position) -> Position:
-        return turned(position, -self.setup.quarters)
+    @property
+    def latest_game(self) -> Game:
+        """The game under way or, until its first move, the one before."""
+        return self.game if self.can_undo or not self.previous else self.previous
 
-    def after(self, call: ev.Call) -> GameState:
-        """With a call that has just been made."""
-        state, game = self, self.game
+    def after(self, call: calls.Call) -> GameState:
+        """The state after a call that has just been made."""
+        game = self.game
+        state = self
         if isinstance(call, SETTINGS) and game.result:
             return replace(self, setup=setup_after(self.setup, call))
-        if isinstance(call, ev.MovePlayed | ev.Resynced | ev.Amended) and game.setup != self.setup:
+        if isinstance(call, calls.MovePlayed | calls.Resynced | calls.Amended) and game.setup != self.setup:
             # Play goes on, so they apply to this game after all.
             for each in settings_calls(self.setup, call.t, had_opponent=bool(game.setup.opponent)):
                 state = state.logged(each)
-        if isinstance(call, ev.Unclear) and (game.result or len(game.turns) == 1):
+        if isinstance(call, calls.Unclear) and (game.result or len(game.turns) == 1):
             return self  # between games, it belongs to neither
         return state.logged(call)
 
-    def logged(self, call: ev.Call) -> GameState:
+    def logged(self, call: calls.Call) -> GameState:
         game, setup = self.game.after(call), setup_after(self.setup, call)
-        state = replace(
-            self,
-            setup=setup,
-            game=game,
-            phase=phase_after(self.phase, call, game),
-            moment=self.moment + isinstance(call, _MOMENTOUS),
-        )
+        state = replace(self, setup=setup, game=game, phase=phase_after(self.phase, call, game))
+        if call.prominence is calls.Prominence.LISTED or game.closed or setup.seat != self.setup.seat:
+            state = replace(state, moment=self.moment + 1)
         if not game.closed:
             return state
         state = replace(state, game=Game.under(setup), previous=game, game_number=self.game_number + 1)
@@ -145,9 +148,9 @@ class GameState:
         return replace(state, game=replace(state.game, log=(*state.game.log, *opening)))
 
 
-def _opening(phase: Phase, t: float) -> tuple[ev.Call, ...]:
+def _opening(phase: Phase, t: float) -> tuple[calls.Call, ...]:
     if isinstance(phase, Astray):
-        return ev.Begun(t=t), ev.ClearingBegan(phase.seen.position, t=t)
+        return calls.Begun(t=t), calls.ClearingBegan(phase.seen.position, t=t)
     if isinstance(phase, InPlay):
-        return (ev.Begun(t=t),)
-    return () if isinstance(phase, Looking) else (ev.PauseChanged(True, t=t),)
+        return (calls.Begun(t=t),)
+    return () if isinstance(phase, Looking) else (calls.PauseChanged(True, t=t),)

@@ -5,21 +5,20 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from referee.game import calls as ev
+from msgspec import structs
+
+from referee.game import calls
 from referee.game.game import Game
 from referee.game.phases import FoulStanding
 from referee.game.state import GameState
 from referee.rules.turn import Turn
 
-_LISTED = (ev.MovePlayed, ev.FoulCalled, ev.TakenBack, ev.Resynced, ev.Amended, ev.Won, ev.Drawn)
-_SHOWN = (*_LISTED, ev.Prompted, ev.RepairChanged, ev.Restored)
-
 
 @dataclass(frozen=True, eq=False)
-class Item:
-    """A call in the log, or one turn of an amendment as it should have been called. It is in the judge's frame."""
+class Entry:
+    """A call in the log, or one turn of an amendment as it should have been called."""
 
-    call: ev.Call
+    call: calls.Call
     state: GameState  # that it led to
     index: int  # in the log
     place: int  # the index at which it is shown
@@ -31,14 +30,16 @@ class Item:
     @property
     def listed(self) -> bool:
         """Whether it is a move, a foul, its putting right, a take-back, a correction or a result."""
-        return isinstance(self.call, _LISTED) or (isinstance(self.call, ev.Restored) and self.foul is not None)
+        return self.call.prominence is calls.Prominence.LISTED or (
+            isinstance(self.call, calls.Restored) and self.foul is not None
+        )
 
 
 @dataclass(frozen=True)
 class Timeline:
-    logged: tuple[Item, ...]  # as they were called
-    standing: tuple[Item, ...]  # with every amendment made
-    moves: tuple[Item, ...]  # those that count
+    logged: tuple[Entry, ...]  # as they were called
+    standing: tuple[Entry, ...]  # with every amendment made
+    moves: tuple[Entry, ...]  # those that count
 
 
 def timeline(game: Game) -> Timeline:
@@ -46,7 +47,7 @@ def timeline(game: Game) -> Timeline:
 
 
 @lru_cache(maxsize=2)  # the page asks on every frame
-def _timeline(log: tuple[ev.Call, ...]) -> Timeline:
+def _timeline(log: tuple[calls.Call, ...]) -> Timeline:
     builder = _Builder()
     for index, call in enumerate(log):
         builder.add(index, call)
@@ -56,62 +57,63 @@ def _timeline(log: tuple[ev.Call, ...]) -> Timeline:
 class _Builder:
     def __init__(self) -> None:
         self._state = GameState(game=Game())
-        self._logged: list[Item] = []
-        self._standing: list[Item] = []
-        self._turns: list[Item | None] = [None]  # what led to each of the game's turns, if it is shown
-        self._final: list[Item | None] = []  # likewise for those of the last result
-        self._results: dict[Item, int] = {}  # with the place of each in the turns, until that is taken back
+        self._logged: list[Entry] = []
+        self._standing: list[Entry] = []
+        self._turns: list[Entry | None] = [None]  # what led to each of the game's turns, if it is shown
+        self._final: list[Entry | None] = []  # likewise for those of the last result
+        self._results: dict[Entry, int] = {}  # with the place of each in the turns, until that is taken back
         self._foul: int | None = None
 
-    def add(self, index: int, call: ev.Call) -> None:
+    def add(self, index: int, call: calls.Call) -> None:
         before = self._state
         self._state = before.logged(call)
-        if not isinstance(call, _SHOWN):
+        if not call.is_pictured:
             return
-        item = Item(call, self._state, index, place=index, pictured=index)
+        entry = Entry(call, self._state, index, place=index, pictured=index)
         match call:
-            case ev.MovePlayed() | ev.Resynced():
-                self._turns[len(self._state.game.turns) - 1 :] = [item]
-            case ev.TakenBack():
+            case calls.MovePlayed() | calls.Resynced():
+                self._turns[len(self._state.game.turns) - 1 :] = [entry]
+            case calls.TakenBack():
                 del self._turns[len(self._state.game.turns) :]
                 self._results = {result: turn for result, turn in self._results.items() if turn < len(self._turns)}
-            case ev.FoulCalled():
+            case calls.FoulCalled():
                 self._foul = index
-                item = replace(item, foul=index)
-            case ev.RepairChanged() | ev.Restored() if isinstance(before.phase, FoulStanding):
-                item = replace(item, foul=self._foul)
-            case ev.Won() | ev.Drawn():
+                entry = replace(entry, foul=index)
+            case calls.RepairChanged() | calls.Restored() if isinstance(before.phase, FoulStanding):
+                entry = replace(entry, foul=self._foul)
+            case calls.Won() | calls.Drawn():
                 self._final = list(self._turns)
-                self._results[item] = len(self._turns) - 1
-            case ev.Amended():
-                item = replace(item, replaced=before.game.turns[call.kept :])
-                self._amend(call, item)
-        self._logged.append(item)
-        self._standing.append(item)
+                self._results[entry] = len(self._turns) - 1
+            case calls.Amended():
+                entry = replace(entry, replaced=before.game.turns[call.kept :])
+                self._amend(call, entry)
+        self._logged.append(entry)
+        self._standing.append(entry)
 
     def finished(self) -> Timeline:
         played = self._final if self._state.game.result else self._turns
-        moves = (item for item in played if item and isinstance(item.call, ev.MovePlayed))
-        return Timeline(tuple(self._logged), tuple(sorted(self._standing, key=lambda item: item.place)), tuple(moves))
+        moves = (entry for entry in played if entry and isinstance(entry.call, calls.MovePlayed))
+        return Timeline(tuple(self._logged), tuple(sorted(self._standing, key=lambda entry: entry.place)), tuple(moves))
 
-    def _amend(self, call: ev.Amended, amendment: Item) -> None:
-        superseded = [item for item in self._turns[call.kept :] if item]
-        withdrawn = [item for item in self._standing if item.foul in call.withdrawn]
+    def _amend(self, call: calls.Amended, amendment: Entry) -> None:
+        superseded = [entry for entry in self._turns[call.kept :] if entry]
+        withdrawn = [entry for entry in self._standing if entry.foul in call.withdrawn]
         # A move that was taken for a foul has that foul's picture.
         positions = {turn.position for turn in call.turns}
-        moves_after_all = [item for item in withdrawn if item.foul == item.index and item.state.on_mat in positions]
-        amended = _amended_turns(call, amendment, sorted(superseded + moves_after_all, key=lambda item: item.place))
+        moves_after_all = [entry for entry in withdrawn if entry.foul == entry.index and entry.state.on_mat in positions]
+        amended = _amended_turns(call, amendment, sorted(superseded + moves_after_all, key=lambda entry: entry.place))
         self._turns[call.kept :] = amended
         # If the amended game is over, its result is called afresh.
         results = [result for result, turn in self._results.items() if turn >= min(call.kept, len(self._turns) - 1)]
         gone = {*superseded, *withdrawn, *results}
-        self._standing = [item for item in (*self._standing, *amended) if item and item not in gone]
+        self._standing = [entry for entry in (*self._standing, *amended) if entry and entry not in gone]
 
 
-def _amended_turns(call: ev.Amended, amendment: Item, superseded: list[Item]) -> list[Item | None]:
-    """An item for each new turn, in the place of the next superseded call, whose picture it takes."""
-    state, waiting = amendment.state, list(superseded)
-    items: list[Item | None] = []
+def _amended_turns(call: calls.Amended, amendment: Entry, superseded: list[Entry]) -> list[Entry | None]:
+    """An entry for each new turn, in the place of the next superseded call, whose picture it takes."""
+    state = amendment.state
+    waiting = list(superseded)
+    entries: list[Entry | None] = []
     for part, turn in enumerate(call.turns, 1):
         slot = waiting[0] if waiting else amendment
         shows_a_later_turn = any(later.position == slot.state.on_mat for later in call.turns[part:])
@@ -119,15 +121,15 @@ def _amended_turns(call: ev.Amended, amendment: Item, superseded: list[Item]) ->
         new = _called(turn, old, slot.call.t)
         then = replace(state, game=replace(state.game, turns=state.game.turns[: call.kept + part]))
         pictured = old.pictured if old else None
-        items.append(Item(new, then, amendment.index, slot.place, pictured, part) if new else None)
-    return items
+        entries.append(Entry(new, then, amendment.index, slot.place, pictured, part) if new else None)
+    return entries
 
 
-def _called(turn: Turn, old: Item | None, t: float) -> ev.Call | None:
+def _called(turn: Turn, old: Entry | None, t: float) -> calls.Call | None:
     """The call that leads to this turn. A new reading of the mat has none but the amendment itself."""
     if turn.move and turn.mover:
-        return ev.MovePlayed(turn.mover, turn.move, turn.position, t=t)
-    if old and isinstance(old.call, ev.Resynced):
+        return calls.MovePlayed(turn.mover, turn.move, turn.position, t=t)
+    if old and isinstance(old.call, calls.Resynced):
         player = turn.to_move or old.call.player
-        return replace(old.call, position=turn.position, player=player, guessed=turn.to_move is None)
+        return structs.replace(old.call, position=turn.position, player=player, guessed=turn.to_move is None)
     return None

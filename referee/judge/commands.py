@@ -1,92 +1,107 @@
-"""What the players can tell the judge. Positions are in the judge's frame: see `GameState.from_seats`."""
+"""What a table can be told. The tags are the names by which the page sends them.
+
+Squares are in the players' notation. The table turns them to the mat's frame as it hands a command to the judge.
+"""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from typing import Annotated
 
-from referee.engine import Level
+from msgspec import Meta, Struct
+
+from referee.engine.levels import Level
 from referee.game.setup import Name
 from referee.rules.position import Move, Player, Position
 from referee.rules.rules import Rules
 from referee.rules.seats import Seat
 
+_Share = Annotated[float, Meta(ge=0, le=1)]
 
-@dataclass(frozen=True, kw_only=True)
-class Command:
+
+class Command(Struct, frozen=True, kw_only=True, tag_field="command"):
     moment: int | None = None  # `GameState.moment` when it was issued; if the game has moved on, it is refused
 
 
-@dataclass(frozen=True)
-class Allow(Command):
+class PlayersCommand(Command, frozen=True):
+    """One that a player may give."""
+
+
+class Allow(PlayersCommand, frozen=True, tag="allow"):
     """Takes the mat as it stands, foul and all."""
 
 
-@dataclass(frozen=True)
-class Undo(Command):
+class Undo(PlayersCommand, frozen=True, tag="undo"):
     """Goes back one turn, and guides the players there."""
 
 
-@dataclass(frozen=True)
-class Correct(Command):
+class Correct(PlayersCommand, frozen=True, tag="correct"):
     """Says what is really on the mat."""
 
     position: Position
     to_move: Player
 
 
-@dataclass(frozen=True)
-class Answer(Command):
+class Answer(PlayersCommand, frozen=True, tag="answer"):
     """Says which of a question's choices is on the mat."""
 
     position: Position
 
 
-@dataclass(frozen=True)
-class StartAgain(Command):
+class StartAgain(PlayersCommand, frozen=True, tag="start-again"):
     """Closes the game, and waits for the mat to be cleared."""
 
 
-@dataclass(frozen=True)
-class Pause(Command):
+class Pause(PlayersCommand, frozen=True, tag="pause-game"):
     paused: bool = True
 
 
-@dataclass(frozen=True)
-class ChooseSeat(Command):
+class ChooseSeat(PlayersCommand, frozen=True, tag="choose-seat"):
     seat: Seat | None  # A's edge, as the picture shows it now; None leaves it to be told from their hands
 
 
-@dataclass(frozen=True)
-class ChooseRules(Command):
+class ChooseRules(PlayersCommand, frozen=True, tag="choose-rules"):
     rules: Rules
 
 
-@dataclass(frozen=True)
-class Rename(Command):
+class Rename(PlayersCommand, frozen=True, tag="rename"):
     names: tuple[Name, Name]  # one with no colour is tied to that of A, or of B
 
 
-@dataclass(frozen=True)
-class ChooseOpponent(Command):
+class ChooseOpponent(PlayersCommand, frozen=True, tag="choose-opponent"):
     """Has the referee play the colour that the person doesn't play first, or with no level stop playing."""
 
     level: Level | None
     starts: bool = False  # it makes the first move of each game
 
 
-@dataclass(frozen=True)
-class AskMove(Command):
+class AskHint(PlayersCommand, frozen=True, tag="hint"):
+    """Live, the hint comes with a later step."""
+
+
+class AllowHints(PlayersCommand, frozen=True, tag="allow-hints"):
+    allowed: bool
+
+
+class MarkCorners(PlayersCommand, frozen=True, tag="corners"):
+    """Gives the four corner X's in order round the mat, as shares of the picture's width and height."""
+
+    corners: Annotated[list[tuple[_Share, _Share]], Meta(min_length=4, max_length=4)]
+
+
+class AskMove(Command, frozen=True):
     """The referee has chosen its move."""
 
     player: Player
     move: Move
 
 
-@dataclass(frozen=True)
-class Resume(Command):
+class Resume(Command, frozen=True):
     """A saved game has been taken up: says again whatever the players were being asked to do."""
 
 
-@dataclass(frozen=True)
-class LookAway(Command):
-    """Anything may happen before the next sighting: the camera is being changed."""
+class ChangeCamera(Command, frozen=True):
+    """Anything may happen before the next sighting."""
+
+
+class Collect(Command, frozen=True):
+    """Asks only for the events of any search that has finished."""

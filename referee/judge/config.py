@@ -1,15 +1,20 @@
-"""The numbers that the judge is tuned by, but for the table in transitions.py and the fitted weights.py.
+"""The numbers that the judge is tuned by, but for the table in transitions.py.
 
 Times are in seconds, costs in nats, and shares are of the belief's whole weight.
 """
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from referee.judge.weights import WEIGHTS
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class JudgeConfig:
+    weights: Mapping[str, float] = field(default_factory=lambda: WEIGHTS)
+
     # The beam.
     width: int = 64  # histories
     depth: float = 14.0  # behind the best, at which one is dropped
@@ -90,6 +95,3 @@ class JudgeConfig:
     hand_clearly: float = 0.7  # of the way from between the players to one of them
     hand_memory: float = 0.75  # the weight that a player's earlier reaches keep at each new one
     other_colour: float = 0.7  # a distance in log RGB, past which a player's colour is a new one
-
-
-CONFIG = JudgeConfig()

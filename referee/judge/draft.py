@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Literal
 
-from referee.game import calls as ev
+from msgspec.structs import replace
+
+from referee.game import calls
 from referee.game.phases import Prompting, Repairing
 from referee.game.state import GameState
-from referee.rules.position import Player, Position
+from referee.rules.position import Player, Position, Squares
 from referee.rules.repair import plan
 from referee.rules.rules import Outcome
 from referee.rules.turn import Turn
@@ -17,15 +18,18 @@ _REPETITIONS = 3
 
 
 class Draft:
-    def __init__(self, state: GameState, t: float) -> None:
-        self.state, self.t = state, t
-        self.calls: list[ev.Call] = []
+    """A state, and the calls that have been said on the way to it."""
 
-    def call(self, call: ev.Call, *, aloud: bool = True) -> None:
+    def __init__(self, state: GameState, t: float) -> None:
+        self.state = state
+        self.t = t
+        self.said: list[calls.Call] = []
+
+    def call(self, call: calls.Call, *, aloud: bool = True) -> None:
         call = replace(call, t=self.t)
         self.state = self.state.after(call)
-        if aloud and not isinstance(call, ev.SILENT):
-            self.calls.append(call)
+        if aloud and call.prominence > calls.Prominence.SILENT:
+            self.said.append(call)
 
     def play(self, turn: Turn) -> None:
         assert turn.move and turn.mover
@@ -33,26 +37,26 @@ class Draft:
         if not (self.state.setup.referee_plays and self.state.can_undo):
             self.take_colour(turn.mover if asked and asked.player is turn.mover else turn.mover.opponent)
         earlier = sum((past.position, past.to_move) == (turn.position, turn.to_move) for past in self.state.game.turns)
-        self.call(ev.MovePlayed(turn.mover, turn.move, turn.position, earlier + 1 == _REPETITIONS))
+        self.call(calls.MovePlayed(turn.mover, turn.move, turn.position, earlier + 1 == _REPETITIONS))
 
     def take_colour(self, player: Player) -> None:
-        """For the referee, if it is playing."""
+        """Gives the referee this colour, if it is playing."""
         setup = self.state.setup
         if setup.opponent and setup.referee_plays is not player:
-            self.call(ev.OpponentChanged(setup.opponent, player, setup.referee_starts))
+            self.call(calls.OpponentChanged(setup.opponent, player, setup.referee_starts))
 
-    def resync(self, position: Position, cause: ev.ResyncCause, to_move: Player | None = None) -> None:
-        """Without `to_move`, either player may move next."""
+    def resync(self, position: Position, cause: calls.ResyncCause, to_move: Player | None = None) -> None:
+        """Takes the mat as it stands. Without `to_move`, either player may move next."""
         player = to_move or self.probably_next(position)
-        self.call(ev.Resynced(position, player, cause, guessed=to_move is None))
+        self.call(calls.Resynced(position, player, cause, guessed=to_move is None))
 
     def take_back(self, count: int, seen: Position | None = None) -> None:
-        """`seen` is what is on the mat, if it has yet to follow."""
+        """Takes back so many turns. `seen` is what is on the mat, if it has yet to follow."""
         game = self.state.game
         index = len(game.turns) - 1 - count
         turn = game.turns[index]
         steps = plan(seen, turn.position) if seen else ()
-        self.call(ev.TakenBack(turn.position, turn.to_move, count, seen, steps))
+        self.call(calls.TakenBack(turn.position, turn.to_move, count, seen, steps))
         if outcome := dict(game.endings).get(index):
             self.end(outcome)
 
@@ -62,7 +66,7 @@ class Draft:
         if isinstance(phase, Prompting):
             self.call(replace(phase.prompt, seen=phase.seen.position))
         elif isinstance(phase, Repairing):
-            self.call(ev.RepairChanged(phase.steps, phase.seen.position, cause))
+            self.call(calls.RepairChanged(phase.steps, phase.seen.position, cause))
 
     def conclude(self) -> None:
         """Ends the game if its position does."""
@@ -71,17 +75,17 @@ class Draft:
             self.end(outcome)
 
     def ask_about_seats(self) -> None:
-        """If the game's end depends on which way the players sit."""
+        """Asks, if the game's end depends on which way the players sit."""
         as_assumed, crosswise = map(_result, self.state.setup.outcomes(self.state.game.now))
         if as_assumed != crosswise:
-            self.call(ev.SeatsMatter(as_assumed, crosswise))
+            self.call(calls.SeatsMatter(as_assumed, crosswise))
 
     def end(self, outcome: Outcome) -> None:
-        winner = outcome.winner
-        self.call(ev.Won(winner, outcome.reason, outcome.squares) if winner else ev.Drawn(outcome.squares))
+        line = Squares(outcome.squares)
+        self.call(calls.Won(outcome.winner, outcome.reason, line) if outcome.winner else calls.Drawn(line))
 
     def probably_next(self, position: Position) -> Player:
-        """Not the player who has added more tiles, and otherwise the next in order."""
+        """Who is likeliest to move: not the player who has added more tiles, and otherwise the next in order."""
         now = self.state.game.now
         added = {player: position.on_mat(player) - now.position.on_mat(player) for player in Player}
         if added[Player.A] != added[Player.B]:
@@ -90,4 +94,6 @@ class Draft:
 
 
 def _result(outcome: Outcome | None) -> str | None:
-    return None if outcome is None else outcome.winner.value if outcome.winner else "draw"
+    if outcome is None:
+        return None
+    return outcome.winner.value if outcome.winner else "draw"

@@ -7,16 +7,15 @@ from collections.abc import Callable, Iterator
 from functools import cache, cached_property, lru_cache
 from itertools import product
 
-from referee.judge.config import CONFIG
+from referee.judge.config import JudgeConfig
 from referee.judge.history import History
-from referee.judge.weights import WEIGHTS
 from referee.rules.position import SQUARES, UNKNOWN, UNSEEN, Player, Position, Square, same_stack
 from referee.vision.observation import MOST_RISE, Evidence
 
 _COUNTING = ("height", "height_alone", "height_again", "buried")
 
 
-def features(seen: Evidence, was: str, stack: str) -> dict[str, float]:
+def features(seen: Evidence, was: str, stack: str, config: JudgeConfig) -> dict[str, float]:
     """What speaks against a square going from one stack to another, by the names of the weights."""
     any_stack = min(seen.heights[1:])
     height = seen.height_cost(stack) - any_stack if stack else 0.0
@@ -31,23 +30,23 @@ def features(seen: Evidence, was: str, stack: str) -> dict[str, float]:
     # A camera's errors repeat, so a stack's looks count again only so far as it has been touched.
     touched = 1 / (1 + math.exp(since.untouched))
     again = {name: touched * amount for name, amount in (looks | {"height_again": height}).items()}
-    again["presence"] = max(again["presence"], looks["presence"] - CONFIG.plain_presence)
+    again["presence"] = max(again["presence"], looks["presence"] - config.plain_presence)
     return again | {"touched": _softplus(-since.untouched)}
 
 
-def _cost(seen: Evidence, was: str, stack: str, *, reached: bool) -> float:
+def _cost(seen: Evidence, was: str, stack: str, config: JudgeConfig, *, reached: bool) -> float:
     """The features, weighed. However plain it looks, a stack may be a tile out or its side misread."""
-    costs = {name: WEIGHTS[name] * amount for name, amount in features(seen, was, stack).items()}
+    costs = {name: config.weights[name] * amount for name, amount in features(seen, was, stack, config).items()}
     counting = costs.pop("rise", 0.0) + costs.pop("growth", 0.0)
     if len(stack) < len(was):  # a stack that was miscounted seems to fall by the wrong amount too
-        counting = min(counting, CONFIG.wrong_fall)
+        counting = min(counting, config.wrong_fall)
     counting += sum(costs.pop(name, 0.0) for name in _COUNTING)
     if _could_be_counted(seen, len(stack)):
         # A tile on one of its own colour may not even show as a touch.
-        may_be_overlooked = reached and stack[:-1] == was and stack[-1] == was[-1:]
-        counting += costs.pop("untouched", 0.0) if may_be_overlooked else 0.0
-        counting = min(counting, CONFIG.miscount)
-    return min(counting + sum(costs.values()), CONFIG.most_for_square)
+        if reached and stack == was + was[-1:]:
+            counting += costs.pop("untouched", 0.0)
+        counting = min(counting, config.miscount)
+    return min(counting + sum(costs.values()), config.most_for_square)
 
 
 def _could_be_counted(seen: Evidence, height: int) -> bool:
@@ -58,27 +57,33 @@ def _could_be_counted(seen: Evidence, height: int) -> bool:
 class _Costs(dict[str, float]):
     """The cost of each stack on one square, after one earlier stack. Each is worked out when it is first asked for."""
 
-    def __init__(self, seen: Evidence, was: str, *, reached: bool) -> None:
-        self._seen, self._was, self._reached = seen, was, reached
+    def __init__(self, seen: Evidence, was: str, config: JudgeConfig, *, reached: bool) -> None:
+        self._seen = seen
+        self._was = was
+        self._config = config
+        self._reached = reached
 
     def __missing__(self, stack: str) -> float:
-        seen = self._seen
-        if not seen.hidden:
-            self[stack] = _cost(seen, self._was, stack, reached=self._reached)
+        if not self._seen.hidden:
+            self[stack] = _cost(self._seen, self._was, stack, self._config, reached=self._reached)
         elif stack == self._was:
             self[stack] = 0.0
         else:
-            self[stack] = CONFIG.hidden_change if self._reached and not seen.comparison else CONFIG.most_for_square
+            may_have_changed = self._reached and not self._seen.comparison
+            self[stack] = self._config.hidden_change if may_have_changed else self._config.most_for_square
         return self[stack]
 
     @cached_property
     def options(self) -> dict[str, float]:
         """The stacks that are worth trying whatever the rules say, each with its surprise."""
         found: dict[str, float] = {}
-        for surprise, stack in sorted(_stacks(self._seen, self._was.strip(UNSEEN))):
+        for surprise, stack in sorted(_stacks(self._seen, self._was.strip(UNSEEN), self._config)):
             found.setdefault(stack, surprise)
-        worst = min(surprise + self[stack] for stack, surprise in found.items()) + CONFIG.most_for_square - 1
+        worst = min(surprise + self[stack] for stack, surprise in found.items()) + self._config.most_for_square - 1
         return {stack: surprise for stack, surprise in found.items() if surprise + self[stack] < worst}
+
+    def least_but(self, stack: str) -> float:
+        return min((self[other] for other in self.options if other != stack), default=self._config.most_for_square)
 
     @cached_property
     def least(self) -> float:
@@ -89,11 +94,12 @@ _shared_costs = lru_cache(512)(_Costs)  # most squares look the same from one si
 
 
 class Fit:
-    """For one scene."""
+    """How well any mat fits one scene."""
 
-    def __init__(self, squares: tuple[Evidence, ...], reached: frozenset[Square]) -> None:
+    def __init__(self, squares: tuple[Evidence, ...], reached: frozenset[Square], config: JudgeConfig) -> None:
         self._squares = squares
-        self._costs = cache(lambda square, was: _shared_costs(squares[square], was, reached=square in reached))
+        self._config = config
+        self._costs = cache(lambda square, was: _shared_costs(squares[square], was, config, reached=square in reached))
 
     def misfit(self, history: History) -> Callable[[Position], float]:
         """How badly each mat fits, as this history's next."""
@@ -104,10 +110,8 @@ class Fit:
         """The least that any mat can cost, and the least for one that has changed."""
         tables = self._tables(history)
         least = sum(costs.least for costs in tables)
-        changing = min(
-            min((costs[each] for each in costs.options if each != stack), default=CONFIG.most_for_square) - costs.least
-            for costs, stack in zip(tables, history.mat.stacks, strict=True)
-        )
+        pairs = zip(tables, history.mat.stacks, strict=True)
+        changing = min(costs.least_but(stack) - costs.least for costs, stack in pairs)
         return least, least + changing
 
     def readings(self, history: History, count: int) -> list[tuple[float, Position]]:
@@ -126,7 +130,7 @@ class Fit:
         """The mat, with any unknown top that the picture shows filled in."""
         stacks = list(mat.stacks)
         for square, seen in enumerate(self._squares):
-            if stacks[square].endswith(UNKNOWN) and abs(seen.top) > CONFIG.clear_top and not seen.hidden:
+            if stacks[square].endswith(UNKNOWN) and abs(seen.top) > self._config.clear_top and not seen.hidden:
                 stacks[square] = stacks[square][:-1] + (Player.A if seen.top > 0 else Player.B)
         return Position(tuple(stacks))
 
@@ -140,18 +144,19 @@ class Fit:
         return [self._costs(square, stack if seen.hidden else was) for square, seen, was, stack in stacks]
 
 
-def _stacks(seen: Evidence, was: str) -> Iterator[tuple[float, str]]:
+def _stacks(seen: Evidence, was: str, config: JudgeConfig) -> Iterator[tuple[float, str]]:
+    """Stacks that might be there, each with its surprise."""
     yield 0.0, was
     yield 0.0, ""
-    surprise = 0.0 if was else CONFIG.each_stack
+    surprise = 0.0 if was else config.each_stack
     likely = [height for height in range(1, len(seen.heights)) if _could_be_counted(seen, height)]
-    likely += [height for height, cost in enumerate(seen.heights) if height and cost < CONFIG.unlikely_height]
+    likely += [height for height, cost in enumerate(seen.heights) if height and cost < config.unlikely_height]
     for height, top in product([1] if seen.hidden else set(likely), Player):
-        read = seen.stack(height, top, CONFIG.clear_buried)
+        read = seen.stack(height, top, config.clear_buried)
         underneath = was[: height - 1]
-        yield surprise + (CONFIG.each_stack if underneath else 0.0), read
+        yield surprise + (config.each_stack if underneath else 0.0), read
         yield surprise, underneath + read[len(underneath) :]
-        yield surprise + CONFIG.unread_buried, UNKNOWN * (height - 1) + top
+        yield surprise + config.unread_buried, UNKNOWN * (height - 1) + top
 
 
 def _softplus(odds: float) -> float:

@@ -5,10 +5,8 @@ Until the mat shows the move that was asked for, the phase is `Rebuilding` and n
 
 from __future__ import annotations
 
-from dataclasses import replace
-
-from referee.engine import Level
-from referee.game import calls as ev
+from referee.engine.levels import Level
+from referee.game import calls
 from referee.game.phases import FoulStanding, InPlay, Prompting, Rebuilding
 from referee.game.state import GameState
 from referee.judge.draft import Draft
@@ -23,7 +21,9 @@ from referee.rules.turn import Turn
 
 def due(state: GameState) -> Player | None:
     """The colour for which the referee is to choose a move, if it is."""
-    setup, game, phase = state.setup, state.game, state.phase
+    setup = state.setup
+    game = state.game
+    phase = state.phase
     if not setup.opponent or game.asked or game.outcome or not isinstance(phase, InPlay | Rebuilding):
         return None
     if isinstance(phase, InPlay) and (game.result or (phase.if_seated and phase.if_seated.as_assumed)):
@@ -40,7 +40,7 @@ def choose(draft: Draft, level: Level | None, starts: bool) -> None:
     setup = draft.state.setup
     if (level, starts) != (setup.opponent, setup.referee_starts):
         keeps_colour = level and (starts or draft.state.can_undo)  # or the person's first move is to decide
-        draft.call(ev.OpponentChanged(level, setup.referee_plays if keeps_colour else None, starts))
+        draft.call(calls.OpponentChanged(level, setup.referee_plays if keeps_colour else None, starts))
         if not draft.state.game.asked:
             redirect(draft)
 
@@ -49,23 +49,23 @@ def ask(draft: Draft, player: Player, move: Move) -> None:
     state = draft.state
     draft.take_colour(player)
     position = dict(state.setup.rules.moves(state.position, player))[move]
-    draft.call(ev.MoveAsked(player, move, position))
+    draft.call(calls.MoveAsked(player, move, position))
     if isinstance(state.phase, Rebuilding) and not could_be(state.on_mat, position):
         guide(draft, state.on_mat)
 
 
 def ask_again(draft: Draft) -> None:
-    """After an interruption, if the move has yet to be made."""
+    """Asks for the referee's move after an interruption, if it has yet to be made."""
     asked = draft.state.game.asked
     if asked and isinstance(draft.state.phase, InPlay):
         draft.call(asked)
 
 
 def redirect(draft: Draft) -> None:
-    """Once a move is no longer asked for, any steps towards it lead back to the game's position instead."""
+    """Leads back to the game's position, if the steps were towards a move that is no longer asked for."""
     state = draft.state
     if isinstance(state.phase, Rebuilding) and (steps := plan(state.on_mat, state.position)) != state.repair:
-        draft.call(ev.RepairChanged(steps, state.on_mat, "replanned"))
+        draft.call(calls.RepairChanged(steps, state.on_mat, "replanned"))
 
 
 def is_other_move(state: GameState, turn: Turn) -> bool:
@@ -92,7 +92,8 @@ def is_guiding(state: GameState, account: Account) -> bool:
 
 def accept_other(draft: Draft) -> bool:
     """Plays the move that is on the mat in place of the one asked for, if it is legal."""
-    state, asked = draft.state, draft.state.game.asked
+    state = draft.state
+    asked = state.game.asked
     move = asked and results(state.setup.rules, state.position, asked.player).get(state.on_mat)
     if asked and move:
         draft.play(Turn(state.on_mat, asked.player.opponent, move))
@@ -101,19 +102,20 @@ def accept_other(draft: Draft) -> bool:
 
 def guide(draft: Draft, seen: Position) -> None:
     """Says how to get from what is on the mat to the referee's move."""
-    state, asked = draft.state, draft.state.game.asked
+    state = draft.state
+    asked = state.game.asked
     if isinstance(state.phase, Prompting | FoulStanding):
-        draft.call(ev.Restored(state.position), aloud=False)  # what was wrong has gone
+        draft.call(calls.Restored(state.position), aloud=False)  # what was wrong has gone
     elif isinstance(state.phase, Rebuilding) and seen != state.on_mat:
-        draft.call(ev.MatChanged(seen))
+        draft.call(calls.MatChanged(seen))
     if not asked:  # it is still choosing
-        draft.call(ev.RepairChanged(plan(seen, state.position), seen, "replanned"), aloud=False)
+        draft.call(calls.RepairChanged(plan(seen, state.position), seen, "replanned"), aloud=False)
     elif done := steps_done(state.position, state.game.asked_steps, seen):
-        draft.call(ev.RepairChanged(state.game.asked_steps[done:], seen, "done"))
+        draft.call(calls.RepairChanged(state.game.asked_steps[done:], seen, "done"))
     else:
-        draft.call(ev.RepairChanged(plan(seen, asked.position), seen, "other-move"))
+        draft.call(calls.RepairChanged(plan(seen, asked.position), seen, "other-move"))
 
 
-def unblamed(state: GameState, slip: Slip) -> Slip:
-    """The referee has no hands, so no slip is its own."""
-    return replace(slip, player=None) if slip.player is state.setup.referee_plays else slip
+def culprit(state: GameState, slip: Slip) -> Player | None:
+    """Whom a slip is laid to. The referee has no hands, so none is its own."""
+    return None if slip.player is state.setup.referee_plays else slip.player

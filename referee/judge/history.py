@@ -32,7 +32,7 @@ class History:
     cost: float = 0.0  # more than the best history's
     stage: Stage = Stage.LOOKING
     outcome: Outcome | None = None  # of the last turn
-    quarters: int = 0  # the turn from vision's names for the squares to the game's
+    quarters: int = 0  # the turn from the camera's frame to the mat's
     cleared: bool = False  # the game on record has been put away, and these turns are of the next
     cause: ResyncCause = "joined"  # of the last time that the mat was taken as it stood
     untidy: bool = False  # there were loose tiles about then
@@ -68,6 +68,5 @@ class History:
         stage = Stage.DECIDED if state.game.result else Stage.PLAYING
         if isinstance(state.phase, Looking | Clearing) and not state.can_undo:
             stage = Stage.LOOKING if isinstance(state.phase, Looking) else Stage.CLEARING
-        turns, outcome = state.game.turns, state.game.outcome
-        called = History(turns, state.on_mat, self.pictured, 0.0, stage, outcome, self.quarters, cause="corrected")
-        return replace(called, astray_at=scene)
+        called = History(state.game.turns, state.on_mat, self.pictured, stage=stage, outcome=state.game.outcome)
+        return replace(called, quarters=self.quarters, cause="corrected", astray_at=scene)

@@ -3,24 +3,22 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Literal
 
-from referee.game import calls as ev
-from referee.game.phases import Astray, Clearing, Over, Paused, Prompting, Rebuilding
+from referee.game import calls
+from referee.game.phases import Astray, Paused, Prompting, Rebuilding
 from referee.game.state import GameState, Sight
-from referee.judge import commands as do
-from referee.judge import obedience, policy
-from referee.judge.config import CONFIG
+from referee.judge import policy, watchdog
+from referee.judge.commands import Answer, Command
+from referee.judge.config import JudgeConfig
 from referee.judge.draft import Draft
-from referee.judge.history import History, Stage
+from referee.judge.history import History
 from referee.judge.interval import Interval
 from referee.judge.memory import Memory
 from referee.judge.names import learned_colours, name_players
-from referee.judge.news import Account, News, Spoken, Verdict, verdict
-from referee.judge.policy import Hearing
+from referee.judge.news import Account, Consensus, LastWord, News, consensus
+from referee.judge.obedience import obey
 from referee.judge.watchdog import Watchdog
-from referee.rules.position import SQUARES, differences
-from referee.vision.observation import Advice, Blind, Busy, Observation, Obstacle, Sighting, main_reaches
+from referee.vision.observation import Blind, Busy, Observation, Sighting
 
 _MOST_ROUNDS = 3  # of speaking on one frame: a move, say, and then its win
 
@@ -28,174 +26,148 @@ _MOST_ROUNDS = 3  # of speaking on one frame: a move, say, and then its win
 class Judge:
     """`state` is what it has said, and `memory` all else that it knows. A step that fails changes neither."""
 
-    def __init__(self, state: GameState, memory: Memory | None = None) -> None:
-        unseen = Interval(blind_s=2 * CONFIG.out_of_sight_s if state.can_undo else 0.0)  # a resumed game
+    def __init__(self, state: GameState, memory: Memory | None = None, config: JudgeConfig | None = None) -> None:
+        self._config = config or JudgeConfig()
+        unseen = Interval(blind_s=2 * self._config.out_of_sight_s if state.can_undo else 0.0)  # a resumed game
         self.state = state
         self.memory = memory or Memory((replace(History().on_record(state, 0), cause="joined"),), since=unseen)
-        self._cached: tuple[tuple[object, ...], Verdict] | None = None
+        self._cached: tuple[tuple[object, ...], Consensus] | None = None
 
-    def step(self, given: Observation | do.Command) -> list[ev.Call]:
-        """Raises `Refused` for a command that can't be obeyed."""
+    def step(self, given: Observation | Command) -> list[calls.Call]:
+        """The calls to say. Raises `Refused` for a command that can't be obeyed."""
         if isinstance(given, Observation):
             draft = Draft(self.state, given.t)
             memory = self._observed(draft, given)
         else:
             draft = Draft(self.state, self.memory.t or 0.0)
-            memory = obedience.obey(draft, self.memory, given)
-            if isinstance(given, do.Answer) and memory.sighting:
-                memory = self._heard(draft, memory, None, held_s=CONFIG.unclear_s)
+            memory = obey(draft, self.memory, given, self._config)
+            if isinstance(given, Answer) and memory.sighting:
+                memory = self._heard(draft, memory, None, held_s=self._config.unclear_s)
         if draft.state.game_number != self.state.game_number:
-            memory = replace(memory, hands=memory.hands.for_new_game(), spares=frozenset(), spoken=Spoken(memory.scene))
+            hands = memory.hands.for_new_game()
+            memory = replace(memory, hands=hands, spares=frozenset(), last_word=LastWord(memory.scene))
         in_sight = isinstance(given, Observation) and isinstance(given.view, Sighting)
-        self.memory = _reminded(draft, memory, in_sight=in_sight)
+        self.memory = self._reminded(draft, memory, in_sight=in_sight)
         self.state = draft.state
-        return draft.calls
+        return draft.said
 
     def _observed(self, draft: Draft, observation: Observation) -> Memory:
-        memory, view = self.memory, observation.view
-        seconds = 0.0 if memory.t is None else max(0.0, observation.t - memory.t)
-        memory = replace(memory, t=observation.t, since=memory.since.with_frame(observation, seconds))
+        config = self._config
+        view = observation.view
+        seconds = 0.0 if self.memory.t is None else max(0.0, observation.t - self.memory.t)
+        memory = replace(self.memory, t=observation.t, since=self.memory.since.with_frame(observation, seconds, config))
         if isinstance(draft.state.phase, Paused):
             if isinstance(view, Sighting) and view.scene != memory.scene:
-                memory = replace(memory, since=memory.since.overlooking(view))
+                memory = replace(memory, since=memory.since.with_unheeded(view))
             return memory
-        if not isinstance(view, Sighting) or seconds > CONFIG.frame_gap_s:
+        if not isinstance(view, Sighting) or seconds > config.frame_gap_s:
             memory = replace(memory, leading_since=None)
-        is_content = False
         if isinstance(view, Sighting):
-            news = self._verdict(memory, draft.state).account.news
-            if view is not memory.sighting:
-                memory = memory.with_sighting(view, observation.reach_count, draft.state)
-            is_leading = memory.leading_since is not None and self._verdict(memory, draft.state).account.news == news
-            since = memory.leading_since if is_leading and memory.leading_since is not None else observation.t
-            memory = self._heard(draft, replace(memory, leading_since=since), observation, observation.t - since)
-            is_content = policy.is_content(self._verdict(memory, draft.state), draft.state)
-        if is_content or draft.calls or _call_stands(draft.state, observation):
-            memory = replace(memory, watchdog=Watchdog())
-        else:
-            trouble = _trouble(observation, memory, self._verdict(memory, draft.state))
-            watchdog = memory.watchdog.after(min(seconds, CONFIG.frame_gap_s), trouble)
-            if watchdog.said and watchdog.said is not memory.watchdog.said:
-                draft.call(watchdog.said)
-            memory = replace(memory, watchdog=watchdog)
-        return self._with_sight(draft, memory, observation, is_content=is_content)
+            memory = self._sighted(draft, memory, observation, view)
+        found = self._consensus(memory, draft.state)
+        is_content = isinstance(view, Sighting) and policy.is_content(found, draft.state, config)
+        clock = Watchdog()
+        if not (is_content or draft.said or watchdog.is_excused(draft.state.phase, view)):
+            doubt = watchdog.doubt(view, memory.belief, found)
+            clock = memory.watchdog.after(min(seconds, config.frame_gap_s), doubt, config)
+            if clock.said and clock.said is not memory.watchdog.said:
+                draft.call(clock.said)
+        self._note_sight(draft, observation, clock, found.account.history if is_content else None)
+        return replace(memory, watchdog=clock)
 
-    def _with_sight(self, draft: Draft, memory: Memory, observation: Observation, *, is_content: bool) -> Memory:
-        state, view, speaker = draft.state, observation.view, self._verdict(memory, draft.state).account.history
-        in_order = is_content and not isinstance(state.phase, Astray)
-        if in_order:
-            name_players(draft, learned_colours(state, state.position, observation.colours))
-        mat_turns = speaker.quarters if is_content else state.sight.mat_turns
-        blind, camera_turns = view if isinstance(view, Blind) else None, (observation.camera_turns - mat_turns) % 4
-        followed, has_hand = state.sight.followed or is_content, isinstance(view, Busy)
-        sight = Sight(followed, has_hand, blind, memory.watchdog.said, in_order, camera_turns, mat_turns)
+    def _sighted(self, draft: Draft, memory: Memory, observation: Observation, sighting: Sighting) -> Memory:
+        news = self._consensus(memory, draft.state).account.news
+        if sighting is not memory.sighting:
+            memory = memory.with_sighting(sighting, observation.reach_count, draft.state, self._config)
+        since = memory.leading_since
+        if since is None or self._consensus(memory, draft.state).account.news != news:
+            since = observation.t
+        return self._heard(draft, replace(memory, leading_since=since), observation, observation.t - since)
+
+    def _note_sight(self, draft: Draft, observation: Observation, clock: Watchdog, agreed: History | None) -> None:
+        """Brings the state's account of the view up to date. The mat is known to be as called if one is `agreed`."""
+        state = draft.state
+        view = observation.view
+        mat_turns = agreed.quarters if agreed else state.sight.mat_turns
+        sight = Sight(
+            followed=state.sight.followed or agreed is not None,
+            hand=isinstance(view, Busy),
+            blind=view if isinstance(view, Blind) else None,
+            unclear=clock.said,
+            in_order=agreed is not None and not isinstance(state.phase, Astray),
+            camera_turns=(observation.camera_turns - mat_turns) % 4,
+            mat_turns=mat_turns,
+        )
+        if sight.in_order:
+            name_players(draft, learned_colours(state, state.position, observation.colours, self._config))
         if sight != state.sight:
             draft.state = replace(draft.state, sight=sight)
-        return memory
 
     def _heard(self, draft: Draft, memory: Memory, observation: Observation | None, held_s: float) -> Memory:
-        """Says whatever is due."""
+        """The memory once whatever is due has been said."""
         for _ in range(_MOST_ROUNDS):
-            hearing = self._hearing(memory, draft.state, held_s)
-            if not policy.is_due(hearing, draft.state):
+            hearing = memory.hearing(self._consensus(memory, draft.state), held_s, draft.state, self._config)
+            if not policy.is_due(hearing, draft.state, self._config):
                 break
-            memory = _introduced(draft, memory, hearing.verdict, observation)
-            hearing, logged = self._hearing(memory, draft.state, held_s), len(draft.state.game.log)
+            memory = self._introduced(draft, memory, hearing.consensus.account, observation)
+            hearing = memory.hearing(self._consensus(memory, draft.state), held_s, draft.state, self._config)
+            logged = len(draft.state.game.log)
             policy.speak(draft, hearing)
-            memory = _spoken(draft.state, memory, hearing.verdict.account, logged)
+            memory = _after_speaking(draft.state, memory, hearing.consensus.account, logged)
         return memory
 
-    def _hearing(self, memory: Memory, state: GameState, held_s: float) -> Hearing:
-        found = self._verdict(memory, state)
-        history, hand = found.account.history, None
-        if history.is_astray and not state.setup.opponent:
-            changed = differences(history.now.position, history.mat)
-            reaches = [reach.turned(history.quarters) for reach in main_reaches(memory.reaches)]
-            near = [reach for reach in reaches if not reach.squares.isdisjoint(changed)]
-            hand = memory.hands.whose(reaches[-1:] if found.account.unsaid else near)
-        assert memory.sighting
-        sighting = memory.sighting.turned(history.quarters) if history.quarters else memory.sighting
-        strays = tuple(square.turned(history.quarters) for square in memory.strays)
-        return Hearing(found, held_s, sighting, strays, hand, state.sight.followed and memory.watchdog.was_blind)
-
-    def _verdict(self, memory: Memory, state: GameState) -> Verdict:
-        """Most frames change nothing that it depends on."""
-        inputs = (memory.belief, memory.spoken, state.game, state.phase)
+    def _consensus(self, memory: Memory, state: GameState) -> Consensus:
+        # Most frames change nothing that it depends on.
+        inputs = (memory.belief, memory.last_word, state.game, state.phase)
         if not self._cached or any(new is not old for new, old in zip(inputs, self._cached[0], strict=True)):
-            self._cached = inputs, verdict(memory.belief, state, memory.spoken)
+            self._cached = inputs, consensus(memory.belief, state, memory.last_word, self._config)
         return self._cached[1]
 
+    def _introduced(self, draft: Draft, memory: Memory, account: Account, observation: Observation | None) -> Memory:
+        """The memory with the colours and seats that an account shows, as they bear on its own calls."""
+        state = draft.state
+        setup = state.setup
+        history = account.history
+        if observation and (account.unsaid or account.news.begun):
+            name_players(draft, learned_colours(state, history.now.position, observation.colours, self._config))
+        if account.news != News() and not history.is_astray:  # loose tiles that lie there through a move are spares
+            memory = replace(memory, spares=memory.spares.union(memory.strays))
+        movers = [turn.mover for turn in account.unsaid if turn.mover]
+        if movers and not history.is_astray:
+            reaches = [reach.turned(history.quarters) for reach in memory.reaches]
+            memory = replace(memory, hands=memory.hands.after(movers, reaches, setup, self._config))
+            seats = memory.hands.seats(setup, self._config, settled=setup.seats_sure and state.game_number > 0)
+        elif account.unsaid and history.cause == "joined" and not any(setup.colours):
+            seats = calls.SeatsChanged(setup.seat, setup.certainty, None)  # either colour may have been called A
+        else:
+            return memory
+        is_news = (seats.seat, seats.certainty) != (setup.seat, setup.certainty)
+        if not is_news and seats.first_rank is setup.first_rank:
+            return memory
+        draft.call(seats, aloud=is_news)
+        return memory.reweighed(draft.state, self._config)
 
-def _introduced(draft: Draft, memory: Memory, found: Verdict, observation: Observation | None) -> Memory:
-    """Learns the colours and seats that a verdict shows, as they bear on its own calls."""
-    state, account, setup = draft.state, found.account, draft.state.setup
-    history, hands = account.history, memory.hands
-    if observation and (account.unsaid or account.news.begun):
-        name_players(draft, learned_colours(state, history.now.position, observation.colours))
-    movers = [turn.mover for turn in account.unsaid if turn.mover]
-    seats = None
-    if movers and not history.is_astray:
-        hands = hands.after(movers, [reach.turned(history.quarters) for reach in memory.reaches], setup)
-        seats = hands.seats(setup, settled=setup.seats_sure and state.game_number > 0)
-    elif account.unsaid and history.cause == "joined" and not any(setup.colours):
-        seats = ev.SeatsChanged(setup.seat, setup.certainty, None)  # either colour may have been called A
-    # Loose tiles that lie there through a change that was in order are spares.
-    spares = memory.spares.union(memory.strays) if account.news != News() and not history.is_astray else None
-    memory = replace(memory, hands=hands, spares=memory.spares if spares is None else spares)
-    if not seats or (seats.seat, seats.certainty, seats.first_rank) == (setup.seat, setup.certainty, setup.first_rank):
-        return memory
-    draft.call(seats, aloud=(seats.seat, seats.certainty) != (setup.seat, setup.certainty))
-    return memory.reweighed(draft.state)
+    def _reminded(self, draft: Draft, memory: Memory, *, in_sight: bool) -> Memory:
+        """The memory once a blame-free request has been repeated, if that is due."""
+        remind_at = memory.remind_at
+        if not isinstance(draft.state.phase, Prompting | Rebuilding):
+            remind_at = None
+        elif any(isinstance(call, calls.Prompted | calls.TakenBack | calls.RepairChanged) for call in draft.said):
+            remind_at = draft.t + self._config.remind_s
+        elif in_sight and remind_at is not None and draft.t >= remind_at:
+            remind_at = None
+            draft.repeat("reminder")
+        return memory if remind_at == memory.remind_at else replace(memory, remind_at=remind_at)
 
 
-def _spoken(state: GameState, memory: Memory, account: Account, logged: int) -> Memory:
-    """Notes what has just been said: the calls from this place in the log on."""
+def _after_speaking(state: GameState, memory: Memory, account: Account, logged: int) -> Memory:
+    """The memory with what has just been said: the calls from this place in the log on."""
     if account.news.begun and (account.history.cleared or not account.unsaid):  # which can't be unsaid
         return memory.restarted(account.history.on_record(state, memory.scene))
-    spoken = replace(memory.spoken, scene=memory.scene)
+    last_word = replace(memory.last_word, scene=memory.scene)
     for index, call in enumerate(state.game.log[logged:], logged):
-        if isinstance(call, ev.FoulCalled):
-            spoken = Spoken(memory.scene, memory.scene, index)
-        elif isinstance(call, ev.Amended) and call.withdrawn:
-            spoken = Spoken(memory.scene)
-    return replace(memory, spoken=spoken)
-
-
-def _call_stands(state: GameState, observation: Observation) -> bool:
-    """Whether the players have something to get on with, so that being unsure of the mat needs no word."""
-    phase = state.phase
-    if isinstance(observation.view, Blind) or not isinstance(phase, Astray | Over):
-        return False
-    is_untidy = isinstance(phase, Prompting) and phase.prompt.reason == "untidy"
-    return is_untidy or isinstance(phase, Over | Clearing) or isinstance(observation.view, Busy)
-
-
-def _trouble(observation: Observation, memory: Memory, found: Verdict) -> ev.Unclear:
-    view, history = observation.view, found.account.history
-    if isinstance(view, Blind):
-        return ev.Unclear(view.obstacle, advice=view.advice, detail=view.detail)
-    if isinstance(view, Busy):
-        return ev.Unclear(Obstacle.COVERED, cause="hand")
-    if history.stage is Stage.LOOKING:
-        return ev.Unclear(Obstacle.UNSURE, cause="impossible")
-    rivals = found.choices or [each.mat for each in memory.belief[:2]]
-    disputed = tuple(sorted({square for rival in rivals for square in differences(rivals[0], rival)}))
-    squares = view.turned(history.quarters).squares
-    if hidden := tuple(square for square in SQUARES if squares[square].hidden and square in disputed):
-        cause: Literal["strange"] | None = "strange" if all(squares[square].strange for square in hidden) else None
-        glare = view.advice if view.advice is Advice.GLARE else None
-        return ev.Unclear(Obstacle.COVERED, hidden, cause, glare, choices=found.choices)
-    return ev.Unclear(Obstacle.UNSURE, disputed, advice=view.advice, choices=found.choices)
-
-
-def _reminded(draft: Draft, memory: Memory, *, in_sight: bool) -> Memory:
-    """What was asked without blame is asked once more."""
-    remind_at = memory.remind_at
-    if not isinstance(draft.state.phase, Prompting | Rebuilding):
-        remind_at = None
-    elif any(isinstance(call, ev.Prompted | ev.TakenBack | ev.RepairChanged) for call in draft.calls):
-        remind_at = draft.t + CONFIG.remind_s
-    elif in_sight and remind_at is not None and draft.t >= remind_at:
-        remind_at = None
-        draft.repeat("reminder")
-    return memory if remind_at == memory.remind_at else replace(memory, remind_at=remind_at)
+        if isinstance(call, calls.FoulCalled):
+            last_word = LastWord(memory.scene, memory.scene, index)
+        elif isinstance(call, calls.Amended) and call.withdrawn:
+            last_word = LastWord(memory.scene)
+    return replace(memory, last_word=last_word)

@@ -5,41 +5,43 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
-from referee.game import calls as ev
+from referee.game import calls
 from referee.game.phases import Looking
-from referee.game.setup import Colours, Name
+from referee.game.setup import Colour, Colours, Name
 from referee.game.state import GameState
-from referee.judge.config import CONFIG
+from referee.judge.config import JudgeConfig
 from referee.judge.draft import Draft
 from referee.rules.position import Player, Position
-from referee.vision.observation import Colour
 
 _BLACK_LEVEL = 20  # of 255; below it, ratios are noise
 
 
-def learned_colours(before: GameState, position: Position, seen: Colours) -> Colours:
-    """A colour keeps the shade, and so the name, that it was first called by, until other tiles start a game."""
+def learned_colours(before: GameState, position: Position, seen: Colours, config: JudgeConfig) -> Colours:
+    """The players' colours. Each keeps the shade and name that it first had, until other tiles start a game."""
     pairs = list(zip(Player, before.setup.colours, seen, strict=True))
     fresh = [player for player in Player if not before.position.on_mat(player)]
     other_tiles = any(
-        old and new and player in fresh and position.on_mat(player) and _distance(old, new) > CONFIG.other_colour
+        old and new and player in fresh and position.on_mat(player) and _distance(old, new) > config.other_colour
         for player, old, new in pairs
     )
     looking = isinstance(before.phase, Looking)  # a calibration gives both before either is played
-    a, b = (
-        old if old and not (other_tiles and player in fresh) else new if position.on_mat(player) or looking else None
-        for player, old, new in pairs
-    )
-    return a, b
+
+    def colour(player: Player, old: Colour | None, new: Colour | None) -> Colour | None:
+        if old and not (other_tiles and player in fresh):
+            return old
+        return new if position.on_mat(player) or looking else None
+
+    return colour(*pairs[0]), colour(*pairs[1])
 
 
 def name_players(draft: Draft, colours: Colours) -> None:
     """Gives each of these colours the name that is tied to it."""
-    names, setup = _matched(draft.state.names, colours), draft.state.setup
+    names = _matched(draft.state.names, colours)
     if names != draft.state.names:
         draft.state = replace(draft.state, names=names)
-    if (texts := (names[0].text, names[1].text), colours) != (setup.names, setup.colours):
-        draft.call(ev.PlayersChanged(texts, colours))
+    texts = names[0].text, names[1].text
+    if texts != draft.state.setup.names or colours != draft.state.setup.colours:
+        draft.call(calls.PlayersChanged(texts, colours))
 
 
 def _matched(names: tuple[Name, Name], colours: Colours) -> tuple[Name, Name]:
@@ -55,5 +57,5 @@ def _matched(names: tuple[Name, Name], colours: Colours) -> tuple[Name, Name]:
 
 
 def _distance(one: Colour, other: Colour) -> float:
-    """By ratios, so that dark colours in dim light are as far apart as they look."""
+    """How far apart two colours are, by ratios, so that dim light makes no difference."""
     return math.dist(*([math.log(part + _BLACK_LEVEL) for part in colour] for colour in (one, other)))

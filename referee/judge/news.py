@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from referee.game.phases import Astray, Looking, Rebuilding
 from referee.game.state import GameState
-from referee.judge.belief import Belief, weights
-from referee.judge.config import CONFIG
+from referee.judge.belief import Belief, shares
+from referee.judge.config import JudgeConfig
 from referee.judge.history import History, Stage
-from referee.rules.position import UNKNOWN, Position, could_be
+from referee.rules.position import UNKNOWN, Player, Position, Squares, could_be
 from referee.rules.turn import Turn
 
 _MOST_MOVES = 2  # that are called together; any before them were missed
@@ -19,7 +20,7 @@ _MOST_CHOICES = 3
 
 
 @dataclass(frozen=True)
-class Spoken:
+class LastWord:
     """When the judge last spoke."""
 
     scene: int = 0
@@ -32,7 +33,7 @@ class News(NamedTuple):
 
     begun: bool = False  # the mat is bare, for the first game or the next
     undone: int = 0
-    turn: object = None  # the latest move, or the tops of a mat taken as it stands; and what is thought to be hidden
+    turn: object = None
     ending: object = None  # who has won, and how
     mat: object = None  # "restored" or "astray", or how it now looks if it was astray already
 
@@ -54,7 +55,7 @@ class Account:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Consensus:
     """The news with most of the belief behind it."""
 
     account: Account  # the one to speak for it
@@ -64,65 +65,101 @@ class Verdict:
     alike: tuple[History, ...]  # others with the same news, and nearly as likely
 
 
-def verdict(belief: Belief, state: GameState, spoken: Spoken) -> Verdict:
-    by_mat: dict[Position, list[tuple[float, History]]] = defaultdict(list)
-    for weight, history in zip(weights(belief), belief, strict=True):
-        by_mat[history.mat].append((weight, history))
-    by_news: dict[News, list[tuple[float, Account]]] = defaultdict(list)
-    for group in by_mat.values():
-        total = sum(weight for weight, _ in group)
+@dataclass(frozen=True)
+class Hearing:
+    """A consensus, and what else bears on whether to give it. Squares are in the mat's frame."""
+
+    consensus: Consensus
+    held_s: float  # for which its news has led
+    hand_near: bool
+    hidden: Squares
+    strays: Squares  # beside loose tiles, other than spares that lay there while the mat was in order
+    hand: Player | None  # who made the latest change, if that is clear
+    was_blind: bool  # for a while, since the mat last agreed with the record
+
+
+class _Support(NamedTuple):
+    share: float
+    account: Account
+
+
+def consensus(belief: Belief, state: GameState, last_word: LastWord, config: JudgeConfig) -> Consensus:
+    by_news: dict[News, list[_Support]] = defaultdict(list)
+    for share, history in _by_mat(belief, state, config):
+        account = _account(history, state, last_word)
+        by_news[account.news].append(_Support(share, account))
+    ranked = sorted(by_news.values(), key=_total, reverse=True)
+    leaders = ranked[0]
+    loyal = [each for each in leaders if not each.account.amends]
+    speakers = loyal if _total(loyal) >= config.loyal * _total(leaders) else leaders
+    speaker = max(speakers, key=lambda each: each.share)
+    guilt = _total([each for group in ranked for each in group if each.account.history.is_astray])
+    alike = tuple(each.account.history for each in speakers if each.share >= config.alike * speaker.share)
+    return Consensus(speaker.account, _total(leaders), guilt, _choices(ranked, config), alike)
+
+
+def _by_mat(belief: Belief, state: GameState, config: JudgeConfig) -> Iterator[tuple[float, History]]:
+    """Each mat's share, and the history to speak for it."""
+    groups: dict[Position, list[tuple[float, History]]] = defaultdict(list)
+    for share, history in zip(shares(belief), belief, strict=True):
+        groups[history.mat].append((share, history))
+    for group in groups.values():
+        total = sum(share for share, _ in group)
+        _, likeliest = group[0]
         # Where a foul and innocent play would leave the same mat, nobody is accused in doubt.
-        innocent = (each for weight, each in group if not each.is_astray and weight >= CONFIG.innocent * total)
-        likeliest = group[0][1]
-        account = _account(
-            likeliest if isinstance(state.phase, Rebuilding) else next(innocent, likeliest), state, spoken
-        )
-        by_news[account.news].append((total, account))
-    ranked = sorted(
-        ((sum(weight for weight, _ in group), group) for group in by_news.values()), key=lambda each: -each[0]
-    )
-    share, leaders = ranked[0]
-    loyal = [(weight, account) for weight, account in leaders if not account.amends]
-    speakers = loyal if sum(weight for weight, _ in loyal) >= CONFIG.loyal * share else leaders
-    most, speaker = max(speakers, key=lambda each: each[0])
-    guilt = sum(weight for group in by_news.values() for weight, account in group if account.history.is_astray)
-    alike = tuple(account.history for weight, account in speakers if weight >= CONFIG.alike * most)
-    return Verdict(speaker, share, guilt, _choices(ranked), alike)
+        innocent = (history for share, history in group if not history.is_astray and share >= config.innocent * total)
+        yield total, likeliest if isinstance(state.phase, Rebuilding) else next(innocent, likeliest)
 
 
-def _choices(ranked: list[tuple[float, list[tuple[float, Account]]]]) -> tuple[Position, ...]:
+def _total(group: list[_Support]) -> float:
+    return sum(each.share for each in group)
+
+
+def _choices(ranked: list[list[_Support]], config: JudgeConfig) -> tuple[Position, ...]:
     for count in range(2, min(len(ranked), _MOST_CHOICES) + 1):
-        if sum(share for share, _ in ranked[:count]) >= CONFIG.grave:
-            return tuple(group[0][1].history.mat for _, group in ranked[:count])
+        if sum(map(_total, ranked[:count])) >= config.grave:
+            return tuple(group[0].account.history.mat for group in ranked[:count])
     return ()
 
 
-def _account(history: History, state: GameState, spoken: Spoken) -> Account:
+def _account(history: History, state: GameState, last_word: LastWord) -> Account:
     said = (Turn(),) if history.cleared else state.game.turns
     kept = _common_length(said, history.turns)
-    unsaid, amended = history.turns[kept:], None
-    taken_back = any(_common_length(said, turns) == len(said) for turns in history.abandoned)
-    is_loyal = kept == len(said) or taken_back
-    reaches = len(unsaid) + (history.astray_at > spoken.scene)
-    if not is_loyal or (kept == len(said) and reaches > _MOST_MOVES):
-        latest = 1 if unsaid and history.played_at > spoken.scene else 0
-        amended, unsaid = unsaid[: len(unsaid) - latest], unsaid[len(unsaid) - latest :]
-    withdrawn = (spoken.foul,) if spoken.foul is not None and history.astray_at < spoken.foul_scene else ()
-    is_as_said = could_be(history.mat, state.on_mat) if is_loyal else history.changed_at <= spoken.scene
+    is_loyal = kept == len(said) or any(_common_length(said, turns) == len(said) for turns in history.abandoned)
+    unsaid = history.turns[kept:]
+    amended = None
+    most_moves = _MOST_MOVES - 1 if history.astray_at > last_word.scene else _MOST_MOVES
+    if not is_loyal or (kept == len(said) and len(unsaid) > most_moves):
+        is_fresh = history.played_at > last_word.scene
+        amended, unsaid = (unsaid[:-1], unsaid[-1:]) if is_fresh else (unsaid, ())
+    withdrawn = (last_word.foul,) if last_word.foul is not None and history.astray_at < last_word.foul_scene else ()
     undone = len(said) - kept if is_loyal else 0
+    is_as_said = could_be(history.mat, state.on_mat) if is_loyal else history.changed_at <= last_word.scene
     was_astray = isinstance(state.phase, Astray) and not (unsaid or undone or history.cleared)
-    mat: object = "restored" if was_astray else None
-    if history.is_astray:
-        mat = "astray" if not was_astray else None if is_as_said else _outline(history.mat)
-    begun = history.cleared or (isinstance(state.phase, Looking) and history.stage is not Stage.LOOKING)
-    tops = tuple(stack[-1:] for stack in history.mat.stacks)
-    guessed = tuple(
-        stack for stack, was in zip(history.mat.stacks, history.pictured.stacks, strict=True) if stack != was
-    )
-    turn = unsaid and (unsaid[-1].move or tops, unsaid[-1].to_move, guessed)
     outcome = None if unsaid or undone or state.game.outcome else history.outcome
-    news = News(begun, undone, turn or None, outcome and (outcome.winner, outcome.reason), mat)
+    news = News(
+        begun=history.cleared or (isinstance(state.phase, Looking) and history.stage is not Stage.LOOKING),
+        undone=undone,
+        turn=_turn_news(history) if unsaid else None,
+        ending=outcome and (outcome.winner, outcome.reason),
+        mat=_mat_news(history, was_astray=was_astray, is_as_said=is_as_said),
+    )
     return Account(history, kept, amended, withdrawn, unsaid, news)
+
+
+def _turn_news(history: History) -> object:
+    """The latest move, or the tops of a mat that is taken as it stands; and whatever is thought to be hidden."""
+    tops = tuple(stack[-1:] for stack in history.mat.stacks)
+    pairs = zip(history.mat.stacks, history.pictured.stacks, strict=True)
+    return history.now.move or tops, history.now.to_move, tuple(stack for stack, pictured in pairs if stack != pictured)
+
+
+def _mat_news(history: History, *, was_astray: bool, is_as_said: bool) -> object:
+    if not history.is_astray:
+        return "restored" if was_astray else None
+    if not was_astray:
+        return "astray"
+    return None if is_as_said else tuple((len(stack), stack[-1:]) for stack in history.mat.stacks)
 
 
 def _common_length(said: tuple[Turn, ...], turns: tuple[Turn, ...]) -> int:
@@ -138,7 +175,3 @@ def _bears_out(turn: Turn, called: Turn) -> bool:
         return False
     tiles = zip("".join(turn.position.stacks), "".join(called.position.stacks), strict=True)
     return all(tile == given or given == UNKNOWN for tile, given in tiles)
-
-
-def _outline(mat: Position) -> tuple[tuple[int, str], ...]:
-    return tuple((len(stack), stack[-1:]) for stack in mat.stacks)

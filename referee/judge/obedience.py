@@ -5,17 +5,16 @@ from __future__ import annotations
 from dataclasses import replace
 from enum import StrEnum, auto
 
-from referee.game import calls as ev
+from referee.game import calls
 from referee.game.phases import Astray, InPlay, Paused
 from referee.game.setup import LONGEST_NAME, tidied_name
 from referee.game.state import GameState
-from referee.judge import commands as do
-from referee.judge import guidance
-from referee.judge.config import CONFIG
+from referee.judge import commands, guidance
+from referee.judge.config import JudgeConfig
 from referee.judge.draft import Draft
 from referee.judge.memory import Memory
 from referee.judge.names import name_players
-from referee.judge.news import Spoken
+from referee.judge.news import LastWord
 from referee.judge.watchdog import Watchdog
 from referee.rules.position import UNKNOWN, UNSEEN, Player, could_be
 from referee.rules.relations import is_possible
@@ -39,25 +38,26 @@ class Refused(Exception):
         self.refusal = refusal
 
 
-def obey(draft: Draft, memory: Memory, command: do.Command) -> Memory:
+def obey(draft: Draft, memory: Memory, command: commands.Command, config: JudgeConfig) -> Memory:
     """Makes a command's calls, and returns the memory with only those histories that agree with it."""
-    before, before_belief = draft.state, memory.belief
+    before = draft.state
+    before_belief = memory.belief
     _require(command.moment in (None, before.moment), Refusal.STALE)
     _call(draft, command)
     state = draft.state
-    is_pausing = isinstance(command, do.Pause) and state is not before
-    if is_pausing or isinstance(command, do.LookAway):
-        since = replace(memory.since, blind_s=2 * CONFIG.out_of_sight_s, paused=is_pausing)
+    is_pausing = isinstance(command, commands.Pause) and state is not before
+    if is_pausing or isinstance(command, commands.ChangeCamera):
+        since = replace(memory.since, blind_s=2 * config.out_of_sight_s, paused=is_pausing)
         memory = replace(memory, since=since, watchdog=Watchdog(), leading_since=None)
-    elif isinstance(command, do.Answer):
+    elif isinstance(command, commands.Answer):
         agreeing = [history for history in memory.belief if could_be(history.mat, command.position)]
         _require(bool(agreeing), Refusal.NOT_A_CHOICE)
-        memory = replace(memory.pruned(agreeing), spoken=memory.spoken)
-    elif _course(state) != _course(before) or isinstance(command, do.StartAgain):
+        memory = replace(memory.pruned(agreeing), last_word=memory.last_word)
+    elif _course(state) != _course(before) or isinstance(command, commands.StartAgain):
         history = memory.belief[0].on_record(state, memory.scene)
         if history.mat != before.on_mat and memory.sighting:  # the players say what the picture showed
             history = replace(history, pictured=history.mat)
-        memory = replace(memory.pruned([history]), spoken=Spoken(memory.scene))
+        memory = replace(memory.pruned([history]), last_word=LastWord(memory.scene))
     if memory.watchdog.said is not state.sight.unclear or memory.belief is not before_belief:
         draft.state = replace(state, sight=replace(state.sight, unclear=memory.watchdog.said, in_order=False))
     return memory
@@ -68,64 +68,64 @@ def _course(state: GameState) -> object:
     return state.game.turns, state.game.outcome, state.on_mat
 
 
-def _call(draft: Draft, command: do.Command) -> None:
+def _call(draft: Draft, command: commands.Command) -> None:
     state = draft.state
     match command:
-        case do.Allow():
+        case commands.Allow():
             _require(state.can_allow, Refusal.NOTHING_TO_ALLOW)
             assert isinstance(state.phase, Astray)
             seen = state.phase.seen
             if not guidance.accept_other(draft):
                 draft.resync(seen.position, "allowed", seen.to_move or draft.probably_next(seen.position))
             draft.conclude()
-        case do.Answer(position):
-            _require(bool(state.sight.unclear and position in state.sight.unclear.choices), Refusal.NOT_A_CHOICE)
-        case do.Undo():
+        case commands.Answer(position):
+            _require(position in state.choices, Refusal.NOT_A_CHOICE)
+        case commands.Undo():
             _require(state.can_undo, Refusal.NOTHING_TO_UNDO)
             # The referee would only ask for its move again, so the person's own goes back with it.
             mover = state.game.now.mover
             both = mover is not None and mover is state.setup.referee_plays and len(state.game.turns) > 2
             was_corrected = state.game.is_corrected and not isinstance(state.phase, Astray)  # so no tile has moved
-            draft.take_back(1 + both, None if was_corrected else state.on_mat)
-        case do.Correct(position, to_move):
+            draft.take_back(2 if both else 1, None if was_corrected else state.on_mat)
+        case commands.Correct(position, to_move):
             _require(not any(stack[-1:] in (UNSEEN, UNKNOWN) for stack in position.stacks), Refusal.INCOMPLETE)
             _require(is_possible(position), Refusal.IMPOSSIBLE)
             draft.resync(position, "corrected", to_move)
             draft.conclude()
-        case do.StartAgain():
-            draft.call(ev.NewGame(state.on_mat))
-        case do.Pause(paused) if paused != isinstance(state.phase, Paused):
-            draft.call(ev.PauseChanged(paused))
+        case commands.StartAgain():
+            draft.call(calls.NewGame(state.on_mat))
+        case commands.Pause(paused) if paused != isinstance(state.phase, Paused):
+            draft.call(calls.PauseChanged(paused))
             guidance.ask_again(draft)
-        case do.ChooseSeat(None):
-            draft.call(ev.SeatsChanged(state.setup.seat, "assumed", None), aloud=False)
-        case do.ChooseSeat(seat) if seat:
+        case commands.ChooseSeat(None):
+            draft.call(calls.SeatsChanged(state.setup.seat, "assumed", None), aloud=False)
+        case commands.ChooseSeat(seat) if seat:
             _seat(draft, moved_round(seat, state.sight.camera_turns))
-        case do.ChooseRules(rules) if rules != state.setup.rules:
-            draft.call(ev.RulesChanged(rules))
+        case commands.ChooseRules(rules) if rules != state.setup.rules:
+            draft.call(calls.RulesChanged(rules))
             guidance.redirect(draft)
-        case do.ChooseOpponent(level, starts):
+        case commands.ChooseOpponent(level, starts):
             guidance.choose(draft, level, starts)
-        case do.AskMove(player, move):
+        case commands.AskMove(player, move):
             _require(guidance.due(state) is player, Refusal.STALE)
             guidance.ask(draft, player, move)
-        case do.Rename(names):
+        case commands.Rename(names):
             one, other = (replace(name, text=tidied_name(name.text)) for name in names)
             _require(max(len(one.text), len(other.text)) <= LONGEST_NAME, Refusal.LONG_NAME)
             _require(not one.text or one.text.casefold() != other.text.casefold(), Refusal.SAME_NAMES)
             draft.state = replace(state, names=(one, other))
             name_players(draft, state.setup.colours)
-        case do.Resume() if isinstance(state.phase, Paused):
-            draft.call(ev.PauseChanged(False))
-        case do.Resume():
+        case commands.Resume() if isinstance(state.phase, Paused):
+            draft.call(calls.PauseChanged(False))
+        case commands.Resume():
             draft.repeat("resumed")
             guidance.ask_again(draft)
 
 
 def _seat(draft: Draft, seat: Seat) -> None:
-    """A line along the new axis is no win, unless that is the very question that the players are answering."""
+    """Seats A. A line along the new axis is no win, unless that is the question that the players are answering."""
     phase = draft.state.phase
-    draft.call(ev.SeatsChanged(seat, "told", Player.A))
+    draft.call(calls.SeatsChanged(seat, "told", Player.A))
     if isinstance(phase, InPlay) and phase.if_seated:
         draft.conclude()
 

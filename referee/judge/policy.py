@@ -2,77 +2,65 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from math import inf
 
-from referee.game import calls as ev
+from referee.game import calls
 from referee.game.phases import Astray, Clearing, InPlay, Looking, Prompting
 from referee.game.state import GameState
 from referee.judge import fouls, guidance
-from referee.judge.config import CONFIG
+from referee.judge.config import JudgeConfig
 from referee.judge.draft import Draft
 from referee.judge.history import Stage
-from referee.judge.news import Account, News, Verdict
-from referee.rules.position import EMPTY, Player, Square, differences
+from referee.judge.news import Account, Consensus, Hearing, News
+from referee.rules.position import EMPTY, differences
 from referee.rules.repair import plan
-from referee.vision.observation import Sighting
 
 
-@dataclass(frozen=True)
-class Hearing:
-    """A verdict, and what else bears on whether to give it."""
-
-    verdict: Verdict
-    held_s: float  # for which its news has led
-    sighting: Sighting
-    strays: tuple[Square, ...]  # beside loose tiles, other than spares that lay there while the mat was in order
-    hand: Player | None  # who made the latest change, if that is clear
-    was_blind: bool  # for a while, since the mat last agreed with the record
-
-
-def is_content(verdict: Verdict, state: GameState) -> bool:
+def is_content(consensus: Consensus, state: GameState, config: JudgeConfig) -> bool:
     """Whether the mat is known to be as it was last said to be."""
-    account = verdict.account
+    account = consensus.account
     is_said = account.news == News() or guidance.is_guiding(state, account)
-    return is_said and verdict.share >= CONFIG.content and account.history.stage is not Stage.LOOKING
+    return is_said and consensus.share >= config.content and account.history.stage is not Stage.LOOKING
 
 
-def is_due(hearing: Hearing, state: GameState) -> bool:
-    return hearing.held_s >= max(_wait_s(hearing, state), CONFIG.recovery_s if hearing.was_blind else 0.0)
+def is_due(hearing: Hearing, state: GameState, config: JudgeConfig) -> bool:
+    return hearing.held_s >= max(_wait_s(hearing, state, config), config.recovery_s if hearing.was_blind else 0.0)
 
 
-def _wait_s(hearing: Hearing, state: GameState) -> float:
+def _wait_s(hearing: Hearing, state: GameState, config: JudgeConfig) -> float:
     """For how long this news must lead before it is given."""
-    verdict, account = hearing.verdict, hearing.verdict.account
-    news, history, share = account.news, account.history, verdict.share
-    hand_s = CONFIG.hand_near_s if hearing.sighting.hand_near else 0.0
+    account = hearing.consensus.account
+    share = hearing.consensus.share
+    news = account.news
+    history = account.history
+    hand_s = config.hand_near_s if hearing.hand_near else 0.0
     if history.stage is Stage.LOOKING or guidance.is_guiding(state, account):
         return inf
     if news.ending:
-        return 0.0 if share >= CONFIG.grave else inf
+        return 0.0 if share >= config.grave else inf
     if news == News():
-        if account.amends and not history.is_astray and share >= CONFIG.likely:
-            return CONFIG.unusual_s + hand_s
+        if account.amends and not history.is_astray and share >= config.likely:
+            return config.unusual_s + hand_s
         is_untidy = hearing.strays and isinstance(state.phase, InPlay) and not state.game.result
-        return CONFIG.stray_s + hand_s if is_untidy else inf
+        return config.stray_s + hand_s if is_untidy else inf
     if history.is_astray and (news.mat == "astray" or history.played_on or isinstance(state.phase, Prompting)):
-        return fouls.wait_s(state, verdict, hearing.strays, hearing.hand) + hand_s
+        return fouls.wait_s(state, hearing, config) + hand_s
     if not all(turn.move for turn in account.unsaid):
-        return inf if share < CONFIG.joining else CONFIG.stray_s if hearing.strays else CONFIG.join_s
+        join_s = config.stray_s if hearing.strays else config.join_s
+        return join_s if share >= config.joining else inf
     if isinstance(state.phase, Looking):
-        return 0.0 if share >= CONFIG.joining else inf
-    changed = differences(state.on_mat, history.mat)
+        return 0.0 if share >= config.joining else inf
     # A stack that is thought to be under a cover, or the only one on the mat, may just be in the air.
-    is_unseen = any(hearing.sighting.squares[square].hidden for square in changed)
+    is_unseen = not set(hearing.hidden).isdisjoint(differences(state.on_mat, history.mat))
     if news.undone or news.begun or is_unseen:
         in_the_air = is_unseen or (history.mat == EMPTY and sum(map(bool, state.position.stacks)) == 1)
-        return CONFIG.unusual_s + hand_s + (CONFIG.odd_s if in_the_air else 0.0) if share >= CONFIG.likely else inf
+        return config.unusual_s + hand_s + (config.odd_s if in_the_air else 0.0) if share >= config.likely else inf
     if hearing.strays and _is_asked_to_tidy(state) and not account.unsaid:
         return inf
-    if share >= CONFIG.likely:
-        return 0.0 if share >= CONFIG.plain else CONFIG.likely_s
-    is_harmless = verdict.guilt < 1 - CONFIG.grave or news.mat == "restored"
-    return CONFIG.fair_s if share >= CONFIG.fair and is_harmless else inf
+    if share >= config.likely:
+        return 0.0 if share >= config.plain else config.likely_s
+    is_harmless = hearing.consensus.guilt < 1 - config.grave or news.mat == "restored"
+    return config.fair_s if share >= config.fair and is_harmless else inf
 
 
 def _is_asked_to_tidy(state: GameState) -> bool:
@@ -81,16 +69,18 @@ def _is_asked_to_tidy(state: GameState) -> bool:
 
 
 def speak(draft: Draft, hearing: Hearing) -> None:
-    """Brings what has been said up to the verdict's history."""
-    account, state = hearing.verdict.account, draft.state
-    history, news = account.history, account.news
+    """Brings what has been said up to the consensus's history."""
+    state = draft.state
+    account = hearing.consensus.account
+    history = account.history
+    news = account.news
     if history.cleared and history.mat == EMPTY and _is_yet_to_be_set_up(state):
-        draft.call(ev.RepairChanged(plan(EMPTY, state.position), EMPTY, "resumed"))
+        draft.call(calls.RepairChanged(plan(EMPTY, state.position), EMPTY, "resumed"))
         return
     if isinstance(state.phase, Looking | Clearing) and history.stage is Stage.PLAYING and not state.can_undo:
-        draft.call(ev.Begun())
+        draft.call(calls.Begun())
     if history.cleared:
-        draft.call(ev.NewGame())
+        draft.call(calls.NewGame())
     elif account.amends and not (history.is_astray and isinstance(state.phase, Astray)):
         _amend(draft, account)
     elif news.undone:
@@ -100,16 +90,16 @@ def speak(draft: Draft, hearing: Hearing) -> None:
     elif not _play(draft, account):
         guidance.guide(draft, history.mat)
     elif history.is_astray:
-        fouls.speak(draft, hearing.verdict, hearing.strays, hearing.hand)
+        fouls.speak(draft, hearing)
     elif isinstance(draft.state.phase, Astray):
-        draft.call(ev.Restored(draft.state.position), aloud=not isinstance(draft.state.phase, Clearing))
+        draft.call(calls.Restored(draft.state.position), aloud=not isinstance(draft.state.phase, Clearing))
         guidance.ask_again(draft)
     elif draft.state is state:
-        draft.call(ev.Prompted("untidy", hearing.strays, seen=state.position))  # a tile between X's changes no stack
+        draft.call(calls.Prompted("untidy", hearing.strays, seen=state.position))  # a tile between X's changes no stack
 
 
 def _is_yet_to_be_set_up(state: GameState) -> bool:
-    """A resumed game is not ended by a bare mat."""
+    """Whether this is a resumed game, which a bare mat doesn't end."""
     return not (state.sight.followed or state.game.result or isinstance(state.phase, Astray))
 
 
@@ -117,7 +107,7 @@ def _amend(draft: Draft, account: Account) -> None:
     turns = account.amended or ()
     now = (*draft.state.game.turns[: account.kept], *turns)[-1]
     player = now.to_move or draft.probably_next(now.position)
-    draft.call(ev.Amended(now.position, player, now.to_move is None, account.kept, turns, account.withdrawn))
+    draft.call(calls.Amended(now.position, player, now.to_move is None, account.kept, turns, account.withdrawn))
 
 
 def _play(draft: Draft, account: Account) -> bool:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from referee.game.calls import ResyncCause
 from referee.game.state import GameState
-from referee.judge.config import CONFIG
+from referee.judge.config import JudgeConfig
 from referee.judge.fit import Fit
 from referee.judge.history import History, Stage
-from referee.judge.interval import Interval
+from referee.judge.interval import Opportunity
 from referee.rules.position import EMPTY, UNSEEN, Player, Position, could_be, tile_count
 from referee.rules.relations import is_possible, only_lifted, reachable
 from referee.rules.repair import misplaced
@@ -20,8 +20,7 @@ from referee.rules.rules import Rules
 from referee.rules.slips import PATIENT, Reason, slips
 from referee.rules.turn import Turn
 
-_SLIPS = dict.fromkeys((Reason.TWO_TILES, Reason.UNDERNEATH), CONFIG.rare_slip)
-_SLIPS |= dict.fromkeys(PATIENT, CONFIG.patient_slip)
+_RARE_SLIPS = (Reason.TWO_TILES, Reason.UNDERNEATH)
 
 
 @dataclass(frozen=True)
@@ -30,9 +29,10 @@ class Circumstances:
 
     state: GameState
     fit: Fit
-    interval: Interval
+    opportunity: Opportunity
     lean: float  # whose every reach was, from A's at 1 to B's at -1
     untidy: bool  # a loose tile lies between the X's
+    config: JudgeConfig
 
     @property
     def rules(self) -> Rules:
@@ -41,7 +41,7 @@ class Circumstances:
     def by(self, *players: Player | None) -> float:
         """The surprise if each of these had a hand in it."""
         against = {Player.A: -self.lean, Player.B: self.lean, None: 0.0}
-        return CONFIG.wrong_hand * max(0.0, *map(against.__getitem__, players))
+        return self.config.wrong_hand * max(0.0, *map(against.__getitem__, players))
 
 
 class Change(NamedTuple):
@@ -60,9 +60,9 @@ _Changes = Iterator[Change]
 
 
 def _nothing(history: History, given: Circumstances) -> _Changes:
-    if not (given.interval.paused and history.is_astray):  # after a pause, the mat is taken as it stands
-        has_reached = given.interval.chances and given.interval.unseen_s < CONFIG.missed_move_s
-        yield Change(history.mat, CONFIG.idle_reach if has_reached else 0.0)
+    if not (given.opportunity.paused and history.is_astray):  # after a pause, the mat is taken as it stands
+        has_reached = given.opportunity.chances and not given.opportunity.was_blind
+        yield Change(history.mat, given.config.idle_reach if has_reached else 0.0)
 
 
 def _repair(history: History, given: Circumstances) -> _Changes:
@@ -72,7 +72,7 @@ def _repair(history: History, given: Circumstances) -> _Changes:
     if len(state.repair) > 1 and could_be(history.mat, state.on_mat):
         undone = max(0, len(history.turns) - len(state.game.turns))
         for mat in (state.repair[0].applied(history.mat), *state.game.undone[:-1]):
-            yield Change(mat, CONFIG.idle_reach, undone=undone)
+            yield Change(mat, given.config.idle_reach, undone=undone)
 
 
 def _move(history: History, given: Circumstances) -> _Changes:
@@ -99,7 +99,9 @@ def _changed_move(history: History, given: Circumstances) -> _Changes:
         return
     for turn in history.turns[-2].following(given.rules):
         # Lifting one tile can look the same as taking back another and walking there, which is two reaches' work.
-        lifted = only_lifted(history.now.position, turn.position) and (given.interval.chances < 2 or history.is_astray)
+        lifted = only_lifted(history.now.position, turn.position) and (
+            given.opportunity.chances < 2 or history.is_astray
+        )
         packing = history.stage is Stage.DECIDED and tile_count(turn.position) < tile_count(history.mat)
         if not lifted and not packing and turn.position != history.now.position:
             yield Change(turn.position, _undoing(history, given, 1), (turn,), undone=1)
@@ -107,12 +109,12 @@ def _changed_move(history: History, given: Circumstances) -> _Changes:
 
 def _undoing(history: History, given: Circumstances, undone: int) -> float:
     """The surprise in taking back so many turns. Players undo their own moves, with a reach for each."""
-    surprise = CONFIG.turn_undone * min(undone - 1, CONFIG.many_reaches)
+    surprise = given.config.turn_undone * min(undone - 1, given.config.many_reaches)
     if history.is_astray or history.outcome:
         return surprise
-    if undone > max(1, given.interval.chances):
-        return surprise + CONFIG.missing_reach
-    return surprise + CONFIG.wrong_hand_undoing * given.by(history.now.mover if undone == 1 else None)
+    if undone > max(1, given.opportunity.chances):
+        return surprise + given.config.missing_reach
+    return surprise + given.config.wrong_hand_undoing * given.by(history.now.mover if undone == 1 else None)
 
 
 def _clearing(history: History, _: Circumstances) -> _Changes:
@@ -121,9 +123,10 @@ def _clearing(history: History, _: Circumstances) -> _Changes:
 
 def _next_game(history: History, given: Circumstances) -> _Changes:
     """It may start with no clear look at the empty mat. Tiles that are left while clearing are no start."""
-    chances, is_bare = given.interval.chances, history.mat == EMPTY
-    has_ended = history.stage is not Stage.PLAYING or history.is_astray or chances >= CONFIG.many_reaches
-    is_long = history.stage is Stage.CLEARING or tile_count(history.now.position) > CONFIG.few_tiles
+    chances = given.opportunity.chances
+    is_bare = history.mat == EMPTY
+    has_ended = history.stage is not Stage.PLAYING or history.is_astray or chances >= given.config.many_reaches
+    is_long = history.stage is Stage.CLEARING or tile_count(history.now.position) > given.config.few_tiles
     if is_bare or (has_ended and is_long and chances >= 2):
         for line in _lines(Turn(), given):
             if not only_lifted(history.now.position if is_bare else history.mat, line[-1].position):
@@ -132,13 +135,19 @@ def _next_game(history: History, given: Circumstances) -> _Changes:
 
 def _slip(history: History, given: Circumstances) -> _Changes:
     for mat, found in slips(given.rules, history.now.position, history.now.movers).items():
-        yield Change(mat, min(_SLIPS.get(slip.reason, 0.0) + given.by(slip.player) for slip in found))
+        yield Change(mat, min(_rarity(slip.reason, given.config) + given.by(slip.player) for slip in found))
+
+
+def _rarity(reason: Reason, config: JudgeConfig) -> float:
+    if reason in PATIENT:
+        return config.patient_slip
+    return config.rare_slip if reason in _RARE_SLIPS else 0.0
 
 
 def _move_and_slip(history: History, given: Circumstances) -> _Changes:
     misfit = given.fit.misfit(history)
     firsts = sorted(history.now.following(given.rules), key=lambda turn: misfit(turn.position))
-    for turn in firsts[: CONFIG.first_moves]:
+    for turn in firsts[: given.config.first_moves]:
         for mat in slips(given.rules, turn.position, turn.movers):
             if not only_lifted(history.now.position, mat):  # tiles being put away need no move to explain them
                 yield Change(mat, 0.0, (turn,))
@@ -154,9 +163,9 @@ def _playing_on(history: History, given: Circumstances) -> _Changes:
 
 
 def _anything(history: History, given: Circumstances) -> _Changes:
-    for surprise, mat in given.fit.readings(history, CONFIG.readings):
+    for surprise, mat in given.fit.readings(history, given.config.readings):
         is_by_handful = not (given.untidy or history.is_packing) and only_lifted(history.mat, mat)
-        yield Change(mat, surprise + CONFIG.only_lifted if is_by_handful else surprise)
+        yield Change(mat, surprise + given.config.only_lifted if is_by_handful else surprise)
 
 
 def _spill(history: History, given: Circumstances) -> _Changes:
@@ -165,30 +174,33 @@ def _spill(history: History, given: Circumstances) -> _Changes:
 
 def _unseen_play(history: History, given: Circumstances) -> _Changes:
     """The mat is taken as it stands: a late join, a pause, or time out of sight."""
-    interval, is_new = given.interval, not any(turn.move for turn in history.turns) and history.cause == "joined"
+    opportunity = given.opportunity
+    is_new = history.cause == "joined" and not any(turn.move for turn in history.turns)
     is_looking = history.stage is Stage.LOOKING
-    if not (is_looking or is_new or interval.is_lost or UNSEEN in history.pictured.stacks):
+    if not (is_looking or is_new or opportunity.is_lost or UNSEEN in history.pictured.stacks):
         return
-    cause: ResyncCause = "joined" if is_looking else "paused" if interval.paused else "joined" if is_new else "unseen"
-    for surprise, mat in given.fit.readings(history, CONFIG.width):
+    cause: ResyncCause = "joined" if is_looking or is_new else "unseen"
+    if opportunity.paused and not is_looking:
+        cause = "paused"
+    for surprise, mat in given.fit.readings(history, given.config.width):
         if is_looking and mat == EMPTY:
             yield Change(mat, surprise)
-        elif is_possible(mat) and (is_looking or interval.paused or _is_further_on(history, mat)):
+        elif is_possible(mat) and (is_looking or opportunity.paused or _is_further_on(history, mat)):
             yield Change(mat, surprise + _unseen_surprise(history, given, mat), cause=cause)
 
 
 def _unseen_surprise(history: History, given: Circumstances, mat: Position) -> float:
     """A mat that was just joined may have been no game, but tiles tipped out of their tin."""
-    if history.stage is Stage.LOOKING or given.interval.is_lost or history.untidy:
+    if history.stage is Stage.LOOKING or given.opportunity.is_lost or history.untidy:
         return 0.0
     if len(history.turns) == 1:
-        return 0.0 if tile_count(mat) >= CONFIG.tipped_tiles else inf
-    return CONFIG.rare_slip if UNSEEN in history.pictured.stacks else CONFIG.just_joined
+        return 0.0 if tile_count(mat) >= given.config.tipped_tiles else inf
+    return given.config.rare_slip if UNSEEN in history.pictured.stacks else given.config.just_joined
 
 
 def _long_play(history: History, given: Circumstances) -> _Changes:
     for surprise, mat in given.fit.readings(history, 1):
-        if _is_further_on(history, mat) and reachable(given.rules, history.now, mat, CONFIG.many_reaches):
+        if _is_further_on(history, mat) and reachable(given.rules, history.now, mat, given.config.many_reaches):
             yield Change(mat, surprise + given.by(*Player), cause="unseen")
 
 
@@ -201,7 +213,7 @@ def _is_further_on(history: History, mat: Position) -> bool:
 def _lines(start: Turn, given: Circumstances) -> Iterator[tuple[Turn, ...]]:
     """Each legal move and, if there were reaches enough, each two."""
     yield from ((turn,) for turn in start.following(given.rules))
-    if given.interval.chances > 1:
+    if given.opportunity.chances > 1:
         yield from _pairs(start, given)
 
 
@@ -209,12 +221,6 @@ def _pairs(start: Turn, given: Circumstances) -> Iterator[tuple[Turn, Turn]]:
     for first in start.following(given.rules):
         if not given.state.setup.ending(first):
             yield from ((first, second) for second in first.following(given.rules))
-
-
-def _column(history: History) -> str:
-    if history.stage is Stage.LOOKING:
-        return "looking"
-    return "packing" if history.is_packing else "astray" if history.is_astray else "in_order"
 
 
 class Transition(NamedTuple):
@@ -228,8 +234,15 @@ class Transition(NamedTuple):
     looking: float = inf
     is_wide: bool = False  # it has hundreds of results, or they take long to find
 
-    def surprise(self, history: History, interval: Interval) -> float:
-        return float(getattr(self, _column(history))) + interval.surprise(self.reaches)
+    def surprise(self, history: History, given: Circumstances) -> float:
+        return self._column(history) + given.opportunity.surprise(self.reaches, given.config)
+
+    def _column(self, history: History) -> float:
+        if history.stage is Stage.LOOKING:
+            return self.looking
+        if history.is_packing:
+            return self.packing
+        return self.astray if history.is_astray else self.in_order
 
 
 # fmt: off

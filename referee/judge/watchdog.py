@@ -3,38 +3,73 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from referee.game.calls import Unclear
-from referee.judge.config import CONFIG
-from referee.vision.observation import Obstacle
+from referee.game.phases import Astray, Clearing, Over, Phase, Prompting
+from referee.judge.belief import Belief
+from referee.judge.config import JudgeConfig
+from referee.judge.history import Stage
+from referee.judge.news import Consensus
+from referee.rules.position import Squares, differences
+from referee.vision.observation import Advice, Blind, Busy, Obstacle, View
 
 _PICTURE_FAULTS = (Obstacle.NO_PICTURE, Obstacle.DARK, Obstacle.BLURRED)
+
+
+class _Trouble(NamedTuple):
+    seconds: float
+    latest: Unclear
 
 
 @dataclass(frozen=True)
 class Watchdog:
     said: Unclear | None = None  # and still true
     hand_s: float = 0.0
-    troubles: dict[Obstacle, tuple[float, Unclear]] = field(
-        default_factory=dict
-    )  # how long each lasted, and its latest
+    troubles: dict[Obstacle, _Trouble] = field(default_factory=dict)
 
-    @property
-    def was_blind(self) -> bool:
+    def was_blind(self, config: JudgeConfig) -> bool:
         """Whether the picture itself has been at fault for a while."""
-        lasted = sum(seconds for reason, (seconds, _) in self.troubles.items() if reason in _PICTURE_FAULTS)
-        return lasted >= CONFIG.recovery_s or bool(self.said and self.said.reason in _PICTURE_FAULTS)
+        lasted = sum(trouble.seconds for reason, trouble in self.troubles.items() if reason in _PICTURE_FAULTS)
+        return lasted >= config.recovery_s or bool(self.said and self.said.reason in _PICTURE_FAULTS)
 
-    def after(self, seconds: float, trouble: Unclear) -> Watchdog:
-        """With more time without agreement. `said` changes when that is due, and again if the cause becomes another."""
-        hand_s = self.hand_s + seconds if trouble.cause == "hand" else self.hand_s
-        if trouble.cause == "hand" and hand_s <= CONFIG.hand_s:
+    def after(self, seconds: float, unclear: Unclear, config: JudgeConfig) -> Watchdog:
+        """The watchdog after more time in doubt. `said` changes when that is due, and if the cause becomes another."""
+        hand_s = self.hand_s + seconds if unclear.cause == "hand" else self.hand_s
+        if unclear.cause == "hand" and hand_s <= config.hand_s:
             return replace(self, hand_s=hand_s)
-        so_far, _ = self.troubles.get(trouble.reason, (0.0, trouble))
-        troubles = self.troubles | {trouble.reason: (so_far + seconds, trouble)}
-        if sum(lasted for lasted, _ in troubles.values()) < CONFIG.unclear_s:
+        so_far = self.troubles[unclear.reason].seconds if unclear.reason in self.troubles else 0.0
+        troubles = self.troubles | {unclear.reason: _Trouble(so_far + seconds, unclear)}
+        if sum(trouble.seconds for trouble in troubles.values()) < config.unclear_s:
             return Watchdog(self.said, hand_s, troubles)
         # The view may flicker between causes, so the one that lasted longest is named.
-        _, main = max(troubles.values(), key=lambda each: each[0])
-        is_said = self.said and (self.said.reason, set(self.said.choices)) == (main.reason, set(main.choices))
+        main = max(troubles.values(), key=lambda trouble: trouble.seconds).latest
+        is_said = self.said and self.said.reason is main.reason and set(self.said.choices) == set(main.choices)
         return Watchdog(self.said if is_said else main, hand_s)
+
+
+def is_excused(phase: Phase, view: View) -> bool:
+    """Whether the players have something to get on with, so that being unsure of the mat needs no word."""
+    if isinstance(view, Blind) or not isinstance(phase, Astray | Over):
+        return False
+    is_untidy = isinstance(phase, Prompting) and phase.prompt.reason == "untidy"
+    return is_untidy or isinstance(phase, Over | Clearing) or isinstance(view, Busy)
+
+
+def doubt(view: View, belief: Belief, consensus: Consensus) -> Unclear:
+    """Why the mat isn't known to agree with the record."""
+    history = consensus.account.history
+    if isinstance(view, Blind):
+        return Unclear(view.obstacle, advice=view.advice, detail=view.detail)
+    if isinstance(view, Busy):
+        return Unclear(Obstacle.COVERED, cause="hand")
+    if history.stage is Stage.LOOKING:
+        return Unclear(Obstacle.UNSURE, cause="impossible")
+    rivals = consensus.choices or [rival.mat for rival in belief[:2]]
+    disputed = sorted({square for rival in rivals for square in differences(rivals[0], rival)})
+    evidence = view.turned(history.quarters).squares
+    if not (hidden := Squares(square for square in disputed if evidence[square].hidden)):
+        return Unclear(Obstacle.UNSURE, Squares(disputed), advice=view.advice, choices=consensus.choices)
+    is_strange = all(evidence[square].strange for square in hidden)
+    glare = view.advice if view.advice is Advice.GLARE else None
+    return Unclear(Obstacle.COVERED, hidden, "strange" if is_strange else None, glare, choices=consensus.choices)

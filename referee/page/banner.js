@@ -52,7 +52,7 @@ export function bannerWords() {
     };
   }
   if (steps.length) return { kind, player, lead: headline, title: steps[0].message, stepping: true };
-  const last = history.findLast((line) => !["win", "draw"].includes(line.kind))?.text ?? "";
+  const last = history.findLast((line) => !["win", "draw"].includes(line.event))?.message ?? "";
   if (["won", "drawn"].includes(kind))
     return { kind, player, lead: score?.message, title: headline, detail: review?.message ?? last };
   if (source.ended) return { kind: "idle", title: "The recording has ended.", detail: last };
@@ -99,7 +99,7 @@ export function showBanner() {
   const [done, left] = words.stepping ? [status.done, status.steps] : [[], []];
   $("again").hidden = !words.stepping && !["pending", "unclear"].includes(words.kind);
   $("why").hidden = words.kind !== "foul";
-  $("show-me").hidden = !["won", "drawn"].includes(words.kind) || !link.state.review?.turningPoint;
+  $("show-me").hidden = !["won", "drawn"].includes(words.kind) || !link.state.review?.turning_point;
   $("allow").hidden = !status?.canAllow;
   whenChanged("banner", [words, done.length, left.length, board?.players, board?.round], () => {
     document.body.dataset.kind = words.kind;

@@ -44,10 +44,10 @@ const ACTIONS = {
 export function showControls() {
   for (const id of Object.keys(ACTIONS)) $(id).disabled = !link.state || Boolean(link.trouble);
   if (!link.state || link.trouble) return;
-  const { status, source, picture, canHint, settings } = link.state;
+  const { status, source, picture, canHint, preferences } = link.state;
   $("undo").disabled = !status.canUndo;
   $("hint").disabled = !canHint;
-  $("hint").hidden = !settings.switches.hints;
+  $("hint").hidden = !preferences.hints;
   $("wrong").disabled = !picture?.marks;
   $("pause").disabled = !source || source.ended;
   label($("pause"), ...(isPaused(link.state) ? ["play", "Carry on"] : ["pause", "Pause"]));

@@ -42,7 +42,7 @@ function edit({ title, action, board, chosen, asksTurn, apply }) {
 export function correct(chosen) {
   const opened = momentOf(link.state);
   const apply = (stacks, player, complain) =>
-    order("correct", { ...opened, stacks, player }, (complaint) => {
+    order("correct", { ...opened, position: stacks, to_move: player }, (complaint) => {
       const stale = JSON.stringify(opened) !== JSON.stringify(momentOf(link.state));
       if (stale) correct(chosen);
       complain(stale ? `${complaint} Here is the mat as I have it now.` : complaint);
@@ -55,7 +55,7 @@ export async function reportWrongCall() {
   const held = await order("hold-clip");
   if (!held) return;
   const apply = async (stacks, _, complain) => {
-    const saved = await order("save-clip", { clip: held.clip, stacks }, complain);
+    const saved = await order("save-clip", { clip: held.clip, position: stacks }, complain);
     if (saved)
       tell(`The clip is saved in ${saved.folder}. The game is unchanged: tap a stack to correct it.`, SAVED_MS);
     return saved;

@@ -12,9 +12,9 @@ import { seatChooser, startChoosingSeats } from "./seats.js";
 function comparison({ status, board, review }) {
   if (status.rebuild)
     return { title: status.steps.length ? "Put it back like this" : "Before this move", stacks: board.legal };
-  const point = !status.steps.length && ["won", "drawn", "clearing"].includes(status.kind) && review?.turningPoint;
+  const point = !status.steps.length && ["won", "drawn", "clearing"].includes(status.kind) && review?.turning_point;
   return point && !seatChooser()
-    ? { title: `Better on move ${point.ply}`, stacks: point.stacks, moves: point.moves }
+    ? { title: `Better on move ${point.ply}`, stacks: point.before, moves: point.steps }
     : null;
 }
 
@@ -35,7 +35,7 @@ export function showGame() {
   whenChanged("history", [history, board.players, board.round], () => {
     const entry = (line) =>
       button(historyLine(line, board), () => openReplay({ line }), { "data-key": `${line.index}.${line.part}` });
-    replace($("history"), history.map((line) => element("li", { "data-kind": line.kind }, entry(line))).reverse());
+    replace($("history"), history.map((line) => element("li", { "data-kind": line.event }, entry(line))).reverse());
   });
   whenChanged("score", score, () => ($("score").textContent = score?.text ?? ""));
   $("no-history").hidden = history.length > 0;

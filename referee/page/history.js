@@ -13,7 +13,7 @@ const SIGNS = {
   draw: "draw",
 };
 
-export function historyLine({ kind, player, text }, board) {
+export function historyLine({ event: kind, player, message: text }, board) {
   const sign = kind === "move" ? token(player, board) : icon(SIGNS[kind] ?? "edit");
   return [element("span", { class: `mark ${kind}` }, sign), element("span", {}, text)];
 }

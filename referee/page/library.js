@@ -46,8 +46,9 @@ function row(game) {
 }
 
 async function list() {
-  const games = (await request("games", {}, complain))?.games;
-  if (!games) return;
+  const found = await request("games", {}, complain);
+  if (!found) return;
+  const games = found.games.map((game) => ({ ...game, playing: game.path === found.playing }));
   const showMore = () => {
     $("games").append(...games.splice(0, PAGE).map(row));
     $("more-games").hidden = !games.length;

@@ -26,11 +26,15 @@ export async function request(address, options, complain = tell) {
   return null;
 }
 
-export const order = (name, details = {}, complain = tell) =>
-  request(`do/${name}`, { method: "POST", body: JSON.stringify(details) }, complain);
+export const post = (address, body, complain = tell) =>
+  request(address, { method: "POST", body: JSON.stringify(body) }, complain);
+
+// An order that names a `screen` is refused if another is being shown.
+export const order = (command, { screen, ...details } = {}, complain = tell) =>
+  post(screen ? `do?screen=${screen}` : "do", { command, ...details }, complain);
 
 // What ties an order to the game as it is on the screen.
-export const momentOf = ({ session, moment }) => ({ session, moment });
+export const momentOf = ({ screen, moment }) => ({ screen, moment });
 
 // Returns the request, to abort. `done` gets a complaint, or "" for success. `fetch` can't report progress.
 export function upload(file, progress, done) {

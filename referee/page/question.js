@@ -7,7 +7,7 @@ import { link, momentOf, order } from "./link.js";
 function choiceButton(stacks, number, board) {
   const diagram = shape("svg", { class: "diagram" });
   drawDiagram(diagram, board, { stacks, marked: board.marked, bare: true });
-  const answer = once(() => order("answer", { ...momentOf(link.state), stacks }));
+  const answer = once(() => order("answer", { ...momentOf(link.state), position: stacks }));
   return button([element("b", {}, number), diagram], answer, { "aria-keyshortcuts": number, "data-key": number });
 }
 

@@ -19,8 +19,8 @@ export const when = (started) =>
   new Date(started).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 function findingAt({ ply }) {
-  const { turningPoint, findings = [] } = shown.review ?? {};
-  return [turningPoint, ...findings].find((each) => each?.ply === ply);
+  const { turning_point: turningPoint, moves = [] } = shown.review ?? {};
+  return [turningPoint, ...moves].find((each) => each?.better && each.ply === ply);
 }
 
 function draw() {
@@ -28,12 +28,12 @@ function draw() {
   const call = calls[at];
   const finding = findingAt(call);
   const options = better
-    ? finding
+    ? { stacks: finding.before, moves: finding.steps }
     : {
-        stacks: call.stacks,
-        path: call.path,
-        step: call.step,
-        [call.kind === "win" ? "line" : "marked"]: call.squares,
+        stacks: call.position,
+        path: call.move ?? [],
+        step: call.move ? null : call.steps[0],
+        [call.event === "win" ? "line" : "marked"]: call.squares,
       };
   drawDiagram($("replay-board"), board, { ...options, active: call.player, counts: false });
   replace($("replay-call"), historyLine(call, board));
@@ -58,7 +58,7 @@ function goTo(at, better = false) {
 
 const goToTurningPoint = () =>
   goTo(
-    shown.calls.findIndex(({ ply }) => ply === shown.review.turningPoint.ply),
+    shown.calls.findIndex(({ ply }) => ply === shown.review.turning_point.ply),
     true,
   );
 
@@ -68,7 +68,7 @@ export async function openReplay({ game, line, turningPoint = false, complain = 
   if (!replay) return;
   if (!replay.calls.length) return complain("That game has no moves yet.");
   const { players } = replay.board;
-  const live = game === undefined ? { round: link.state.board.round, turns: link.state.board.turns } : {};
+  const live = game === undefined ? { round: link.state.board.round } : {};
   const mine = (shown = { ...replay, game, board: { ...replay.board, ...live } });
   $("replay-title").textContent = `${players.A.name} v ${players.B.name}, ${when(replay.started)}`;
   $("replay-download").href = gameAddress("record", game);
@@ -77,10 +77,10 @@ export async function openReplay({ game, line, turningPoint = false, complain = 
   goTo(replay.calls.findIndex(({ index, part }) => index === line?.index && part === line.part));
   const complainHere = openDialog("replay");
   // The turning point is known already. The other mistakes take a while to find.
-  if (turningPoint && (mine.review = link.state.review)?.turningPoint) goToTurningPoint();
+  if (turningPoint && (mine.review = link.state.review)?.turning_point) goToTurningPoint();
   mine.review = (await request(gameAddress("review", game), {}, complainHere))?.review ?? mine.review;
   if (mine !== shown || !mine.review) return;
-  $("replay-turning").hidden = !mine.review.turningPoint;
+  $("replay-turning").hidden = !mine.review.turning_point;
   draw();
 }
 

@@ -9,10 +9,9 @@ const fields = $("settings-form").elements;
 const UNSEEN_YET = ["Moves first", "Moves second"];
 
 export function openSettings() {
-  const {
-    settings: { names, rules, switches },
-    board,
-  } = link.state;
+  const { preferences, moveSound, board } = link.state;
+  const { names, rules } = preferences;
+  const switches = { move_sound: moveSound, hints: preferences.hints };
   const players = { A: { rgb: names[0].colour }, B: { rgb: names[1].colour } };
   ["A", "B"].forEach((letter, n) => {
     fields[letter].value = names[n].text;

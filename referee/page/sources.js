@@ -2,7 +2,7 @@
 
 import { markCorners } from "./corners.js";
 import { $, button, element, icon, label, openDialog, replace, sleep, whenChanged } from "./dom.js";
-import { link, order, overNetwork, upload } from "./link.js";
+import { link, order, post, overNetwork, upload } from "./link.js";
 import { isFilming, isPhone, startFilming } from "./phone.js";
 
 const REFRESH_MS = 1500;
@@ -12,12 +12,15 @@ let complain = () => {};
 let uploading = null;
 let listing = false;
 
-async function choose(name, details) {
+async function closeAfter(asking) {
   complain("");
   $("sources").ariaBusy = true;
-  if (await order(name, details, complain)) $("sources").close();
+  if (await asking()) $("sources").close();
   $("sources").ariaBusy = false;
 }
+
+const choose = (command, details) => closeAfter(() => order(command, details, complain));
+const connect = (address) => closeAfter(() => post("stream", { address }, complain));
 
 async function keepCamerasListed() {
   for (listing = true; $("sources").open; await sleep(REFRESH_MS)) {
@@ -76,7 +79,7 @@ export function chooseSource() {
 }
 
 export function showSources() {
-  const { source, phone, picture, settings } = link.state;
+  const { source, phone, picture, streams } = link.state;
   const doing = source?.live ? "Watching" : source?.ended ? "Played" : source?.paused ? "Paused in" : "Playing";
   label(
     $("source"),
@@ -89,7 +92,7 @@ export function showSources() {
   $("phone-hint").hidden = Boolean(phone);
   $("mark-corners").disabled = !picture;
   $("find-mat").hidden = !picture || Boolean(picture.marks) || !source?.live || Boolean(link.trouble);
-  whenChanged("streams", settings.streams, () => replace($("streams"), settings.streams.map(earlierStream)));
+  whenChanged("streams", streams, () => replace($("streams"), streams.map(earlierStream)));
 }
 
 $("sources").onclose = () => {
@@ -99,7 +102,7 @@ $("sources").onclose = () => {
 };
 $("stream-form").onsubmit = (submit) => {
   submit.preventDefault();
-  choose("stream", { address: $("address").value });
+  connect($("address").value);
 };
 $("recording").onchange = ({ target }) => {
   if (target.files[0]) sendRecording(target.files[0]);
@@ -111,7 +114,7 @@ $("use-phone").onclick = () => {
   startFilming();
 };
 $("unpair").onclick = async () => {
-  const answer = await order("unpair", {}, complain);
+  const answer = await post("unpair", {}, complain);
   if (answer) location.replace(answer.page);
 };
 $("mark-corners").onclick = $("find-mat").onclick = () => {

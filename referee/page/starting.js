@@ -6,10 +6,10 @@ import { link, momentOf, order } from "./link.js";
 const fields = $("start-form").elements;
 
 export function startAgain() {
-  const { status, settings } = link.state;
+  const { status, preferences } = link.state;
   const opened = momentOf(link.state);
-  fields.opponent.value = settings.opponent ?? "";
-  fields.starts.checked = settings.refereeStarts;
+  fields.opponent.value = preferences.opponent ?? "";
+  fields.starts.checked = preferences.refereeStarts;
   $("start-saved").hidden = !status.hasMoves;
   (fields.opponent.onchange = () => ($("start-solo").hidden = !fields.opponent.value))();
   const complain = openDialog("start");

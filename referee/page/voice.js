@@ -102,7 +102,7 @@ const wordsOf = (calls) => calls.map(({ event, words }) => (event === "illegal" 
 export function announce(calls) {
   sayTrouble(link.trouble ? bannerWords().title : "");
   if (!link.state) return;
-  const { picture, source, status, settings } = link.state;
+  const { picture, source, status, moveSound } = link.state;
   // A laptop that is tilted at the mat hides its own screen.
   const aimed =
     picture?.marks && source?.live && !status.hasMoves && status.kind === "playing" && !link.state.gamesPlayed;
@@ -118,7 +118,7 @@ export function announce(calls) {
       wordsOf(calls),
       calls.some(({ event }) => event === "illegal"),
     );
-  const tune = calls.findLast(({ event }) => TUNES[event] && (event !== "move" || settings.switches.move_sound));
+  const tune = calls.findLast(({ event }) => TUNES[event] && (event !== "move" || moveSound));
   if (tune && audio) play(TUNES[tune.event], tune.event === "illegal");
   const spoken = wordsOf(calls.filter(({ event }) => !UNSPOKEN.includes(event)));
   if (spoken)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from enum import IntEnum, StrEnum
 
 from referee.common.errors import InputError
+from referee.rules.value import Value
 
 TILES_EACH = 5
 TALLEST = 5
@@ -53,17 +54,46 @@ SQUARES = tuple(Square)
 NEIGHBOURS = tuple(tuple(b for b in SQUARES if abs(a.file - b.file) + abs(a.rank - b.rank) == 1) for a in SQUARES)
 
 
+class Squares(Value):
+    """Some squares, in order."""
+
+    __slots__ = ("members",)
+    members: tuple[Square, ...]
+
+    def __init__(self, members: Iterable[Square] = ()) -> None:
+        super().__init__(tuple(members))
+
+    def __iter__(self) -> Iterator[Square]:
+        return iter(self.members)
+
+    def __len__(self) -> int:
+        return len(self.members)
+
+
+NO_SQUARES = Squares()
+
+
 def _squeezed(text: str, what: str) -> str:
     if len(text) > LONGEST_TEXT:
         raise InputError(f"That {what} is {len(text):,} characters long; the limit is {LONGEST_TEXT}.")
     return "".join(text.split())
 
 
-@dataclass(frozen=True, slots=True)
-class Position:
+class Position(Value):
     """What stands where: nine stacks from a1 to c3, each a string of players from the bottom up."""
 
-    stacks: tuple[str, ...] = ("",) * 9
+    __slots__ = __match_args__ = ("stacks",)
+    stacks: tuple[str, ...]
+
+    # These three are written out, as the judge makes and compares millions.
+    def __init__(self, stacks: tuple[str, ...] = ("",) * 9) -> None:
+        object.__setattr__(self, "stacks", stacks)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Position) and self.stacks == other.stacks
+
+    def __hash__(self) -> int:
+        return hash(self.stacks)
 
     @classmethod
     def parse(cls, text: str) -> Position:
@@ -143,11 +173,14 @@ def could_be(one: Position, other: Position) -> bool:
     return all(map(same_stack, one.stacks, other.stacks))
 
 
-@dataclass(frozen=True, slots=True)
-class Move:
+class Move(Value):
     """A placement (one square) or a walk (the origin, then every step)."""
 
+    __slots__ = __match_args__ = ("path",)
     path: tuple[Square, ...]
+
+    def __init__(self, path: tuple[Square, ...]) -> None:
+        object.__setattr__(self, "path", path)
 
     @classmethod
     def parse(cls, text: str) -> Move:

@@ -1,8 +1,7 @@
-"""Whether a position is possible, how two positions are related, and whom a slip is laid to."""
+"""Whether a position is possible, and how two positions are related."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from referee.rules.position import (
@@ -17,7 +16,6 @@ from referee.rules.position import (
     tiles_in_common,
 )
 from referee.rules.rules import Rules
-from referee.rules.slips import Slip
 from referee.rules.turn import Turn
 
 
@@ -67,12 +65,3 @@ def reachable(rules: Rules, start: Turn, goal: Position, plies: int) -> bool:
         if any(could_be(turn.position, goal) for turn in level):
             return True
     return False
-
-
-def blamed(found: Sequence[Slip], hand: Player | None) -> Slip:
-    """The slip to name, of those that fit (simplest first). Its player is the right one, or nobody."""
-    if hand:
-        own = next((slip for slip in found if slip.player in (hand, None)), None)
-        return replace(own, player=hand) if own else replace(found[0], player=None)
-    suspects = {slip.player for slip in found if slip.steps == found[0].steps}
-    return found[0] if len(suspects) == 1 else replace(found[0], player=None)

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import groupby
 
 from referee.rules.position import SQUARES, Position, Square, same_stack, tiles_in_common, with_stack
+from referee.rules.value import Value
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(Value):
     """Lifts `tiles` (bottom first) off one square and sets them on another. None stands for the hand."""
 
+    __slots__ = __match_args__ = ("source", "target", "tiles")
     source: Square | None
     target: Square | None
     tiles: str
+
+    def __init__(self, source: Square | None, target: Square | None, tiles: str) -> None:
+        super().__init__(source, target, tiles)
 
     def applied(self, position: Position) -> Position:
         if self.source is not None:
@@ -23,10 +26,6 @@ class Step:
         if self.target is not None:
             position = with_stack(position, self.target, position[self.target] + self.tiles)
         return position
-
-    def turned(self, quarters: int) -> Step:
-        source, target = (None if end is None else end.turned(quarters) for end in (self.source, self.target))
-        return Step(source, target, self.tiles)
 
 
 def plan(seen: Position, wanted: Position) -> tuple[Step, ...]:

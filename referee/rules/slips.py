@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import lru_cache
 from itertools import combinations_with_replacement
@@ -64,6 +64,15 @@ _Found = Iterator[tuple[Position, Slip]]
 
 def simplest_first(found: Iterable[Slip]) -> tuple[Slip, ...]:
     return tuple(sorted(found, key=lambda slip: (slip.steps, _ORDER[slip.reason])))
+
+
+def blamed(found: Sequence[Slip], hand: Player | None) -> Slip:
+    """The slip to name, of those that fit (simplest first). Its player is the right one, or nobody."""
+    if hand:
+        own = next((slip for slip in found if slip.player in (hand, None)), None)
+        return replace(own, player=hand) if own else replace(found[0], player=None)
+    suspects = {slip.player for slip in found if slip.steps == found[0].steps}
+    return found[0] if len(suspects) == 1 else replace(found[0], player=None)
 
 
 def explain(rules: Rules, before: Position, after: Position, movers: tuple[Player, ...]) -> tuple[Slip, ...]:

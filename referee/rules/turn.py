@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from referee.rules.position import EMPTY, Move, Player, Position, turned
+from referee.rules.position import EMPTY, Move, Player, Position
 from referee.rules.rules import Rules, results
 
 
@@ -30,10 +30,6 @@ class Turn:
     def following(self, rules: Rules) -> tuple[Turn, ...]:
         """Each result of a legal move, by one of its paths."""
         return _following(rules, self.position, self.movers)
-
-    def turned(self, quarters: int) -> Turn:
-        move = self.move and Move(tuple(square.turned(quarters) for square in self.move.path))
-        return Turn(turned(self.position, quarters), self.to_move, move)
 
 
 @lru_cache(maxsize=512)

@@ -3,93 +3,103 @@
 from __future__ import annotations
 
 import asyncio
-import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
-from referee.host.background import in_background
-from referee.server import game_views
-from referee.server.requests import ask, download, jpeg_or_nothing, loop_of
+from referee.game.state import GameState, Sight
+from referee.server.replies import GameList, ReplayPage, ReviewPage
+from referee.server.requests import ask, download, jpeg_or_nothing, loop_of, reply
 from referee.storage.export import export_html
-from referee.storage.library import pictures_folder
+from referee.storage.library import pictures_folder, saved_picture
 from referee.storage.record import Record
-from referee.table.reviews import GameReview, review_game
-from referee.views.replay import picture
+from referee.views.display import board
+from referee.views.review import GameReview, game_review
+from referee.views.seating import seated, seated_game
 
 
 @dataclass(frozen=True)
-class _Opened:
+class _OpenedGame:
     record: Record
     folder: Path | None
     unsaved: dict[str, bytes] = field(default_factory=dict)
+    camera_turns: int = 0
 
     def picture(self, name: str) -> bytes | None:
-        return self.unsaved.get(name) or picture(self.folder, self.record, name)
+        return self.unsaved.get(name) or saved_picture(self.folder, self.record, name)
+
+    def replay(self) -> ReplayPage:
+        bare = replace(GameState.under(self.record.game.setup), sight=Sight(camera_turns=self.camera_turns))
+        replay = self.record.replay
+        return ReplayPage(replay.started, board(seated(bare)), replay.calls)
 
 
-async def _opened(request: Request) -> _Opened:
-    sessions, id = loop_of(request).sessions, request.query_params.get("game")
+async def _opened(request: Request) -> _OpenedGame:
+    room = loop_of(request).room
+    id = request.query_params.get("game")
 
-    def on_screen() -> _Opened:
-        store = sessions.shown.session.store
-        return _Opened(store.record, store.record_folder, store.unsaved_pictures)
+    def on_screen() -> _OpenedGame:
+        store = room.shown.store
+        return _OpenedGame(store.record, store.record_folder, store.unsaved_pictures, room.shown.state.sight.camera_turns)
 
-    def saved(id: str) -> _Opened:
-        return _Opened(sessions.library.load(id), pictures_folder(sessions.library.path(id)))
+    def saved(id: str) -> _OpenedGame:
+        return _OpenedGame(room.library.load(id), pictures_folder(room.library.path(id)))
 
     return await (ask(request, on_screen) if id is None else run_in_threadpool(saved, id))
 
 
-async def _review_of(opened: _Opened) -> GameReview | None:
-    """None for a game that may go on, so that nothing is given away."""
+async def _review_of(request: Request, opened: _OpenedGame) -> GameReview | None:
+    """The review of a game that is over."""
     game = opened.record.game
-    return await asyncio.wrap_future(in_background(review_game, game)) if game.closed or game.outcome else None
+    if not (game.closed or game.outcome):
+        return None
+    equipment = loop_of(request).room.options.equipment
+    return await asyncio.wrap_future(equipment.live_runner(partial(game_review, seated_game(game), equipment.budget)))
 
 
 def _games(request: Request) -> Response:
-    sessions = loop_of(request).sessions
-    playing = sessions.players.session.store.folder
-    games = [game.to_json() | {"playing": game.path == playing} for game in sessions.library.games()]
-    return Response(json.dumps({"games": games}), media_type="application/json")  # ASCII, whatever a file is called
+    room = loop_of(request).room
+    playing = room.players.store.folder
+    return reply(GameList([game.row for game in room.library.games()], str(playing) if playing else None))
 
 
 async def _delete(request: Request) -> Response:
-    sessions, id = loop_of(request).sessions, request.query_params.get("game", "")
-    await run_in_threadpool(sessions.library.delete, id)
-    await ask(request, lambda: sessions.decline_to_resume(id))
-    return JSONResponse({})
+    room = loop_of(request).room
+    id = request.query_params.get("game", "")
+    await run_in_threadpool(room.library.delete, id)
+    await ask(request, lambda: room.decline_to_resume(id))
+    return reply({})
 
 
 async def _replay(request: Request) -> Response:
-    return JSONResponse(await run_in_threadpool(game_views.replay, (await _opened(request)).record))
+    return reply(await run_in_threadpool((await _opened(request)).replay))
 
 
 async def _review(request: Request) -> Response:
-    review = await _review_of(opened := await _opened(request))
-    return JSONResponse({"review": review and game_views.review(review, opened.record.game.setup)})
+    return reply(ReviewPage(await _review_of(request, await _opened(request))))
 
 
 async def _picture(request: Request) -> Response:
-    opened, name = await _opened(request), request.query_params.get("name", "")
-    return jpeg_or_nothing(await run_in_threadpool(opened.picture, name))
+    opened = await _opened(request)
+    return jpeg_or_nothing(await run_in_threadpool(opened.picture, request.query_params.get("name", "")))
 
 
 async def _record(request: Request) -> Response:
     if (id := request.query_params.get("game")) is None:
         name, data = "walkabout-game.json", (await _opened(request)).record.to_bytes()
     else:
-        name, data = await run_in_threadpool(loop_of(request).sessions.library.download, id)
+        name, data = await run_in_threadpool(loop_of(request).room.library.download, id)
     return download(data, "application/json", name)
 
 
 async def _export(request: Request) -> Response:
     opened = await _opened(request)
-    data = await run_in_threadpool(export_html, opened.record, opened.picture, await _review_of(opened))
+    data = await run_in_threadpool(export_html, opened.record, opened.picture, await _review_of(request, opened))
     return download(data, "text/html", f"walkabout-{opened.record.started:%Y-%m-%d_%H-%M}.html")
 
 

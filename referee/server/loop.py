@@ -11,13 +11,16 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from referee.common.errors import RefereeError
-from referee.host.host import Options, Session
-from referee.server import views
+from referee.game.state import GameState
+from referee.host.options import Options
+from referee.judge.commands import Collect
 from referee.server.feed import StateFeed
-from referee.server.page_session import Announce
 from referee.server.pairing import Pairing
 from referee.server.phone_camera import PhoneCamera
-from referee.server.sessions import Sessions
+from referee.server.replies import Utterance, page_state, utterance
+from referee.server.room import Room
+from referee.server.screen import Announce
+from referee.sources.cameras import Cameras
 from referee.sources.source import Source
 from referee.storage.settings import Settings
 from referee.storage.video import VideoFile
@@ -40,12 +43,16 @@ class FrameLoop:
         side: Source | None = None,
         video: VideoFile | None = None,
         pairing: Pairing | None = None,
+        cameras: Cameras | None = None,
     ) -> None:
-        self.sessions = Sessions(options, settings, self._show, announce, side, video)
-        self.feed, self.pairing = StateFeed(), pairing
+        self.room = Room(options, settings, self._show, announce, side, video, cameras or Cameras())
+        self.feed = StateFeed()
+        self.pairing = pairing
         self._requests: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = queue.SimpleQueue()
-        self._calls: deque[dict[str, Any]] = deque(maxlen=_CALLS_KEPT)
-        self._call_count, self._publish_at, self._running = 0, 0.0, True
+        self._calls: deque[Utterance] = deque(maxlen=_CALLS_KEPT)
+        self._call_count = 0
+        self._publish_at = 0.0
+        self._running = True
 
     def run(self) -> None:
         """Referees until `stop`. A fault in one part is logged and told, and the others go on."""
@@ -58,7 +65,7 @@ class FrameLoop:
         self._running = False
 
     def close(self) -> None:
-        self.sessions.close()
+        self.room.close()
 
     def ask(self, request: Callable[[], _T]) -> Future[_T]:
         """Has the loop's own thread do something, between two frames."""
@@ -68,7 +75,7 @@ class FrameLoop:
 
     @property
     def _idle(self) -> bool:
-        shown = self.sessions.shown
+        shown = self.room.shown
         return not (shown.playing and shown.source) or shown.source.paused
 
     def _guarded(self, part: Callable[[], None]) -> None:
@@ -77,16 +84,16 @@ class FrameLoop:
         except BrokenPipeError:
             raise
         except Exception as error:
-            self.sessions.shown.session.survive(error)
+            self.room.shown.survive(error)
             time.sleep(_AFTER_FAULT_S)
 
     def _choose_first_source(self) -> None:
-        if self.sessions.shown.source:
+        if self.room.shown.source:
             return
         if self.pairing:
-            self.sessions.watch(PhoneCamera())
+            self.room.watch(PhoneCamera())
         else:
-            self.sessions.watch_first_camera()
+            self.room.watch_first_camera()
 
     def _answer(self) -> None:
         with suppress(queue.Empty):
@@ -103,21 +110,21 @@ class FrameLoop:
                 self._publish()
 
     def _step(self) -> None:
-        shown = self.sessions.shown
-        shown.say(shown.session.unsaid())
+        shown = self.room.shown
+        shown.obey(Collect())
         if not self._idle:
-            shown.step()
+            shown.advance()
 
-    def _show(self, events: list[Event], _: Session) -> None:
+    def _show(self, events: list[Event], _: GameState) -> None:
         self._guarded(lambda: self._tell_page(events))
 
     def _tell_page(self, events: list[Event]) -> None:
         for event in events:
             self._call_count += 1
-            self._calls.append(views.call(event) | {"id": self._call_count})
+            self._calls.append(utterance(event, self._call_count))
         self._publish()
         if any(event.event == "players" for event in events):
-            self.sessions.remember_colours()
+            self.room.remember_colours()
 
     def _publish_if_due(self) -> None:
         if time.monotonic() >= self._publish_at:
@@ -125,4 +132,4 @@ class FrameLoop:
 
     def _publish(self) -> None:
         self._publish_at = time.monotonic() + _PUBLISH_S
-        self.feed.publish(views.page(self.sessions, self.pairing) | {"calls": list(self._calls)})
+        self.feed.publish(page_state(self.room, self.pairing, self.feed.run, list(self._calls)))

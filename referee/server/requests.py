@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import json
 from collections.abc import Callable
 from typing import TypeVar
 from urllib.parse import quote
@@ -13,6 +14,7 @@ from starlette.responses import Response
 
 from referee.common.errors import InputError
 from referee.server.loop import FrameLoop
+from referee.views.encoding import for_page, from_page
 
 _T = TypeVar("_T")
 
@@ -23,13 +25,17 @@ def loop_of(request: Request) -> FrameLoop:
 
 
 async def ask(request: Request, work: Callable[[], _T]) -> _T:
-    """On the frame loop's thread."""
+    """The result of some work that is done on the frame loop's thread."""
     return await asyncio.wrap_future(loop_of(request).ask(work))
+
+
+def reply(view: object) -> Response:
+    return Response(json.dumps(for_page(view)), media_type="application/json")  # ASCII, whatever a file is called
 
 
 async def body_of(request: Request, shape: type[_T]) -> _T:
     try:
-        return msgspec.json.decode(await request.body() or b"{}", type=shape)
+        return msgspec.json.decode(await request.body() or b"{}", type=shape, dec_hook=from_page)
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
         raise InputError(f"I didn't understand that request: {error}.") from None
 

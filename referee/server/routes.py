@@ -9,18 +9,22 @@ from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
 from referee.common.errors import InputError, RefereeError
 from referee.server import library_routes, uploads
+from referee.judge.commands import Command
+from referee.judge.obedience import Refusal
+from referee.server.replies import NewAddress
+from referee.views.sentences import REFUSALS
 from referee.server.guard import refusal
 from referee.server.loop import FrameLoop
-from referee.server.orders import ORDERS
+from referee.server.orders import AnyRequest, Order, WatchPhone
 from referee.server.pairing import Pairing
 from referee.server.phone import qr_in_svg
 from referee.server.phone_camera import PhoneCamera
-from referee.server.requests import ask, body_of, download, jpeg_or_nothing, loop_of
+from referee.server.requests import ask, body_of, download, jpeg_or_nothing, loop_of, reply
 from referee.sources.addresses import without_password
 from referee.sources.opening import open_stream
 from referee.sources.photos import decode
@@ -52,7 +56,8 @@ def _page(request: Request) -> Response:
 
 async def _state(request: Request) -> Response:
     """The state, once it is later than the version that the page has."""
-    feed, known = loop_of(request).feed, request.query_params.get("after", "")
+    feed = loop_of(request).feed
+    known = request.query_params.get("after", "")
     await feed.wait(known, f"{request.url.scheme} {request.client and request.client.host}")
     version, state = feed.latest
     if feed.closed or feed.stuck:
@@ -63,44 +68,55 @@ async def _state(request: Request) -> Response:
 
 
 async def _picture(request: Request) -> Response:
-    shown, name = loop_of(request).sessions.shown, request.path_params["name"]
+    shown = loop_of(request).room.shown
+    name = request.path_params["name"]
     latest = shown.shots.latest
     return jpeg_or_nothing(latest.jpeg if latest and name == "live" else shown.foul_pictures.get(name))
 
 
-async def _order(request: Request) -> Response:
-    if (name := request.path_params["order"]) not in ORDERS:
-        raise HTTPException(404)
-    if name == "phone":
+async def _command(request: Request) -> Response:
+    """Obeys a command or an order. One that names a `screen` is refused if another is being shown."""
+    room = loop_of(request).room
+    given: Command | Order = await body_of(request, AnyRequest)
+    if isinstance(given, WatchPhone):
         _pairing(request)
-    order = await body_of(request, ORDERS[name])
-    return JSONResponse(await ask(request, lambda: order.carry_out(loop_of(request).sessions)) or {})
+
+    def carry_out() -> object:
+        if request.query_params.get("screen", room.shown.key) != room.shown.key:
+            raise InputError(REFUSALS[Refusal.STALE])
+        if isinstance(given, Order):
+            return given.carry_out(room)
+        room.shown.say(room.shown.step(given))
+        return None
+
+    return reply(await ask(request, carry_out) or {})
 
 
 async def _stream(request: Request) -> Response:
-    """It is opened here, as that can take seconds in which the mat would go unwatched."""
-    sessions, address = loop_of(request).sessions, (await body_of(request, _Stream)).address
+    """Watches a stream. It is opened here, as that can take seconds in which the mat would go unwatched."""
+    room = loop_of(request).room
+    address = (await body_of(request, _Stream)).address
     source = await run_in_threadpool(open_stream, address)
 
     def watch() -> None:
-        sessions.watch(source)
-        latest_first = dict.fromkeys([without_password(address), *sessions.settings.streams])
-        sessions.remember(streams=tuple(latest_first)[:_STREAMS_KEPT])
+        room.watch(source)
+        latest_first = dict.fromkeys([without_password(address), *room.settings.streams])
+        room.remember(streams=tuple(latest_first)[:_STREAMS_KEPT])
 
     await ask(request, watch)
-    return JSONResponse({})
+    return reply({})
 
 
 async def _recording(request: Request) -> Response:
     name = request.query_params.get("name", "the recording")[:_LONGEST_FILE_NAME]
     recording = await uploads.receive(request.stream(), name)
-    await ask(request, lambda: loop_of(request).sessions.play(recording))
-    return JSONResponse({})
+    await ask(request, lambda: loop_of(request).room.play(recording))
+    return reply({})
 
 
 async def _frame(request: Request) -> Response:
     picture = await run_in_threadpool(decode, await request.body(), "The phone's picture", _PHONE_MEGAPIXELS)
-    phone = loop_of(request).sessions.phone
+    phone = loop_of(request).room.phone
     return Response(status_code=204 if phone and phone.offer(request.query_params.get("sender", "?"), picture) else 409)
 
 
@@ -109,17 +125,18 @@ def _qr(request: Request) -> Response:
 
 
 async def _unpair(request: Request) -> Response:
-    pairing, sessions = _pairing(request), loop_of(request).sessions
+    pairing = _pairing(request)
+    room = loop_of(request).room
     if request.url.scheme != "http":
         raise InputError("Do that on the computer.")
 
     def revoke() -> None:
         pairing.revoke()
-        if sessions.phone:
-            sessions.watch(PhoneCamera())
+        if room.phone:
+            room.watch(PhoneCamera())
 
     await ask(request, revoke)
-    return JSONResponse({"page": f"/{pairing.token}/"})
+    return reply(NewAddress(f"/{pairing.token}/"))
 
 
 def _mat(request: Request) -> Response:
@@ -148,9 +165,9 @@ def application(loop: FrameLoop) -> Starlette:
         Route("/qr", _qr),
         *library_routes.ROUTES,
         Route("/mat", _mat),
-        Route("/do/stream", _stream, methods=["POST"]),
-        Route("/do/unpair", _unpair, methods=["POST"]),
-        Route("/do/{order}", _order, methods=["POST"]),
+        Route("/stream", _stream, methods=["POST"]),
+        Route("/unpair", _unpair, methods=["POST"]),
+        Route("/do", _command, methods=["POST"]),
         Route("/frame", _frame, methods=["POST"]),
         Route("/recording", _recording, methods=["POST"]),
         Route("/{name}", _page),

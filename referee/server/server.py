@@ -25,7 +25,8 @@ _LAST_ANSWERS_S = 2  # for requests that are under way when the referee stops
 @contextmanager
 def serving(loop: FrameLoop, port: int | None, phone_address: str | None = None) -> Iterator[str]:
     """Serves the page from other threads, and gives its URL. A phone's address needs the loop to have a pairing."""
-    app, pairing = application(loop), loop.pairing
+    app = application(loop)
+    pairing = loop.pairing
     with ExitStack() as running:
         local = running.enter_context(_listener(_LOOPBACK, USUAL_PORT if port is None else port, or_any=port is None))
         port = local.getsockname()[1]

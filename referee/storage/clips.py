@@ -25,6 +25,8 @@ from referee.storage.record import FILE, SET_FILE, Record
 from referee.storage.settings import home
 from referee.storage.video import VideoFile
 from referee.views.verdict import judge_move
+from referee.game.rotation import rotated
+from referee.views.seating import seated
 from referee.views.words import Words
 
 VERSION = 1
@@ -53,13 +55,14 @@ class RecentShots:
     def add(self, frame: Frame, state: GameState) -> None:
         if frame.picture is None or (self._shots and frame.t - self._shots[-1].t < _EVERY_S):
             return
-        self._shots.append(shot := Shot(frame.t, jpeg(frame.picture, longest_side=_LONGEST_SIDE), state))
+        shot = Shot(frame.t, jpeg(frame.picture, longest_side=_LONGEST_SIDE), state)
+        self._shots.append(shot)
         self.last_in_order = shot if state.sight.in_order else self.last_in_order
         while frame.t - self._shots[0].t > SECONDS:
             self._shots.popleft()
 
     def clip(self, state: GameState, learned: Calibration | None) -> Clip:
-        """Holds this instant, so that it can be labelled while play goes on."""
+        """This instant, held so that it can be labelled while play goes on."""
         return Clip(tuple(self._shots), state, learned)
 
 
@@ -70,18 +73,22 @@ class Clip:
     learned: Calibration | None
 
     def save(self, right: Position) -> Path:
-        """Saves what led up to the last call, labelled with what was really on the mat, in the judge's frame."""
-        state, turns = self.state, self.state.game.turns
+        """Saves what led up to the last call, labelled with what was really on the mat, in the players' notation."""
+        state = self.state
+        turns = state.game.turns
+        right = rotated(right, -state.setup.quarters)
         if right == state.on_mat:
             raise InputError("That is what I saw. Change the stacks that I got wrong, and then save the clip.")
         missed = any(right in results(state.setup.rules, state.position, mover) for mover in turns[-1].movers)
         shots = self._since(turns if missed or isinstance(state.phase, Astray) or len(turns) < 2 else turns[:-1])
         if not shots or self.learned is None:
             raise InputError(f"That move began more than {SECONDS} seconds ago, so I no longer have its pictures.")
-        folder = new_folder(home() / "wrong-calls", now := datetime.now().astimezone())
+        now = datetime.now().astimezone()
+        folder = new_folder(home() / "wrong-calls", now)
         with closing(VideoFile(folder / "game.mp4")) as video:
             for shot in shots:
-                video.add(shot.t, picture := decode(shot.jpeg, "the clip"))
+                picture = decode(shot.jpeg, "the clip")
+                video.add(shot.t, picture)
             video.add(shots[-1].t + _HOLD_S, picture)
         self.learned.save(folder / SET_FILE)
         write_whole(folder / FILE, Record(shots[0].state.game, now).to_bytes())
@@ -89,7 +96,7 @@ class Clip:
         return folder
 
     def _since(self, turns: tuple[Turn, ...]) -> list[Shot]:
-        """From the start of the last spell in which the mat was in order at these turns."""
+        """The shots from the start of the last spell in which the mat was in order at these turns."""
 
         def at_turns(shot: Shot) -> bool:
             return shot.state.game.turns == turns and not isinstance(shot.state.phase, Astray)
@@ -100,9 +107,10 @@ class Clip:
 
 
 def _truth(shots: list[Shot], right: Position) -> dict[str, Any]:
-    state, after = shots[0].state, shots[0].state.to_seats(right)
+    state = seated(shots[0].state)
+    after = rotated(right, state.setup.quarters)
     hands = [round(shot.t - shots[0].t, 2) for shot in shots if shot.state.sight.hand] or [0.0]
-    verdict = judge_move(state.setup.rules, state.to_seats(state.position), after, state.game.now.to_move, Words())
+    verdict = judge_move(state.setup.rules, state.position, after, state.game.now.to_move, Words())
     fact: dict[str, Any] = {"position": str(after), "start": hands[0], "released": hands[0], "clear": hands[-1]}
     fact |= (
         {"event": "move", "player": verdict.player}

@@ -9,17 +9,25 @@ from collections.abc import Callable
 from importlib.resources import files
 from string import Template
 
+from msgspec import structs
+
 from referee.storage.record import Record
-from referee.table.reviews import GameReview
-from referee.views.replay import replay, review_json
+from referee.views.encoding import for_programs
+from referee.views.replay import Replay
+from referee.views.review import GameReview
+
+
+class ExportedGame(Replay, frozen=True):
+    pictures: dict[str, str]  # JPEGs in base 64, by name
+    review: GameReview | None
 
 
 def export_html(record: Record, picture: Callable[[str], bytes | None], review: GameReview | None) -> bytes:
-    """`picture` gives a JPEG by its name; any that are missing are left out."""
-    game = replay(record)
-    found = {name: picture(name) for call in game["calls"] if (name := call["picture"])}
-    game["pictures"] = {name: b64encode(data).decode() for name, data in found.items() if data}
-    game["review"] = review_json(review) if review else None
+    """The page. `picture` gives a JPEG by its name; any that are missing are left out."""
+    replay = record.replay
+    found = {row.picture: picture(row.picture) for row in replay.calls if row.picture}
+    pictures = {name: b64encode(data).decode() for name, data in found.items() if data}
+    game = for_programs(ExportedGame(**structs.asdict(replay), pictures=pictures, review=review))
     page, style, script = (
         (files("referee") / "page" / "export" / name).read_text(encoding="utf-8")
         for name in ("game.html", "game.css", "game.js")

@@ -9,10 +9,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+
+from msgspec import UNSET, Struct, UnsetType
 
 from referee.common.errors import InputError
 from referee.common.files import blaming, read_bytes
+from referee.rules.position import Player
 from referee.storage.record import FILE, MOST_MEGABYTES, Record, Summary, load_summary
 from referee.storage.store import lock
 
@@ -21,10 +23,26 @@ _OWN_FILE = re.compile(
     r"\.?(game(-\d+)?\.json|set\.json(\.damaged\d*)?|\d+\.jpg)(\.part)?|\.lock|\.DS_Store|Thumbs\.db"
 )
 _LOCK = ".lock"
+_PICTURE_MEGABYTES = 5
+
+
+class GameRow(Struct, frozen=True):
+    """A line of the list of games. One that is `unreadable` has nothing but its id and its path."""
+
+    id: str
+    path: str
+    started: str | None
+    players: dict[Player, str] | None
+    winner: Player | None
+    moves: int | None
+    fouls: int | None
+    finished: bool | UnsetType = UNSET
+    result: str | UnsetType = UNSET
+    unreadable: str | UnsetType = UNSET  # why
 
 
 @dataclass(frozen=True)
-class Listed:
+class SavedItem:
     """A game, or with no `summary` something that can't be read as one."""
 
     id: str
@@ -32,23 +50,13 @@ class Listed:
     summary: Summary | None
     unreadable: str = ""  # why
 
-    def to_json(self) -> dict[str, Any]:
-        where, summary = {"id": self.id, "path": str(self.path)}, self.summary
-        if not summary:
-            return (
-                where
-                | dict.fromkeys(("started", "players", "winner", "moves", "fouls"))
-                | {"unreadable": self.unreadable}
-            )
-        return where | {
-            "started": summary.started.isoformat(),
-            "players": {player.value: name for player, name in summary.players.items()},
-            "winner": summary.result and summary.result.winner and summary.result.winner.value,
-            "moves": summary.moves,
-            "fouls": summary.fouls,
-            "finished": summary.finished,
-            "result": self.result,
-        }
+    @property
+    def row(self) -> GameRow:
+        if not (summary := self.summary):
+            return GameRow(self.id, str(self.path), None, None, None, None, None, unreadable=self.unreadable)
+        winner = summary.result.winner if summary.result else None
+        facts = (summary.started.isoformat(), summary.players, winner, summary.moves, summary.fouls)
+        return GameRow(self.id, str(self.path), *facts, finished=summary.finished, result=self.result)
 
     @property
     def result(self) -> str:
@@ -66,18 +74,30 @@ def find_game(given: Path, games: Path) -> Path:
 
 
 def pictures_folder(game: Path) -> Path:
-    """`game` is a folder, or a record."""
+    """Where the pictures are of a game that is given by its folder or its record."""
     return game if game.is_dir() else game.parent
 
 
+def saved_picture(folder: Path | None, record: Record, name: str) -> bytes | None:
+    """A JPEG of the record's own, from that folder. None if it is missing, or is no such picture."""
+    if not folder or name not in record.pictures.values():
+        return None
+    path = folder / name
+    with suppress(InputError, OSError):
+        if path.is_file() and not path.is_symlink():
+            data = read_bytes(path, _PICTURE_MEGABYTES)
+            return data if data.startswith(b"\xff\xd8") else None
+    return None
+
+
 class Library:
-    """It keeps nothing in memory, so any thread may use it."""
+    """A folder of games. It keeps nothing in memory, so any thread may use it."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def games(self) -> list[Listed]:
-        """Newest first, and then whatever is unreadable."""
+    def games(self) -> list[SavedItem]:
+        """The games, newest first, and then whatever is unreadable."""
         found = [self._listed(name) for name in sorted(self._names(), key=lambda name: (len(name), name), reverse=True)]
         return sorted(found, key=lambda game: -game.summary.started.timestamp() if game.summary else float("inf"))
 
@@ -97,7 +117,7 @@ class Library:
         return f"walkabout-{id}.json" if path.is_dir() else id, read_bytes(self._record_file(id), MOST_MEGABYTES)
 
     def delete(self, id: str) -> None:
-        """A damaged game too, but not one that is being played, nor anything that the referee didn't write."""
+        """Deletes a game, even if damaged. Not one that is being played, nor anything that the referee didn't write."""
         path = self.path(id)
         with blaming("delete", path):
             if not path.is_dir():
@@ -118,12 +138,14 @@ class Library:
 
     def this_evening(self, but: Path | None = None) -> list[Record]:
         """The latest games, back to the last long break, and oldest first. `but` is one to leave out."""
-        records, since = [], time.time()
+        records = []
+        since = time.time()
         left_out = but.resolve() if but else None
         for saved, name in sorted(self._times(), reverse=True):
             if since - saved > _BREAK_S:
                 break
-            if left_out in (folder := (self.folder / name).resolve(), folder / FILE):
+            folder = (self.folder / name).resolve()
+            if left_out in (folder, folder / FILE):
                 continue
             with suppress(InputError):
                 record = Record.load(folder)
@@ -144,11 +166,11 @@ class Library:
             names = os.listdir(self.folder) if os.path.lexists(self.folder) else []
         return [name for name in names if not name.startswith(".")]
 
-    def _listed(self, name: str) -> Listed:
+    def _listed(self, name: str) -> SavedItem:
         try:
-            return Listed(name, self.folder / name, load_summary(self._record_file(name)))
+            return SavedItem(name, self.folder / name, load_summary(self._record_file(name)))
         except InputError as error:
-            return Listed(name, self.folder / name, None, str(error))
+            return SavedItem(name, self.folder / name, None, str(error))
 
     def _record_file(self, name: str) -> Path:
         path = self.folder / name

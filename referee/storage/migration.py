@@ -13,14 +13,14 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from referee.common.errors import InputError
 from referee.common.files import checked
-from referee.game import calls as ev
+from referee.game import calls
 from referee.game.game import Game
 from referee.game.phases import ImpossibleCall
-from referee.game.setup import Certainty, Setup
+from referee.game.setup import Certainty, NameText, Setup
 from referee.game.state import GameState
 from referee.judge.draft import Draft
 from referee.rules.position import Move, Player, Position
@@ -29,10 +29,10 @@ from referee.rules.rules import Outcome, Rules, results
 from referee.rules.seats import SEATS, Seat
 from referee.rules.turn import Turn
 from referee.storage import entries
-from referee.storage.settings import NameText
+from referee.game.rotation import rotated
 
 # That version told these apart only by their wording.
-_CAUSES: dict[str, ev.ResyncCause] = {
+_CAUSES: dict[str, calls.ResyncCause] = {
     "Allowed": "allowed",
     "Corrected": "corrected",
     "You've played on": "played-on",
@@ -62,34 +62,34 @@ class _Misread(Struct):
     amended: str | None = None  # the move really made, in place of the last one called
 
 
-def read_version_2(row: dict[str, Any], game: Game) -> tuple[ev.Call, str | None]:
-    """As `entries.read`."""
+def read_version_2(row: dict[str, Any], game: Game) -> tuple[calls.Call, str | None]:
+    """A call and its picture, as from `entries.read`."""
     if (row.get("event"), row.get("cause")) != ("resync", "misread"):
         return entries.read(row, game)
     amended = msgspec.convert(row, _Misread).amended
     call, picture = entries.read({name: value for name, value in row.items() if name not in ("cause", "amended")}, game)
-    assert isinstance(call, ev.Resynced)
-    move = Turn(move=Move.parse(amended)).turned(-game.setup.quarters).move if amended else None
+    assert isinstance(call, calls.Resynced)
+    move = rotated(Move.parse(amended), -game.setup.quarters) if amended else None
     return _amendment(call, move, game), picture
 
 
-def _amendment(call: ev.Resynced, move: Move | None, game: Game) -> ev.Amended:
-    """A new move replaced the last turn. So did a new reading, unless that turn was a move."""
+def _amendment(call: calls.Resynced, move: Move | None, game: Game) -> calls.Amended:
+    """The amendment that a resync was. A new move replaced the last turn. So did a reading, unless that was a move."""
     kept = max(1, len(game.turns) - 1) if move or not game.now.move else len(game.turns)
     to_move = None if call.guessed else call.player
     turn = Turn(call.position, to_move, move if to_move else None)
-    return ev.Amended(call.position, call.player or Player.A, to_move is None, kept, (turn,), t=call.t)
+    return calls.Amended(call.position, call.player or Player.A, to_move is None, kept, (turn,), t=call.t)
 
 
 def from_version_1(given: dict[str, Any], path: Path) -> tuple[Game, datetime, _Pictures]:
-    """The log is made from the events. If they don't lead to the turns, which had the last word, from those."""
+    """A game whose log is made from the events or, if those don't lead to its turns, from the turns."""
     document = checked(given, _Document, f"The record {path}")
     turns = tuple(_turn(row, number, path) for number, row in enumerate(document.turns))
     seat = document.seat or "left"
     # The first event about the seats was never saved, so the squares may have had any names until the next.
     for first_seat in dict.fromkeys((seat, *SEATS)):
         game, pictures = _replayed(document, first_seat, document.calls)
-        if tuple(turn.turned(game.setup.quarters) for turn in game.turns) == turns and game.setup.seat == seat:
+        if rotated(game.turns, game.setup.quarters) == turns and game.setup.seat == seat:
             return game, _started(path), pictures
     game, pictures = _from_turns(document, turns)
     return game, _started(path), pictures
@@ -99,7 +99,8 @@ def ending_of_version_1(given: dict[str, Any], path: Path) -> tuple[Game, dateti
     """A game with only its setup and result, its date, and its counts of moves and fouls; None if it takes more."""
     document = checked(given, _Document, f"The record {path}")
     rows = [row for row in document.calls if row.get("event") in ("move", "resync", "takeback", "win", "draw")]
-    last, result = rows[-1] if rows else {}, None
+    last = rows[-1] if rows else {}
+    result = None
     if last.get("event") == "win" and last.get("player") in tuple(Player) and last.get("reason") in ("line", "no-move"):
         result = Outcome(Player(last["player"]), last["reason"])
     elif last.get("event") not in ("move", "resync") or (
@@ -112,10 +113,8 @@ def ending_of_version_1(given: dict[str, Any], path: Path) -> tuple[Game, dateti
         seat=document.seat or "left",
         certainty="told" if document.seat else "assumed",
     )
-    moves, fouls = (
-        sum(bool(turn.move) for turn in document.turns[1:]),
-        sum(row.get("event") == "illegal" for row in document.calls),
-    )
+    moves = sum(bool(turn.move) for turn in document.turns[1:])
+    fouls = sum(row.get("event") == "illegal" for row in document.calls)
     return Game(setup=setup, result=result, closed=document.finished), _started(path), moves, fouls
 
 
@@ -136,12 +135,12 @@ def _started(path: Path) -> datetime:
 
 
 def _opening(document: _Document, seat: Seat) -> GameState:
-    """A seat that was guessed from one move looks the same as one that was told."""
+    """The state before the first call. A seat that was guessed from one move looks the same as one that was told."""
     said = [_starting(row, _CERTAINTIES, "told") for row in document.calls if row.get("event") == "seats"]
     certainty: Certainty = "guessed" if said or len(document.turns) < 3 else "told"
     first_rank = Player.A if certainty == "told" and document.seat else None
     setup = Setup(rules=document.rules, seat=seat, names=document.names, first_rank=first_rank)
-    return GameState.under(replace(setup, certainty=certainty) if document.seat else setup).logged(ev.Begun())
+    return GameState.under(replace(setup, certainty=certainty) if document.seat else setup).logged(calls.Begun())
 
 
 def _replayed(document: _Document, seat: Seat, rows: Iterable[dict[str, Any]]) -> tuple[Game, _Pictures]:
@@ -157,24 +156,24 @@ def _replayed(document: _Document, seat: Seat, rows: Iterable[dict[str, Any]]) -
     return state.previous or state.game, pictures
 
 
-def _completed(call: ev.Call, row: dict[str, Any], game: Game) -> ev.Call:
-    """With the fields that it didn't have then."""
+def _completed(call: calls.Call, row: dict[str, Any], game: Game) -> calls.Call:
+    """The call with the fields that it didn't have then."""
     message = str(row.get("message"))
     match call:
-        case ev.FoulCalled(position=seen):
-            return replace(call, repair=plan(seen, game.now.position), to_move=game.now.to_move)
-        case ev.TakenBack(position, player):
+        case calls.FoulCalled(position=seen):
+            return structs.replace(call, repair=plan(seen, game.now.position), to_move=game.now.to_move)
+        case calls.TakenBack(position, player):
             back = enumerate(reversed(game.turns[:-1]), 1)
-            return replace(call, turns=next((n for n, t in back if (t.position, t.to_move) == (position, player)), 1))
-        case ev.Resynced(position, player):
-            call = replace(call, cause=_starting(row, _CAUSES, "unseen"), guessed="Either player" in message)
+            return structs.replace(call, turns=next((n for n, t in back if (t.position, t.to_move) == (position, player)), 1))
+        case calls.Resynced(position, player):
+            call = structs.replace(call, cause=_starting(row, _CAUSES, "unseen"), guessed="Either player" in message)
             if message.startswith(_MISREAD):
                 return _amendment(call, _move_in_place_of_last(position, player, game), game)
-        case ev.SeatsChanged():
+        case calls.SeatsChanged():
             certainty = _starting(row, _CERTAINTIES, "told")
-            return replace(call, certainty=certainty, first_rank=None if certainty == "guessed" else Player.A)
-        case ev.Unclear():
-            return replace(call, detail=message)
+            return structs.replace(call, certainty=certainty, first_rank=None if certainty == "guessed" else Player.A)
+        case calls.Unclear():
+            return structs.replace(call, detail=message)
     return call
 
 
@@ -195,7 +194,7 @@ def _from_turns(document: _Document, turns: tuple[Turn, ...]) -> tuple[Game, _Pi
         if game.now.to_move:
             draft.conclude()
         if not draft.state.game.result:
-            draft.call(ev.NewGame())
+            draft.call(calls.NewGame())
     return draft.state.previous or draft.state.game, pictures
 
 

@@ -14,7 +14,7 @@ from msgspec import Meta, Struct
 
 from referee.common.errors import InputError
 from referee.common.files import check_version, checked, read_json
-from referee.game import calls as ev
+from referee.game import calls
 from referee.game.game import Game, setup_after
 from referee.game.phases import ImpossibleCall
 from referee.game.setup import Setup
@@ -25,6 +25,9 @@ from referee.rules.rules import Rules
 from referee.rules.seats import Seat
 from referee.storage import entries, migration
 from referee.views.sentences import summary
+from referee.rules import notation
+from referee.views.replay import Replay, replay
+from referee.views.seating import SeatedCall, seated_game
 from referee.views.words import Words
 
 VERSION = 3
@@ -64,23 +67,29 @@ class Record:
 
     @property
     def summary(self) -> Summary:
-        game, setup, words = self.game, self.game.setup, Words.under(self.game.setup)
+        game = self.game
+        setup = game.setup
+        words = Words.under(setup)
         return Summary(
             self.started,
             {player: words.name(player) for player in Player},
             Result(game.result.winner, game.result.reason) if game.result else None,
             game.closed or game.result is not None,
             sum(turn.move is not None for turn in game.played),
-            sum(isinstance(item.call, ev.FoulCalled) for item in timeline(game).standing),
+            sum(isinstance(entry.call, calls.FoulCalled) for entry in timeline(game).standing),
             setup.rules,
             setup.names,
             None if setup.certainty == "assumed" else setup.seat,
         )
 
+    @property
+    def replay(self) -> Replay:
+        return replay(seated_game(self.game), self.started, self.pictures)
+
     def to_bytes(self) -> bytes:
-        """JSON, with a line for each turn and each call."""
+        """The record as JSON, with a line for each turn and each call."""
         head = {"format": "walkabout-game", "version": VERSION} | msgspec.to_builtins(self.summary)
-        turns = [entries.plain(turn.turned(self.game.setup.quarters)) for turn in self.game.turns]
+        turns = msgspec.to_builtins(seated_game(self.game).turns, enc_hook=notation.written)
         parts = [f' "{key}": {_json(value)}' for key, value in head.items()]
         for key, lines in (("turns", turns), ("calls", self._rows())):
             parts.append(f' "{key}": [' + ",".join(f"\n  {_json(line)}" for line in lines) + "\n ]")
@@ -88,13 +97,14 @@ class Record:
 
     @classmethod
     def load(cls, path: Path) -> Record:
-        """`path` is the game's folder, or the record itself."""
+        """The record in a game's folder, or in a file of its own."""
         path = path / FILE if path.is_dir() else path
         document = _document(path)
         version = int(document["version"])
         if version == 1:
             return cls(*migration.from_version_1(document, path), version=1)
-        whole, state = checked(document, _Document, f"The record {path}"), GameState(game=Game())
+        whole = checked(document, _Document, f"The record {path}")
+        state = GameState(game=Game())
         read = migration.read_version_2 if version == 2 else entries.read
         pictures: dict[int, str] = {}
         for index, row in enumerate(whole.calls):
@@ -109,18 +119,20 @@ class Record:
         return cls(state.previous or state.game, whole.started, pictures, version)
 
     def _rows(self) -> Iterator[dict[str, Any]]:
-        setup, words = Setup(), Words.under(self.game.setup)
-        listed = {item.index: item for item in timeline(self.game).logged if item.listed}
+        game = seated_game(self.game)
+        words = Words.under(game.setup)
+        listed = {entry.index: entry for entry in timeline(game).logged if entry.listed}
+        setup = Setup()
         for index, call in enumerate(self.game.log):
             setup = setup_after(setup, call)
-            row = entries.written(ev.renamed(call, setup.quarters))
-            if item := listed.get(index):
-                row["message"] = summary(ev.renamed(call, self.game.setup.quarters), words, None, item.replaced)
+            row = entries.written(call, setup.quarters)
+            if entry := listed.get(index):
+                row["message"] = summary(SeatedCall(entry.call), words, None, entry.replaced)
             yield row | ({"picture": self.pictures[index]} if index in self.pictures else {})
 
 
 def load_summary(path: Path) -> Summary:
-    """Quicker than loading the record, as the log is not replayed."""
+    """A record's head. It is quicker than loading the record, as the log is not replayed."""
     document = _document(path)
     if document["version"] > 1:
         whole = checked(document, _Document, f"The record {path}")

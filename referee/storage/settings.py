@@ -14,16 +14,13 @@ from msgspec import Meta, Struct
 
 from referee.common.errors import InputError
 from referee.common.files import check_version, checked, read_json, set_aside, write_whole
-from referee.game.setup import LONGEST_NAME, Name
+from referee.game.setup import Colours, Name, NameText
 from referee.rules.rules import Rules
 from referee.rules.seats import Seat
 
 VERSION = 2
 _SEAT_LASTS = timedelta(hours=12)
 
-NameText = Annotated[str, Meta(max_length=LONGEST_NAME)]
-_Byte = Annotated[int, Meta(ge=0, le=255)]
-Rgb = tuple[_Byte, _Byte, _Byte]
 
 
 def home() -> Path:
@@ -36,7 +33,7 @@ class Settings(Struct, frozen=True):
     rules: Rules = Rules()
     move_sound: bool = False
     # New in version 2.
-    colours: tuple[Rgb | None, Rgb | None] = (None, None)  # to which the names are tied
+    colours: Colours = (None, None)  # to which the names are tied
     seat: Seat | None = None
     seat_chosen: Annotated[datetime, Meta(tz=True)] | None = None
     streams: tuple[str, ...] = ()  # addresses typed on the page, latest first, without their passwords
@@ -47,7 +44,7 @@ class Settings(Struct, frozen=True):
 
     @property
     def recent_seat(self) -> Seat | None:
-        """On another day the camera may stand elsewhere, and a wrong seat would turn sideways lines into wins."""
+        """The seat, if it was chosen lately. On another day a wrong one would turn sideways lines into wins."""
         return self.seat if self.seat_chosen and datetime.now(UTC) - self.seat_chosen < _SEAT_LASTS else None
 
     def with_names(self, names: tuple[Name, Name]) -> Settings:

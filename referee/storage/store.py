@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from referee.common.arrays import Picture
 from referee.common.errors import InputError
 from referee.common.files import blaming, new_folder, read_bytes, set_aside, write_whole
-from referee.game import calls as ev
+from referee.game import calls
 from referee.game.game import Game
 from referee.game.state import GameState
 from referee.rules.position import EMPTY
@@ -28,17 +28,6 @@ if TYPE_CHECKING:
 
 PICTURES_MEGABYTES = 1000
 _PICTURE_SIDE, _PICTURE_QUALITY = 800, 75
-_PICTURED = (
-    ev.MovePlayed,
-    ev.Prompted,
-    ev.FoulCalled,
-    ev.Restored,
-    ev.TakenBack,
-    ev.Resynced,
-    ev.Amended,
-    ev.Won,
-    ev.Drawn,
-)
 
 
 def games_folder() -> Path:
@@ -76,10 +65,6 @@ def _set_that_was_set_aside(set_file: Path) -> Calibration | None:
     return None
 
 
-def _is_pictured(call: ev.Call) -> bool:
-    return isinstance(call, _PICTURED) or (isinstance(call, ev.RepairChanged) and call.cause in ("done", "other-move"))
-
-
 def _stat(path: Path) -> tuple[float, int]:
     """The time and size of a file; none for a dangling link."""
     try:
@@ -97,7 +82,9 @@ class _OpenGame:
     """One game's folder, and whatever has yet to reach it."""
 
     def __init__(self, record: Record, folder: Path | None = None, held: BaseFileLock | None = None) -> None:
-        self.record, self.folder, self._lock = record, folder, held
+        self.record = record
+        self.folder = folder
+        self._lock = held
         self.pictures: dict[str, bytes] = {}
         self.learned: Calibration | None = None
         self._written = record.game if folder else None
@@ -108,13 +95,14 @@ class _OpenGame:
         return bool(changed and (self.record.game.has_moves or self.folder))
 
     def write(self, games: Path) -> None:
-        """The record goes first, as it matters most and is the smallest."""
+        """Writes whatever is waiting. The record goes first, as it matters most and is the smallest."""
         self.folder = folder = self.folder or new_folder(games, self.record.started)
         self._lock = self._lock or lock(folder)
         if self.record.version != VERSION and self._written:
             write_whole(folder / f"game-{self.record.version}.json", read_bytes(folder / FILE, MOST_MEGABYTES))
         write_whole(folder / FILE, self.record.to_bytes())
-        self.record, self._written = replace(self.record, version=VERSION), self.record.game
+        self.record = replace(self.record, version=VERSION)
+        self._written = self.record.game
         if self.learned:
             self.learned.save(folder / SET_FILE)
             self.learned = None
@@ -130,9 +118,11 @@ class _OpenGame:
 class GameStore:
     """Files are replaced whole, so a crash or a full disk leaves the last good record. What can't be written waits."""
 
-    def __init__(self, games: Path | None, *, pictures: bool = False) -> None:
+    def __init__(self, games: Path | None, *, pictures: bool = False, most_megabytes: float = PICTURES_MEGABYTES) -> None:
         """With no `games` nothing is written, and `pictures` keeps those of the last two games in memory."""
-        self._games, self._takes_pictures = games, pictures or games is not None
+        self._games = games
+        self._takes_pictures = pictures or games is not None
+        self._most_megabytes = most_megabytes  # of pictures
         self._open = _OpenGame(Record(Game(), _now()))
         self._closed: list[_OpenGame] = []  # and not yet saved
         self._last: _OpenGame | None = None
@@ -173,11 +163,13 @@ class GameStore:
 
         A record given as a file, such as a download, is left as it is. So is a game that was closed.
         """
-        record, set_file = Record.load(path), path / SET_FILE if path.is_dir() else path.with_name(SET_FILE)
+        record = Record.load(path)
+        set_file = path / SET_FILE if path.is_dir() else path.with_name(SET_FILE)
         in_place = self._games is not None and path.is_dir() and not record.game.closed
-        if held := lock(path) if in_place else None:
+        held = lock(path) if in_place else None
+        if held:
             record = Record.load(path)  # as its last writer left it
-        state = GameState.replayed(record.game.log[: -1 if record.game.closed else None])
+        state = GameState.replayed(record.game.log[:-1] if record.game.closed else record.game.log)
         self._open = (
             _OpenGame(replace(record, game=state.game), path, held) if held else _OpenGame(Record(state.game, _now()))
         )
@@ -196,14 +188,19 @@ class GameStore:
         if state.game_number != self._number and state.previous:
             self._add(state.previous, picture, learned)
             self._last = self._open if state.previous.has_moves else self._last
-            self._closed += [self._open] * (self._games is not None)
-            self._open, self._number = _OpenGame(Record(Game(), _now())), state.game_number
+            if self._games:
+                self._closed.append(self._open)
+            self._open = _OpenGame(Record(Game(), _now()))
+            self._number = state.game_number
         self._add(state.game, picture, learned)
         return self.save()
 
     def save(self) -> str:
-        full = self._pictures_bytes >= PICTURES_MEGABYTES * 1e6
-        trouble = f"The pictures in {self._games} have reached {PICTURES_MEGABYTES} MB, so I'll save no more." * full
+        """Writes whatever is waiting. Returns a warning, unless it is the kind that was last returned."""
+        kind = trouble = ""
+        if self._is_full:
+            kind = "pictures"
+            trouble = f"The pictures in {self._games} have reached {self._most_megabytes} MB, so I'll save no more."
         for game in (*self._closed, self._open):
             try:
                 if self._games and game.unsaved:
@@ -213,9 +210,15 @@ class GameStore:
                     game.release()
             except InputError as error:
                 trouble = f"{error} I'll carry on, and save the game as soon as I can."
-        kind = "unsaved" if self.unsaved else "pictures" * full
-        said, self._warned = self._warned, kind
-        return trouble if kind != said else ""
+        if self.unsaved:
+            kind = "unsaved"
+        is_new = kind != self._warned
+        self._warned = kind
+        return trouble if is_new else ""
+
+    @property
+    def _is_full(self) -> bool:
+        return self._pictures_bytes >= self._most_megabytes * 1e6
 
     def close(self) -> None:
         self.save()
@@ -224,14 +227,15 @@ class GameStore:
 
     def _add(self, game: Game, picture: Picture | None, learned: Callable[[], Calibration | None]) -> None:
         record = self._open.record
-        fresh = [n for n in range(len(record.game.log), len(game.log)) if _is_pictured(game.log[n])]
+        fresh = [n for n in range(len(record.game.log), len(game.log)) if game.log[n].is_pictured]
         if game.has_moves and not record.game.has_moves and not self._open.folder:
             record = replace(record, started=_now())
         if fresh and picture is not None and self._takes_pictures:
             self._open.learned = (self._games and learned()) or self._open.learned
-            if self._pictures_bytes < PICTURES_MEGABYTES * 1e6:
+            if not self._is_full:
                 taken = set(record.pictures.values())
-                name = next(name for n in count(fresh[0]) if (name := f"{n:03}.jpg") not in taken)
+                names = (f"{number:03}.jpg" for number in count(fresh[0]))
+                name = next(name for name in names if name not in taken)
                 self._open.pictures[name] = data = jpeg(picture, _PICTURE_QUALITY, _PICTURE_SIDE)
                 self._pictures_bytes += len(data) if self._games else 0
                 record = replace(record, pictures={**record.pictures, **dict.fromkeys(fresh, name)})

@@ -5,13 +5,13 @@ from __future__ import annotations
 import lzma
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from referee.common.errors import InputError
 from referee.common.files import check_version, checked, read_bytes, write_whole
+from referee.rules import notation
 from referee.vision.observation import Blind, Busy, Colour, Observation, Reach, Sighting
 
 VERSION = 1
@@ -51,7 +51,7 @@ def write(path: Path, observations: Iterable[Observation]) -> None:
             spells.append(spell)
         spells[-1].times.append(round(each.t, 3))
         last = each
-    document = msgspec.json.encode(_File("walkabout-trace", VERSION, spells), enc_hook=encoded)
+    document = msgspec.json.encode(_File("walkabout-trace", VERSION, spells), enc_hook=notation.written)
     write_whole(path, lzma.compress(document))
 
 
@@ -66,16 +66,7 @@ def read(path: Path) -> list[Observation]:
     check_version(document, "trace", VERSION, path)
     observations: list[Observation] = []
     view: Sighting | Blind | Busy = Busy()
-    for spell in checked(document, _File, f"The trace {path}", decoded).spells:
+    for spell in checked(document, _File, f"The trace {path}", notation.parsed).spells:
         view = spell.sighting or spell.blind or (Busy() if spell.busy else view)
         observations += [Observation(t, view, spell.reaches, spell.colours, spell.camera_turns) for t in spell.times]
     return observations
-
-
-def encoded(value: complex) -> tuple[float, float]:
-    """A bearing, which JSON has no type for."""
-    return round(value.real, 3), round(value.imag, 3)
-
-
-def decoded(kind: type, value: Any) -> Any:
-    return kind(*value)

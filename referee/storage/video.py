@@ -30,14 +30,16 @@ class VideoFile:
         with blaming("write", path):
             path.touch()
             path.unlink()
-        self._path, self._codec = path, cv2.VideoWriter.fourcc(*codecs[path.suffix.lower()])
+        self._path = path
+        self._codec = cv2.VideoWriter.fourcc(*codecs[path.suffix.lower()])
         self._writer: cv2.VideoWriter | None = None
         self._size = (0, 0)
         self._due = 0.0
 
     def add(self, t: float, picture: Picture) -> None:
         if self._writer is None:
-            self._size, self._due = (picture.shape[1] // 2 * 2, picture.shape[0] // 2 * 2), t
+            self._size = (picture.shape[1] // 2 * 2, picture.shape[0] // 2 * 2)
+            self._due = t
             self._writer = cv2.VideoWriter(str(self._path.absolute()), self._codec, RATE, self._size)
             if not self._writer.isOpened():  # it would drop every frame in silence
                 raise InputError(f"I can't record pictures of {self._size[0]}x{self._size[1]} to {self._path}.")

@@ -1,1 +1,1 @@
-"""What goes on around the judge in a match: the referee's own moves, hints, the review and the evening's score."""
+"""The core: vision, the judge, the opponent, hints and the score, wired together. A host brings all I/O."""

@@ -3,44 +3,62 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from concurrent.futures import Future
-from typing import Generic, TypeVar
-
-from referee.host.background import in_background
+from typing import Any, Generic, Protocol, TypeVar
 
 _Result = TypeVar("_Result")
+_Found = TypeVar("_Found", covariant=True)
+
+
+class Task(Protocol[_Found]):
+    """A search that has been started. A `Future` will do."""
+
+    def done(self) -> bool: ...
+    def result(self) -> _Found: ...
+    def cancel(self) -> object: ...
+
+
+Runner = Callable[[Callable[[], Any]], Task[Any]]  # a host's way to run a search
+
+
+class Immediate(Generic[_Result]):
+    """A task that is run on the spot when its result is asked for, so that a recording always gives the same calls."""
+
+    def __init__(self, search: Callable[[], _Result]) -> None:
+        self._search = search
+
+    def done(self) -> bool:
+        return True
+
+    def result(self) -> _Result:
+        return self._search()
+
+    def cancel(self) -> None:
+        pass
 
 
 class Job(Generic[_Result]):
     """`question` is whatever the answer depends on. When it changes, the search is dropped."""
 
-    def __init__(self) -> None:
+    def __init__(self, runner: Runner) -> None:
         self.question: object = None
-        self._future: Future[_Result] | None = None
+        self._runner = runner
+        self._task: Task[_Result] | None = None
 
-    def start(self, question: object, search: Callable[[], _Result], *, live: bool) -> None:
-        """Live, it runs in another process. Otherwise it runs now, so that a recording always gives the same calls."""
+    def start(self, question: object, search: Callable[[], _Result]) -> None:
         self.cancel()
-        self.question, self._future = question, in_background(search) if live else _finished(search)
+        self._task = self._runner(search)
+        self.question = question
 
     def take(self) -> _Result | None:
         """The answer, once, when it is ready. Raises what the search raised."""
-        future = self._future
-        if future is None or not future.done():
+        task = self._task
+        if task is None or not task.done():
             return None
-        self._future = None
-        return future.result()
+        self._task = None
+        return task.result()
 
     def cancel(self) -> None:
-        if self._future:
-            self._future.cancel()
-        self.question = self._future = None
-
-
-def _finished(search: Callable[[], _Result]) -> Future[_Result]:
-    future: Future[_Result] = Future()
-    try:
-        future.set_result(search())
-    except Exception as error:
-        future.set_exception(error)
-    return future
+        if self._task:
+            self._task.cancel()
+        self.question = None
+        self._task = None

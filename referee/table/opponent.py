@@ -1,43 +1,43 @@
-"""Choosing the referee's own moves. The judge asks for them and checks them: see judge/opposing.py."""
+"""Choosing the referee's own moves. The judge asks for them and checks them: see judge/guidance.py."""
 
 from __future__ import annotations
 
-import secrets
 import zlib
 from functools import partial
 
 from referee.common.errors import RefereeError
-from referee.engine import Answer, opponent_move
+from referee.engine import Budget, Choice, opponent_move
 from referee.game.state import GameState
-from referee.judge import commands as do
+from referee.judge.commands import AskMove
 from referee.judge.guidance import due
-from referee.rules.position import Move
-from referee.table.job import Job
+from referee.table.job import Job, Runner
+from referee.views.seating import seated
 
 
 class Opponent:
-    def __init__(self) -> None:
-        self._job: Job[Answer] = Job()
-        self._evening = secrets.token_hex(4)  # so that live games differ, while a recording's repeat
+    def __init__(self, runner: Runner, budget: Budget) -> None:
+        self.seed = ""  # a host sets one at a live table, so that games differ while a recording's repeat
+        self._budget = budget
+        self._job: Job[Choice] = Job(runner)
 
-    def choose(self, state: GameState, *, live: bool) -> do.AskMove | None:
+    def choose(self, state: GameState) -> AskMove | None:
         """Its move, if it is its turn and it has made up its mind."""
-        setup, player = state.setup, due(state)
+        setup = state.setup
+        player = due(state)
         if not (player and setup.opponent):
             self._job.cancel()
             return None
-        position = state.to_seats(state.position)
-        if self._job.question != (question := (state.moment, player, setup.opponent, setup.rules, setup.seat)):
-            seed = f"{self._evening * live} {state.game_number} {len(state.game.turns)} {position}"
-            search = partial(
-                opponent_move, position, player, setup.opponent, setup.rules, seed=zlib.crc32(seed.encode())
-            )
-            self._job.start(question, search, live=live)
+        position = seated(state).position
+        question = (state.moment, player, setup.opponent, setup.rules)
+        if self._job.question != question:
+            seed = zlib.crc32(f"{self.seed} {state.game_number} {len(state.game.turns)} {position}".encode())
+            search = partial(opponent_move, position, player, setup.opponent, setup.rules, seed=seed, budget=self._budget)
+            self._job.start(question, search)
         try:
-            move = answer.move if (answer := self._job.take()) else None
+            choice = self._job.take()
         except RefereeError:  # such as a stack of six that was allowed: any legal move beats leaving them waiting
-            move = next((move for move, _ in setup.rules.moves(position, player)), None)
-        return do.AskMove(player, Move(tuple(square.turned(-setup.quarters) for square in move.path))) if move else None
+            return next((AskMove(player, move) for move, _ in setup.rules.moves(position, player)), None)
+        return AskMove(player, choice.move) if choice else None
 
     def close(self) -> None:
         self._job.cancel()

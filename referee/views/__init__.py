@@ -1,1 +1,1 @@
-"""Every sentence about a game, made from an event and the players' names. Nothing here decides anything."""
+"""Every sentence and every row that is shown. Squares are turned for the seats here, by seating.py."""

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from msgspec import Struct
 
-from referee.engine import Answer
+from referee.engine import Choice
 from referee.game.setup import Setup
 from referee.rules.position import Move, Player, Square
-from referee.views.words import Words, number
+from referee.views.words import Words, number, plural
 
 SEARCHING = "Looking for a good move."
 HINTS_OFF = "Hints are off for this match."
@@ -17,17 +17,25 @@ MY_TURN = "It is my turn."
 NO_TURNING_POINT = "I found no turning point: nobody let a short win go, or gave one away."
 
 
-def hint(answer: Answer, player: Player, words: Words) -> str:
-    if answer.plies is None:
+class Score(Struct, frozen=True):
+    wins: dict[Player, int]  # by the letters that the players have now
+    draws: int
+    text: str  # "Red 2, Blue 1"
+    message: str  # with who starts next
+
+
+def hint(choice: Choice, player: Player, words: Words) -> str:
+    if choice.plies is None:
         return f"A hint for {words.name(player)}."
-    if answer.outcome == "win":
-        return f"{words.name(player)} can win {_when(answer.plies)}."
+    if choice.outcome == "win":
+        return f"{words.name(player)} can win {_when(choice.plies)}."
     return f"{words.name(player.opponent)} can force a win, but this holds out longest."
 
 
 def mistake(ply: int, player: Player, kind: str, better: Move, plies: int, words: Words) -> str:
-    """`plies` is as in `search.MoveReview`."""
-    lead, instead = f"On move {ply} {words.name(player)}", _doing(better, player, words)
+    """What was wrong with a move. `plies` is as in `engine.MoveReview`."""
+    lead = f"On move {ply} {words.name(player)}"
+    instead = _doing(better, player, words)
     if kind == "missed-win":
         return f"{lead} could have won {_when(plies)}, by {instead}."
     if kind == "hastened-loss":
@@ -37,13 +45,15 @@ def mistake(ply: int, player: Player, kind: str, better: Move, plies: int, words
     return f"{lead} {gift}; {instead} was better."
 
 
-def score(wins: Mapping[Player, int], draws: int, words: Words) -> str:
-    """The leader comes first."""
+def score(wins: dict[Player, int], draws: int, starter: Player | None, setup: Setup) -> Score:
+    """The score in words, with the leader first."""
+    words = Words.under(setup)
     parts = [f"{words.name(player)} {wins[player]}" for player in sorted(Player, key=lambda player: -wins[player])]
-    return ", ".join(parts + [f"{draws} drawn"] * bool(draws))
+    text = ", ".join([*parts, f"{draws} drawn"] if draws else parts)
+    return Score(wins, draws, text, f"{text}. {_next_start(starter, setup, words)}")
 
 
-def next_start(player: Player | None, setup: Setup, words: Words) -> str:
+def _next_start(player: Player | None, setup: Setup, words: Words) -> str:
     if player is None:
         return "Either player may start the next game."
     if player is setup.referee_plays:
@@ -52,9 +62,9 @@ def next_start(player: Player | None, setup: Setup, words: Words) -> str:
 
 
 def _when(plies: int) -> str:
-    """Players count their own moves."""
+    """How soon, counted in the player's own moves."""
     moves = (plies + 1) // 2
-    return "at once" if plies == 1 else f"in {number(moves)} move{'s' * (moves > 1)}"
+    return "at once" if plies == 1 else f"in {number(moves)} {plural('move', moves)}"
 
 
 def _doing(move: Move, player: Player, words: Words) -> str:

@@ -5,35 +5,35 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from referee.game import calls as ev
-from referee.game.state import GameState
-from referee.game.timeline import Item, timeline
+from referee.game import calls
+from referee.views.seating import SeatedState
+from referee.game.timeline import Entry, timeline
 from referee.rules.turn import Turn
 from referee.views.event import AmendedMove
 from referee.views.words import number
 
 
-def sentence(call: ev.Amended, replaced: tuple[Turn, ...]) -> str:
-    """It blames nobody."""
+def sentence(call: calls.Amended, replaced: tuple[Turn, ...]) -> str:
+    """What was wrong, with nobody blamed."""
     fouls = "the foul" if len(call.withdrawn) == 1 else f"{number(len(call.withdrawn))} fouls"
     remedy = f"withdraw {fouls}" if call.withdrawn else "have corrected it"
     return f"I had {_mistake(call.turns, replaced)}, and {remedy}."
 
 
-def item_of(call: ev.Amended, state: GameState) -> Item:
-    """Where it is in its game, which may have been cleared away in the same step."""
+def entry_of(call: calls.Amended, state: SeatedState) -> Entry:
+    """Where an amendment is in its game, which may have been cleared away in the same step."""
     games = filter(None, (state.game, state.previous))
-    return next(item for game in games for item in reversed(timeline(game).logged) if item.call == call)
+    return next(entry for game in games for entry in reversed(timeline(game).logged) if entry.call == call)
 
 
-def fields(call: ev.Amended, item: Item) -> dict[str, Any]:
-    """The public event's own fields. The call is in the players' notation."""
+def fields(call: calls.Amended, entry: Entry) -> dict[str, Any]:
+    """The public event's own fields."""
     moves: list[AmendedMove] = [
         {"player": turn.mover, "move": turn.move, "position": turn.position}
         for turn in call.turns
         if turn.move and turn.mover
     ]
-    return {"ply": _moves_in(item.state.game.turns[: call.kept]) + 1, "moves": moves, "guessed": call.guessed or None}
+    return {"ply": _moves_in(entry.state.game.turns[: call.kept]) + 1, "moves": moves, "guessed": call.guessed or None}
 
 
 def _mistake(turns: tuple[Turn, ...], replaced: tuple[Turn, ...]) -> str:

@@ -40,10 +40,12 @@ class Event:
     ply: int | None = None
     moves: list[AmendedMove] | None = field(default=None, hash=False)
     choices: tuple[Position, ...] | None = None
+    lead: str = field(default="", repr=False, compare=False)  # the message without the steps of its repair
 
     def to_json(self) -> dict[str, Any]:
         """The fields that this kind of event has, as `--json` prints them."""
         found = {each.name: value for each in fields(self) if (value := getattr(self, each.name)) is not None}
+        del found["lead"]
         found |= {name: str(found[name]) for name in ("player", "move", "position", "reason") if name in found}
         if self.squares is not None:
             found["squares"] = [square.name for square in self.squares]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from referee.game.calls import Unclear
 from referee.rules.position import Player
 from referee.views import questions
-from referee.views.words import Words
+from referee.views.words import Words, joined
 from referee.vision.observation import Advice, Obstacle
 
 READY = "I can see the mat."
@@ -43,7 +43,7 @@ def unclear(call: Unclear, words: Words, viewer: Player | None = None) -> str:
         return _trouble(call, words, viewer)
     has_cause = call.reason is not Obstacle.UNSURE or call.cause or call.advice or call.detail
     trouble = _trouble(call, words, viewer) if has_cause else ""
-    return " ".join(filter(None, (questions.question(call, words, viewer), trouble, questions.PLAY_ON)))
+    return joined(questions.question(call, words, viewer), trouble, questions.PLAY_ON)
 
 
 def _trouble(call: Unclear, words: Words, viewer: Player | None) -> str:

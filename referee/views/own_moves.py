@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from referee.game import calls as ev
+from referee.game import calls
 from referee.game.game import Game
 from referee.game.setup import Setup
 from referee.rules.position import Move, Player, could_be
@@ -16,10 +16,11 @@ THINKING = "I'm choosing my move."
 def introduction(setup: Setup, words: Words) -> str:
     if not setup.opponent:
         return "I'll only referee from now on."
-    lead, player = f"I'm playing against you, at the {setup.opponent} level", setup.referee_plays
+    lead = f"I'm playing against you, at the {setup.opponent} level"
+    player = setup.referee_plays
     if not player:
         return f"{lead}. {'I start.' if setup.referee_starts else 'You start, with either colour.'}"
-    if setup.colours[player is Player.B]:
+    if setup.colour_of(player):
         return f"{lead}, as {words.colour(player)}."
     return f"{lead}, with {'the other colour' if any(setup.colours) else 'whichever colour you put down for me'}."
 
@@ -29,11 +30,13 @@ def asking(move: Move) -> str:
     return f"My move is a walk of {number(steps)} steps." if steps > 1 else "My move."
 
 
-def overruled(call: ev.MovePlayed, game: Game) -> str:
-    """For a move that was made for the referee, if it was not the one that it chose."""
+def overruled(call: calls.MovePlayed, game: Game) -> str:
+    """What it adds to a move that was made for it, if that is not the one that it chose."""
     if call.player is not game.setup.referee_plays or call not in game.log:
         return ""
     earlier = reversed(game.log[: game.log.index(call)])
-    last = next((each for each in earlier if isinstance(each, ev.MoveAsked | ev.MovePlayed | ev.Resynced)), None)
-    chosen = isinstance(last, ev.MoveAsked) and could_be(last.position, call.position)
+    last = next(
+        (each for each in earlier if isinstance(each, calls.MoveAsked | calls.MovePlayed | calls.Resynced)), None
+    )
+    chosen = isinstance(last, calls.MoveAsked) and could_be(last.position, call.position)
     return "" if chosen else "I didn't choose that, but I'll play on from it."

@@ -43,8 +43,8 @@ def _telling_squares(choices: Sequence[Position]) -> tuple[Square, ...]:
 
 
 def _can_be_named(squares: tuple[Square, ...], call: Unclear, words: Words) -> bool:
-    """While the seats are in doubt, the only places are the centre and a square that alone is marked on screen."""
-    return words.first_rank is not None or squares == (Square.b2,) or (len(squares) == 1 and squares == call.squares)
+    """Whether the squares have places. With the seats in doubt, only the centre has, or one marked on screen."""
+    return words.first_rank is not None or squares == (Square.b2,) or (len(squares) == 1 and squares == call.squares.members)
 
 
 def _differ_only_inside(choices: Sequence[Position], square: Square) -> bool:

@@ -1,113 +1,118 @@
-"""A game call by call, each with its position and its picture, ready to show. Squares are in the players' notation."""
+"""A game's calls as rows: the list of what has happened, and the replay. Neither gives a review away."""
 
 from __future__ import annotations
 
-from contextlib import suppress
-from dataclasses import asdict
-from pathlib import Path
-from typing import Any
+from collections.abc import Mapping
+from datetime import datetime
 
-from referee.common.errors import InputError
-from referee.common.files import read_bytes
-from referee.game import calls as ev
-from referee.game.timeline import Item, timeline
-from referee.rules.position import SQUARES, Player, Position, turned
+from msgspec import Struct, structs
+
+from referee.game import calls
+from referee.game.setup import Colour
+from referee.game.timeline import Entry, timeline
+from referee.rules.position import SQUARES, Move, Player, Position, Squares
+from referee.rules.repair import Step
+from referee.rules.rules import Rules
 from referee.rules.steps import steps_of
-from referee.storage.record import Record
-from referee.table.reviews import GameReview, ReviewedMove
-from referee.views import sentences as calls
-from referee.views.status import line
-from referee.views.words import Words
-
-_PICTURE_MEGABYTES = 5
+from referee.views import sentences
+from referee.views.announcement import public_kind
+from referee.views.seating import SeatedCall, SeatedGame
+from referee.views.words import Instruction, Words
 
 
-def replay(record: Record) -> dict[str, Any]:
-    """Plain JSON values; docs/games.md lists them. It holds no review, so it gives nothing away."""
-    game, summary = record.game, record.summary
-    words, quarters = Words.under(game.setup), game.setup.quarters
-    return {
-        "started": summary.started.isoformat(),
-        "players": {
-            player.value: {"name": words.name(player), "colour": words.colour(player), "rgb": rgb}
-            for player, rgb in zip(Player, game.setup.colours, strict=True)
-        },
-        "rules": asdict(game.setup.rules),
-        "finished": summary.finished,
-        "result": words.outcome(game.result) if game.result else None,
-        "squares": [square.turned(quarters).name for square in SQUARES],
-        "calls": _calls(record),
-    }
+class Row(Struct, frozen=True):
+    """One line of the list."""
+
+    index: int  # in the game's log
+    part: int  # which of an amendment's turns it is, from 1; otherwise 0
+    event: str
+    player: Player | None  # who moved, fouled or won
+    message: str
 
 
-def review_json(review: GameReview) -> dict[str, Any]:
-    point = review.turning_point
-    return {
-        "message": review.message,
-        "turning_point": point and finding_json(point),
-        "moves": [finding_json(each) for each in review.moves],
-    }
+class ReplayRow(Row, frozen=True):
+    t: float
+    move: Move | None
+    ply: int | None  # of a move that stands
+    position: Position  # as on the mat
+    squares: Squares
+    steps: tuple[Instruction, ...]
+    picture: str | None
 
 
-def finding_json(finding: ReviewedMove) -> dict[str, Any]:
-    written = {
-        name: str(value)
-        for name in ("player", "move", "before", "position", "better")
-        if (value := getattr(finding, name))
-    }
-    return vars(finding) | written
+class Identity(Struct, frozen=True):
+    """What a player is known by."""
+
+    name: str
+    colour: str
+    rgb: Colour | None
 
 
-def picture(folder: Path | None, record: Record, name: str) -> bytes | None:
-    """A JPEG of the record's own, from the folder of its game.json. None if it is missing, or is no such picture."""
-    with suppress(InputError, OSError):
-        if folder and name in record.pictures.values() and (path := folder / name).is_file() and not path.is_symlink():
-            data = read_bytes(path, _PICTURE_MEGABYTES)
-            return data if data.startswith(b"\xff\xd8") else None
-    return None
+class Replay(Struct, frozen=True):
+    started: str
+    players: dict[Player, Identity]
+    rules: Rules
+    finished: bool
+    result: str | None
+    squares: Squares  # in the camera's order
+    calls: tuple[ReplayRow, ...]
 
 
-def _calls(record: Record) -> list[dict[str, Any]]:
-    items, rows = timeline(record.game), []
-    words, quarters = Words.under(record.game.setup), record.game.setup.quarters
-    plies = {item: ply for ply, item in enumerate(items.moves, 1)}
-    for item in items.standing:
-        call, state = ev.renamed(item.call, quarters), item.state
-        if isinstance(call, ev.RepairChanged) and (call.cause not in ("done", "other-move") or not call.repair):
-            continue
-        steps = getattr(call, "repair", ())
-        if isinstance(call, ev.MovePlayed):
-            before = turned(state.game.turns[-2].position, quarters)
-            steps = steps_of(before, call.player, call.move) if _fits(before, call) else ()
-        rows.append(
-            {
-                "index": item.index,
-                "part": item.part,
-                "event": calls.public_kind(call),
-                "t": round(call.t, 3),
-                "player": str(call.player)
-                if isinstance(call, ev.MovePlayed | ev.FoulCalled | ev.Won) and call.player
-                else None,
-                "message": _text(item, words, quarters),
-                "move": str(call.move) if isinstance(call, ev.MovePlayed) else None,
-                "ply": plies.get(item),
-                "position": str(turned(state.on_mat, quarters)),
-                "squares": [square.name for square in getattr(call, "squares", getattr(call, "line", ()))],
-                "steps": words.repair(steps, getattr(call, "player", None) or state.viewer),
-                "picture": None if item.pictured is None else record.pictures.get(item.pictured),
-            }
-        )
-    return rows
+def rows(game: SeatedGame) -> list[Row]:
+    """Moves, fouls, repairs, take-backs, corrections and the result, as amended."""
+    words = Words.under(game.setup)
+    return [_row(entry, words) for entry in timeline(game).standing if entry.listed]
 
 
-def _fits(before: Position, call: ev.MovePlayed) -> bool:
-    """A record may have been edited."""
-    return len(call.move.path) == 1 or len(before[call.move.path[0]]) == len(call.move.path) - 1
+def replay(game: SeatedGame, started: datetime, pictures: Mapping[int, str]) -> Replay:
+    """`pictures` has their file names, by place in the log."""
+    setup = game.setup
+    words = Words.under(setup)
+    entries = timeline(game)
+    plies = {entry: ply for ply, entry in enumerate(entries.moves, 1)}
+    shown = (entry for entry in entries.standing if not isinstance(entry.call, calls.RepairChanged) or entry.call.repair)
+    return Replay(
+        started.isoformat(),
+        {player: Identity(words.name(player), words.colour(player), setup.colour_of(player)) for player in Player},
+        setup.rules,
+        game.closed or game.result is not None,
+        words.outcome(game.result) if game.result else None,
+        Squares(square.turned(setup.quarters) for square in SQUARES),
+        tuple(_replay_row(entry, words, plies.get(entry), pictures) for entry in shown),
+    )
 
 
-def _text(item: Item, words: Words, quarters: int) -> str:
-    if item.listed:
-        return line(item, words, quarters).text
-    if isinstance(item.call, ev.RepairChanged) and item.call.cause == "done":
-        return "A step was done."
-    return calls.summary(ev.renamed(item.call, quarters), words, item.state.viewer)
+def _row(entry: Entry, words: Words) -> Row:
+    call = entry.call
+    player = call.player if isinstance(call, calls.MovePlayed | calls.FoulCalled | calls.Won) else None
+    if isinstance(call, calls.Restored) and entry.listed:
+        message = "The foul was put right."
+    elif isinstance(call, calls.RepairChanged) and call.cause == "done":
+        message = "A step was done."
+    else:
+        message = sentences.summary(SeatedCall(call), words, None if entry.listed else entry.state.viewer, entry.replaced)
+    return Row(entry.index, entry.part, public_kind(call), player, message)
+
+
+def _replay_row(entry: Entry, words: Words, ply: int | None, pictures: Mapping[int, str]) -> ReplayRow:
+    call = entry.call
+    return ReplayRow(
+        **structs.asdict(_row(entry, words)),
+        t=round(call.t, 3),
+        move=call.move if isinstance(call, calls.MovePlayed) else None,
+        ply=ply,
+        position=entry.state.on_mat,
+        squares=Squares(call.line if isinstance(call, calls.Drawn) else getattr(call, "squares", ())),
+        steps=words.instructions(_steps(entry), getattr(call, "player", None) or entry.state.viewer),
+        picture=None if entry.pictured is None else pictures.get(entry.pictured),
+    )
+
+
+def _steps(entry: Entry) -> tuple[Step, ...]:
+    call = entry.call
+    if not isinstance(call, calls.MovePlayed):
+        return getattr(call, "repair", ())
+    before = entry.state.game.turns[-2].position
+    origin, *path = call.move.path
+    fits = not path or len(before[origin]) == len(path)  # a record may have been edited
+    return steps_of(before, call.player, call.move) if fits else ()

@@ -14,13 +14,14 @@ from referee.rules.position import (
     Position,
     could_be,
 )
-from referee.rules.relations import blamed, filled_in, why_impossible
+from referee.rules.relations import filled_in, why_impossible
+from referee.rules.slips import blamed
 from referee.rules.repair import plan
 from referee.rules.rules import Rules, results
 from referee.rules.slips import Reason, explain
 from referee.views.event import RepairStep
-from referee.views.fouls import headline
-from referee.views.words import Words, with_steps
+from referee.views import fouls
+from referee.views.words import Words, joined
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,12 @@ def _foul(rules: Rules, before: Position, after: Position, player: Player | None
         found, player if any(each.player is player and each.steps == found[0].steps for each in found) else None
     )
     viewer = slip.player or player
-    line, repair = headline(slip.reason, slip.player, words), words.repair(plan(after, before), viewer)
-    where = f" Look at {words.places(slip.where, viewer)}." * (slip.reason is Reason.OTHER)
-    message = with_steps(line + where, repair)
-    return Verdict(False, message, player=slip.player, reason=slip.reason.value, headline=line, repair=repair)
+    repair = words.instructions(plan(after, before), viewer)
+    return Verdict(
+        False,
+        joined(fouls.lead(slip.reason, slip.player, slip.where, viewer, words), *(step.message for step in repair)),
+        player=slip.player,
+        reason=slip.reason.value,
+        headline=fouls.headline(slip.reason, slip.player, words),
+        repair=[step.public for step in repair],
+    )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from referee.game.setup import Setup, tidied_name
@@ -10,6 +10,8 @@ from referee.rules.position import UNKNOWN, Move, Player, Square
 from referee.rules.repair import Step
 from referee.rules.rules import Outcome
 from referee.views import colours
+from referee.rules.notation import end_name
+from referee.rules.value import Value
 from referee.views.event import RepairStep
 
 REFEREE = "Referee"  # its name as a player
@@ -23,6 +25,30 @@ def listed(items: Sequence[str]) -> str:
 
 def number(count: int) -> str:
     return _NUMBERS[count] if count < len(_NUMBERS) else str(count)
+
+
+def plural(noun: str, count: int) -> str:
+    return noun if count == 1 else f"{noun}s"
+
+
+def joined(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))
+
+
+class Instruction(Value):
+    """A step, with the words for it."""
+
+    __slots__ = ("message", "step")
+    message: str
+    step: Step
+
+    def __init__(self, message: str, step: Step) -> None:
+        super().__init__(message, step)
+
+    @property
+    def public(self) -> RepairStep:
+        step = self.step
+        return {"from": end_name(step.source), "to": end_name(step.target), "tiles": step.tiles, "message": self.message}
 
 
 @dataclass(frozen=True)
@@ -45,17 +71,21 @@ class Words:
         return self.a if player == Player.A else self.b
 
     def name(self, player: str) -> str:
-        both = self.names[0] or self.a, self.names[1] or self.b
-        if both[0].casefold() == both[1].casefold():  # one player is called by the other's colour
-            return self.colour(player)
-        return both[player != Player.A]
+        one, other = self.names[0] or self.a, self.names[1] or self.b
+        return self._unless_alike(player, one, other)
 
     def short(self, player: str) -> str:
         one, other = (" ".join(self.name(each).split()[:_NAME_WORDS]) for each in Player)
-        return self.colour(player) if one.casefold() == other.casefold() else one if player == Player.A else other
+        return self._unless_alike(player, one, other)
+
+    def _unless_alike(self, player: str, a: str, b: str) -> str:
+        """The player's own of these two names, or their colour if the names can't be told apart."""
+        if a.casefold() == b.casefold():
+            return self.colour(player)
+        return a if player == Player.A else b
 
     def place(self, square: Square, viewer: Player | None = None, whose: str = "") -> str:
-        """`whose` stands for the viewer's name, as "your" or "their"."""
+        """A square's place. `whose` stands for the viewer's name, as "your" or "their"."""
         if square is Square.b2:
             return "the centre"
         if self.first_rank is None:
@@ -65,11 +95,11 @@ class Words:
         owner = whose or f"{self.short(viewer)}'s"
         return f"{owner} {('near', 'middle', 'far')[seen.rank]} {('left', 'middle', 'right')[seen.file]}"
 
-    def places(self, squares: Sequence[Square], viewer: Player | None = None, whose: str = "") -> str:
-        """For squares that the screen marks."""
+    def places(self, squares: Iterable[Square], viewer: Player | None = None, whose: str = "") -> str:
+        """The places of squares that the screen marks."""
         squares = list(dict.fromkeys(squares))
         if self.first_rank is None and squares != [Square.b2]:
-            return f"the square{'s' * (len(squares) > 1)} marked on screen"
+            return f"the {plural('square', len(squares))} marked on screen"
         return listed([self.place(square, viewer, whose) for square in squares])
 
     def turn(self, to_move: Player | None) -> str:
@@ -83,7 +113,9 @@ class Words:
         if not move.is_walk:
             return f"{self.name(player)} placed a tile on {start}."
         steps = f" in {len(move.path) - 1} steps" if len(move.path) > 2 else ""
-        onwards = "and back" if move.path[0] is move.path[-1] else "to another" if start == end else f"to {end}"
+        onwards = "to another" if start == end else f"to {end}"
+        if move.path[0] is move.path[-1]:
+            onwards = "and back"
         return f"{self.name(player)} walked from {start} {onwards}{steps}."
 
     def outcome(self, outcome: Outcome) -> str:
@@ -94,7 +126,7 @@ class Words:
         return f"{self.name(outcome.winner)} wins with a line that joins the two players!"
 
     def step(self, step: Step, viewer: Player | None) -> str:
-        """At most 14 words."""
+        """The words for a step: at most 14."""
         viewer = viewer or self.first_rank or Player.A
         top = "the top tile" if len(step.tiles) == 1 else f"the top {number(len(step.tiles))}"
         source, target = (
@@ -104,7 +136,7 @@ class Words:
             deed = f"put {number(len(step.tiles))} of my tiles on {target}"
         elif not source:
             colour = "" if UNKNOWN in step.tiles else f" {self.colour(step.tiles[0])}"
-            deed = f"put {number(len(step.tiles))}{colour} tile{'s' * (len(step.tiles) > 1)} on {target}"
+            deed = f"put {number(len(step.tiles))}{colour} {plural('tile', len(step.tiles))} on {target}"
         elif not target:
             deed = f"take {top} off {source}"
         elif self.first_rank is None:
@@ -113,17 +145,5 @@ class Words:
             deed = f"move {top} from {source} to {target}"
         return f"{deed[0].upper()}{deed[1:]}." if self.person else f"{self.short(viewer)}: {deed}."
 
-    def repair(self, steps: Sequence[Step], viewer: Player | None) -> list[RepairStep]:
-        return [
-            {
-                "from": "hand" if step.source is None else step.source.name,
-                "to": "hand" if step.target is None else step.target.name,
-                "tiles": step.tiles,
-                "message": self.step(step, viewer),
-            }
-            for step in steps
-        ]
-
-
-def with_steps(lead: str, repair: Sequence[RepairStep]) -> str:
-    return " ".join([lead, *(step["message"] for step in repair)]).strip()
+    def instructions(self, steps: Sequence[Step], viewer: Player | None) -> tuple[Instruction, ...]:
+        return tuple(Instruction(self.step(step, viewer), step) for step in steps)

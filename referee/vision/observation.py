@@ -19,6 +19,7 @@ _WORTH_TRYING = 7.0
 _CONTRADICTION = 6.0
 _OUT_OF_THE_QUESTION = 12.0
 
+Point = tuple[float, float]  # pixels
 Colour = tuple[int, int, int]  # red, green and blue, from 0 to 255
 
 
@@ -216,7 +217,7 @@ def main_reaches(reaches: Iterable[Reach]) -> list[Reach]:
 
 @dataclass(frozen=True)
 class Observation:
-    """One frame. Squares are named as if A sat nearest the camera when the mat was first found, and stay so."""
+    """One frame. Squares are in the camera's frame: named from its nearest edge when it first found the mat."""
 
     t: float
     view: View  # the same object for as long as nothing new has been seen
@@ -227,6 +228,21 @@ class Observation:
     @property
     def reach_count(self) -> int:
         return self.reaches[-1].number if self.reaches else 0
+
+
+@dataclass(frozen=True)
+class Overlay:
+    """Where things are in the main camera's picture, for drawing on it. Nines go by square."""
+
+    size_wh: tuple[int, int]
+    glimpsed: tuple[Point, ...] = ()  # X's, while the mat is not found; then all else is empty
+    marks: tuple[Point, ...] = ()
+    tops: tuple[Point, ...] = ()  # of the stacks asked about
+    edges: tuple[Point, ...] = ()  # just off the mat, past b1, c2, b3 and a2
+    spacing_px: float = 0.0
+    squash: float = 1.0  # of a circle on the mat
+    round_tiles: bool = True
+    advice: tuple[Advice, ...] = ()
 
 
 def _summed(one: tuple[float, ...], other: tuple[float, ...]) -> tuple[float, ...]:

@@ -92,7 +92,7 @@ def test_a_saved_game_has_the_moves_that_stood_and_every_call(tmp_path):
     table.play(*WIN[1:])
     table.make(WIN[3])  # the winning tile is the first to be put away
     table.clear()
-    game = referee.load_game(str(table.session.store.record_folder))
+    game = referee.load_game(str(table.host.store.record_folder))
     assert [str(event.move) for event in game.moves] == ["c3", "a1", "c2", "a2", "c1"]
     assert [event.event for event in game.events] == [*["move"] * 2, "takeback", *["move"] * 4, "win", "takeback"]
     assert (game.winner, game.finished, game.events[0]) == ("A", True, game.moves[0])

@@ -15,7 +15,7 @@ from referee import InputError, Player, Position, Square
 from referee.game.phases import Astray, Clearing, InPlay, Over, Paused
 from referee.game.setup import Name
 from referee.game.state import GameState
-from referee.judge import commands as do
+from referee.judge import commands
 from referee.rules.position import could_be, tile_count, with_stack
 from referee.rules.relations import is_possible
 from referee.rules.rules import results
@@ -23,7 +23,9 @@ from referee.rules.seats import SEATS
 from referee.rules.slips import slips
 from referee.storage.record import Record
 from referee.storage.store import last_unfinished
-from referee.views.status import history, status
+from referee.views.replay import rows
+from referee.views.seating import seated, seated_game
+from referee.views.status import status
 from referee.vision.observation import Blind, Busy, Obstacle
 from tests.support.playing import FAR, NEAR, Table, any_rules, line_of, sighting
 
@@ -33,10 +35,10 @@ picks = st.integers(0, 10_000)  # an index into whatever can be done at the time
 hands = st.sampled_from([0j, NEAR, FAR, 1])
 squares = st.sampled_from(Square)
 commands = st.one_of(
-    st.sampled_from([do.Allow(), do.Undo(), do.StartAgain(), do.LookAway()]),
-    st.builds(do.ChooseSeat, st.sampled_from([*SEATS, None])),
-    st.builds(do.ChooseRules, any_rules),
-    st.builds(do.Rename, st.tuples(*[st.builds(Name, st.sampled_from(["", "Ann", "Red"]))] * 2)),
+    st.sampled_from([commands.Allow(), commands.Undo(), commands.StartAgain(), commands.ChangeCamera()]),
+    st.builds(commands.ChooseSeat, st.sampled_from([*SEATS, None])),
+    st.builds(commands.ChooseRules, any_rules),
+    st.builds(commands.Rename, st.tuples(*[st.builds(Name, st.sampled_from(["", "Ann", "Red"]))] * 2)),
 )
 STARTS = [
     "",
@@ -67,7 +69,7 @@ class Evening(RuleBasedStateMachine):
 
     def teardown(self):
         if self.games:
-            self.table.session.close()
+            self.table.host.close()
             shutil.rmtree(self.games)
 
     @property
@@ -165,23 +167,23 @@ class Evening(RuleBasedStateMachine):
 
     @rule(pick=picks, command=st.none() | commands)
     def pause(self, pick, command):
-        self.table.tell(do.Pause())
+        self.table.tell(commands.Pause())
         assert self.put(picked(self.legal(), pick)) == []
         if command:
             self.press(command)
             self.invariants_hold()
-        self.table.tell(do.Pause(False))
+        self.table.tell(commands.Pause(False))
         assert "illegal" not in self.table.wait(sighting(self.mat), 4)
 
     @precondition(lambda self: is_possible(self.mat))
     @rule(to_move=st.sampled_from(Player))
     def correct(self, to_move):
-        self.table.tell(do.Correct(self.mat, to_move))
+        self.table.tell(commands.Correct(self.mat, to_move))
         assert self.state.position == self.mat
 
     @rule()
     def kill_and_resume(self):
-        was, folder = self.state, self.table.session.store.folder
+        was, folder = self.state, self.table.host.store.folder
         self.table.kill()
         self.table = Table(games=self.games, resume=folder, seat=None, bare=False, rate=2)
         if folder:
@@ -198,7 +200,7 @@ class Evening(RuleBasedStateMachine):
         self.results_stand(before, state)
         self.the_record_replays(state)
         assert status(state).headline
-        assert all(line.text for line in history(state.game))
+        assert all(line.message for line in rows(seated_game(state.game)))
         self.before = state
 
     def results_stand(self, before, state):
@@ -212,11 +214,11 @@ class Evening(RuleBasedStateMachine):
         ):
             assert game.setup == before.game.setup
             assert game.result == before.game.result or (game.result and "takeback" in since)  # to an earlier win
-        for path in set(self.games.glob("*/game.json")) - {(self.table.session.store.folder or Path()) / "game.json"}:
+        for path in set(self.games.glob("*/game.json")) - {(self.table.host.store.folder or Path()) / "game.json"}:
             assert self.closed.setdefault(path, path.read_bytes()) == path.read_bytes()
 
     def the_record_replays(self, state):
-        if folder := self.table.session.store.folder:
+        if folder := self.table.host.store.folder:
             replayed = GameState.replayed(Record.load(folder).game.log)
             assert [replace(call, t=0) for call in replayed.game.log] == [replace(call, t=0) for call in state.game.log]
             assert (type(replayed.phase), replayed.on_mat, replayed.repair) == (

@@ -3,7 +3,9 @@
 import pytest
 
 from referee import NotSeenError, Square
-from referee.judge import commands as do
+from referee.judge import commands
+from referee.views.replay import rows
+from referee.views.seating import seated, seated_game
 from referee.views.status import status
 from referee.vision.observation import Advice, Blind, Busy, Obstacle
 from tests.support.playing import DIAGONAL, EMPTY, FAR, NEAR, OPENING, TOWER, WIN, Players, Table, sighting
@@ -143,9 +145,9 @@ def test_after_five_blind_seconds_it_says_why_once(obstacle):
     players = Players(*OPENING)
     assert players.wait(Blind(obstacle), 4.8) == []
     assert players.wait(Blind(obstacle), 0.4) + players.wait(Blind(obstacle), 30) == ["unclear"]
-    assert (players.last.reason, status(players.state).kind) == (obstacle, "unclear")
+    assert (players.last.reason, players.status.kind) == (obstacle, "unclear")
     players.wait(sighting(OPENING[-1]), 1)
-    assert status(players.state).kind == "playing"
+    assert players.status.kind == "playing"
 
 
 def test_a_new_cause_is_said_too():
@@ -190,7 +192,7 @@ def test_nor_is_a_win_that_was_taken_back():
 
 def test_nothing_is_said_during_a_pause():
     players = Players(*OPENING)
-    players.tell(do.Pause())
+    players.tell(commands.Pause())
     assert players.cover_lens(30) == []
 
 
@@ -199,11 +201,11 @@ def test_a_recording_whose_mat_was_never_followed_is_an_error(view):
     table = Table(bare=False)
     assert table.wait(view, 25) == ["unclear"]
     with pytest.raises(NotSeenError, match=r"never .* in film\.mp4"):
-        list(table.session.last_words(A_RECORDING))
+        list(table.host.ending(A_RECORDING))
 
 
 def test_a_bare_mat_with_no_play_is_no_error():
-    assert list(Table().session.last_words(A_RECORDING)) == []
+    assert list(Table().host.ending(A_RECORDING)) == []
 
 
 def test_seats_are_told_from_the_first_two_hands():

@@ -4,22 +4,24 @@ import pytest
 
 from referee import InputError, Player, Position
 from referee.game.setup import Name
-from referee.judge import commands as do
-from referee.views.status import history, status
+from referee.judge import commands
+from referee.views.replay import rows
+from referee.views.seating import seated, seated_game
+from referee.views.status import status
 from tests.support.playing import BLUE, DIAGONAL, EMPTY, OPENING, RED, TOWER, WIN, Players, Table, sighting
 
 
 def test_allowing_a_foul():
     players = Players(*OPENING)
     players.make(DIAGONAL)
-    assert players.tell(do.Allow()) + players.wait(sighting(DIAGONAL), 10) == ["resync"]
+    assert players.tell(commands.Allow()) + players.wait(sighting(DIAGONAL), 10) == ["resync"]
     assert (players.position, players.last.player) == (DIAGONAL, "B")
     assert players.make(".,.,B/.,AB,./.,.,.") == ["move"]
 
 
 def test_undo_says_which_tile_to_move_back_and_the_move_does_not_come_back_by_itself():
     players = Players(*OPENING)
-    assert players.tell(do.Undo()) == ["takeback"]
+    assert players.tell(commands.Undo()) == ["takeback"]
     assert [(step["from"], step["to"], step["tiles"]) for step in players.last.repair] == [("c3", "hand", "B")]
     assert players.last.message == "Blue's move was undone. Blue: take the top tile off your near left."
     assert players.wait(sighting(OPENING[-1]), 90) + players.make(OPENING[-1]) == ["repair"]  # reminded once
@@ -28,13 +30,13 @@ def test_undo_says_which_tile_to_move_back_and_the_move_does_not_come_back_by_it
 
 def test_after_an_undo_the_tile_may_go_straight_to_another_square():
     players = Players(*OPENING)
-    players.tell(do.Undo())
+    players.tell(commands.Undo())
     assert players.make("B,.,./.,.,./A,.,.") == ["move"]
 
 
 def test_undoing_a_walk_is_followed_step_by_step():
     players = Players(*TOWER, "B,A,B/A,.,./.,.,.")
-    players.tell(do.Undo())
+    players.tell(commands.Undo())
     said = []
     while steps := players.state.repair:
         said += players.make(steps[0].applied(players.state.on_mat))
@@ -46,14 +48,14 @@ def test_undoing_a_walk_is_followed_step_by_step():
 def test_moves_that_were_undone_together_may_be_taken_off_latest_first(undone, reaches):
     players = Players(*WIN[:4])
     for _ in range(undone):
-        players.tell(do.Undo())
+        players.tell(commands.Undo())
     said = [kind for position in reversed(WIN[3 - undone : 3]) for kind in players.make(position, reaches=reaches)]
     assert said == ["repair"] * (undone - 1) + ["restored"]
 
 
 def test_a_double_tap_undoes_one_move():
     table = Table(*TOWER)
-    tap = do.Undo(moment=table.state.moment)
+    tap = commands.Undo(moment=table.state.moment)
     table.tell(tap)
     with pytest.raises(InputError, match="moved on"):
         table.tell(tap)
@@ -62,7 +64,7 @@ def test_a_double_tap_undoes_one_move():
 
 def test_a_correction_does_not_undo_a_move_made_while_it_was_being_typed():
     table = Table(*TOWER[:-1])
-    correction = do.Correct(Position.parse(TOWER[1]), Player.A, moment=table.state.moment)
+    correction = commands.Correct(Position.parse(TOWER[1]), Player.A, moment=table.state.moment)
     table.play(TOWER[-1])
     with pytest.raises(InputError, match="moved on"):
         table.tell(correction)
@@ -72,13 +74,13 @@ def test_a_correction_does_not_undo_a_move_made_while_it_was_being_typed():
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
-        (do.Correct(Position.parse("AAAA,.,./AAAA,.,./.,.,."), Player.B), "five tiles"),
-        (do.Correct(Position.parse("AAABBB,.,./.,.,./.,.,."), Player.B), "taller than five"),
-        (do.Correct(Position.parse("*,.,./.,.,./.,.,."), Player.B), "every square"),
-        (do.Allow(), "no foul"),
-        (do.Undo(), "no move"),
-        (do.Rename((Name("Ann"), Name(" ann "))), "different names"),
-        (do.Rename((Name("A" * 41), Name())), "40 characters"),
+        (commands.Correct(Position.parse("AAAA,.,./AAAA,.,./.,.,."), Player.B), "five tiles"),
+        (commands.Correct(Position.parse("AAABBB,.,./.,.,./.,.,."), Player.B), "taller than five"),
+        (commands.Correct(Position.parse("*,.,./.,.,./.,.,."), Player.B), "every square"),
+        (commands.Allow(), "no foul"),
+        (commands.Undo(), "no move"),
+        (commands.Rename((Name("Ann"), Name(" ann "))), "different names"),
+        (commands.Rename((Name("A" * 41), Name())), "40 characters"),
     ],
 )
 def test_a_refused_command_says_why_and_changes_nothing(command, cause):
@@ -94,16 +96,16 @@ def test_after_a_pause_the_mat_is_taken_as_it_stands(foul_stood):
     players = Players(*OPENING)
     if foul_stood:
         players.make(DIAGONAL)
-    assert players.tell(do.Pause()) + players.make(DIAGONAL, 30) == ["pause"]
-    assert players.tell(do.Pause(False)) + players.wait(sighting(DIAGONAL), 3) == ["pause", "resync"]
+    assert players.tell(commands.Pause()) + players.make(DIAGONAL, 30) == ["pause"]
+    assert players.tell(commands.Pause(False)) + players.wait(sighting(DIAGONAL), 3) == ["pause", "resync"]
     assert players.position == DIAGONAL
 
 
 def test_clearing_the_mat_tile_by_tile_after_new_game_is_no_move():
     players = Players(*TOWER)
-    assert players.tell(do.StartAgain()) == ["new-game"]
+    assert players.tell(commands.StartAgain()) == ["new-game"]
     for position in (TOWER[-1], ".,.,B/.,.,./AB,.,.", ".,.,B/.,.,./A,.,.", OPENING[0], EMPTY):
-        assert status(players.state).kind == "clearing"
+        assert players.status.kind == "clearing"
         assert players.make(position, 8, reaches=2) == []
     assert players.make(OPENING[0]) == ["move"]
 
@@ -124,7 +126,7 @@ def test_names_follow_their_colours_whoever_starts():
 
 def test_names_follow_their_colours_if_the_letters_change_between_games():
     table = Table(*OPENING)
-    table.tell(do.Rename((Name("Ann"), Name("Bo"))))
+    table.tell(commands.Rename((Name("Ann"), Name("Bo"))))
     table.make(EMPTY)
     table.colours = (BLUE, None)
     table.play(OPENING[0])
@@ -142,7 +144,7 @@ def test_a_colour_keeps_the_name_that_its_first_move_was_called_by():
     players.play(TOWER[0])
     players.colours = ((200, 60, 30), BLUE)  # just over the line from orange to red
     players.play(*TOWER[1:3])
-    assert [line.text.split()[0] for line in history(players.state.game)] == ["Orange", "Blue", "Orange"]
+    assert [line.message.split()[0] for line in rows(seated_game(players.state.game))] == ["Orange", "Blue", "Orange"]
     assert [event.colours for event in players.introductions] == [{"A": "Orange"}, {"A": "Orange", "B": "Blue"}]
 
 
@@ -150,9 +152,9 @@ def test_one_list_says_who_did_what():
     players = Players(*OPENING)
     for position in (DIAGONAL, OPENING[-1], OPENING[0], OPENING[-1], DIAGONAL):
         players.make(position)
-    players.tell(do.Allow())
-    players.tell(do.Correct(Position.parse("A,.,B/A,.,./A,.,."), Player.B))
-    assert [(line.kind, line.player, line.text) for line in history(players.state.game)][2:] == [
+    players.tell(commands.Allow())
+    players.tell(commands.Correct(Position.parse("A,.,B/A,.,./A,.,."), Player.B))
+    assert [(line.event, line.player, line.message) for line in rows(seated_game(players.state.game))][2:] == [
         ("illegal", "A", "Red stepped diagonally."),
         ("restored", None, "The foul was put right."),
         ("takeback", None, "Blue's move was taken back."),

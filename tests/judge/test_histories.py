@@ -7,7 +7,7 @@ import msgspec
 import pytest
 
 from referee import InputError, Player, Position, Rules
-from referee.judge import commands as do
+from referee.judge import commands
 from referee.judge.judge import Judge
 from referee.judge.memory import Memory
 from referee.rules.slips import PATIENT, slips
@@ -69,7 +69,7 @@ def test_playing_on_answers_the_question_and_the_record_follows(tmp_path):
     assert table.make("A,.,B/.,B,./A,.,.") == ["resync", "move"]
     amendment = table.events[-2].to_json()
     assert (amendment["ply"], [move["move"] for move in amendment["moves"]]) == (3, ["a1", "b2"])
-    record = Record.load(table.session.store.folder)
+    record = Record.load(table.host.store.folder)
     assert (record.summary.moves, record.game.turns) == (5, table.state.game.turns)
     assert table.state.sight.unclear is None
 
@@ -78,7 +78,7 @@ def test_playing_on_answers_the_question_and_the_record_follows(tmp_path):
 def test_an_answer_settles_the_question_at_once(answer, said):
     players = Players(*OPENING)
     overlooking(players)
-    assert players.tell(do.Answer(Position.parse(f".,.,B/.,B,./{answer},.,."))) == said
+    assert players.tell(commands.Answer(Position.parse(f".,.,B/.,B,./{answer},.,."))) == said
     assert players.wait(sighting(".,.,B/.,B,./A,.,."), 10) == []
 
 
@@ -86,19 +86,19 @@ def test_an_answer_must_be_one_of_the_choices():
     table = Table(*OPENING)
     overlooking(table)
     with pytest.raises(InputError):
-        table.tell(do.Answer(Position.parse(DIAGONAL)))
+        table.tell(commands.Answer(Position.parse(DIAGONAL)))
 
 
 def test_a_foul_that_was_a_misreading_is_withdrawn(tmp_path):
     table = Table(*OPENING, games=tmp_path, hands=True)
     assert table.make(".,.,B/.,B,./A,.,.", hand=FAR) == ["illegal"]
     assert table.wait(sighting(".,.,B/.,A,./A,.,."), 3) == ["resync", "move"]
-    assert Record.load(table.session.store.folder).summary.fouls == 0
+    assert Record.load(table.host.store.folder).summary.fouls == 0
 
 
 def test_a_correction_leaves_no_rival_history():
     players = joined(".,.,B/.,.,./BA,.,.")
-    players.tell(do.Correct(Position.parse(".,.,B/.,.,./BA,.,."), Player.A))
+    players.tell(commands.Correct(Position.parse(".,.,B/.,.,./BA,.,."), Player.A))
     assert players.make("B,A,B/A,.,./.,.,.", 4) == ["illegal"]
 
 

@@ -10,6 +10,8 @@ from referee.rules.position import could_be, with_stack
 from referee.rules.repair import plan
 from referee.rules.slips import Reason, slips
 from referee.views.fouls import headline
+from referee.views.replay import rows
+from referee.views.seating import seated, seated_game
 from referee.views.status import status
 from referee.views.words import Words
 from tests.support.playing import DIAGONAL, FAR, NEAR, OPENING, TOWER, Players, Table, any_rules, games, sighting
@@ -150,7 +152,7 @@ def test_each_step_is_ticked_off_and_the_next_is_given():
     assert len(steps) == 3
     for done in (1, 2):
         assert players.make(carried_out(players.state.on_mat, steps[done - 1 : done])) == ["repair"]
-        now = status(players.state)
+        now = players.status
         assert (list(now.done), list(now.steps), players.last.repair) == (steps[:done], steps[done:], steps[done:])
         assert players.last.message == f"Good. {steps[done]['message']}"
     assert players.make(TOWER[-1]) == ["restored"]

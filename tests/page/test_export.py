@@ -25,8 +25,8 @@ def game(tmp_path, monkeypatch):
     table.picture = scene(0)[:40, :60]
     table.make(OPENING[1])
     table.play(*line_of(MISSED)[2:])
-    table.session.close()
-    return table.session.store.folder
+    table.host.close()
+    return table.host.store.folder
 
 
 @pytest.fixture

@@ -177,7 +177,7 @@ def test_a_game_against_the_referee_is_played_by_what_is_drawn(page):
 
 def test_a_games_name_from_the_page_cannot_reach_outside_the_folder(home):
     with tabletop(*OPENING) as table:
-        folder = table.session.store.folder
+        folder = table.host.store.folder
     outside = folder.rename(home / "elsewhere")
     with tabletop(plugged=False) as table:
         for name in ("../elsewhere", str(outside), "..", ""):

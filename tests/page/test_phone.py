@@ -19,7 +19,6 @@ from tests.support.browsing import (
 from tests.support.playing import DIAGONAL, NEAR, OPENING, WIN
 from tests.support.tabletop import tabletop
 
-pytestmark = pytest.mark.usefixtures("made_up_vision")
 
 IPHONE = """
 // WebKit's WakeLock::request: the first needs a tap's activation, and later ones inherit it. Hiding releases it.

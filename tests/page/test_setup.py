@@ -26,7 +26,6 @@ from tests.support.playing import EMPTY, OPENING, TOWER, WIN
 from tests.support.serving import Stream, next_event, page_server, state_of
 from tests.support.tabletop import MARKS, NO_MAT_HERE, SIZE_WH, Camera, drawn, tabletop
 
-pytestmark = pytest.mark.usefixtures("made_up_vision")
 
 
 def test_the_lesson_plays_a_legal_game_and_offers_a_mat_in_any_size(page):
@@ -52,7 +51,7 @@ def test_the_camera_list_refreshes_and_the_choice_is_remembered(page, monkeypatc
     plugged = []
     monkeypatch.setattr(cameras, "cameras", lambda: plugged)
     with tabletop(plugged=False) as table:
-        monkeypatch.setattr(cameras, "open_camera", lambda _: Camera(table.loop.sessions))
+        monkeypatch.setattr(cameras, "open_camera", lambda _: Camera(table.loop.room))
         visit(page, table.url)
         page.locator("#source").click()
         expect(page.locator("#no-camera")).to_be_visible()
@@ -101,7 +100,7 @@ def test_an_upload_shows_progress_can_be_paused_and_leaves_nothing_behind(page, 
         expect(page.locator("#upload-progress")).to_have_js_property("value", 1)
         press(page, "Pause")
         expect(page.locator("#pause")).to_have_text("Carry on")
-        assert table.loop.sessions.recording.source.paused
+        assert table.loop.room.recording.source.paused
         assert_all_in_view(page, "#back")
         press(page, "Back to the table")
         expect(page.locator("#history li")).to_have_count(2)

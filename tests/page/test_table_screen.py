@@ -22,7 +22,6 @@ from tests.support.browsing import (
 from tests.support.playing import DIAGONAL, EMPTY, NEAR, OPENING, TOWER, WIN, sighting
 from tests.support.tabletop import tabletop
 
-pytestmark = pytest.mark.usefixtures("made_up_vision")
 
 STRAYED = ".,.,B/A,A,./.,B,."  # Red's tower of three has walked, with a diagonal step
 LABELS_TOUCH_THEIR_RINGS = """["take", "put"].every((kind) => {
@@ -78,7 +77,7 @@ def test_a_repair_is_planned_again_said_again_and_explained(page):
         for picture in ("#before", "#after"):
             expect(page.locator(picture)).to_have_js_property("naturalWidth", 640)
         assert_all_in_view(page, "#rule", "#reason .viewport")
-        assert len(set(table.loop.sessions.shown.foul_pictures.values())) == 2
+        assert len(set(table.loop.room.shown.foul_pictures.values())) == 2
 
 
 def test_every_state_fits_both_screens_even_with_the_longest_names(page):

@@ -96,7 +96,7 @@ def test_a_tab_that_never_reads_does_not_stall_the_referee(table):
         assert len(state_of(table.url)["history"]) == 2
 
 
-def test_with_a_phone_every_request_needs_the_token(made_up_vision, home):
+def test_with_a_phone_every_request_needs_the_token(home):
     with tabletop(phone=True) as table:
         secure = state_of(table.url)["phone"]["url"].removesuffix("phone")
         trusting = ssl.create_default_context()

@@ -25,7 +25,6 @@ from tests.support.playing import DIAGONAL, EMPTY, OPENING, WIN, sighting
 from tests.support.serving import fetch, state_of
 from tests.support.tabletop import Camera, MadeUpObserver, drawn, tabletop
 
-pytestmark = pytest.mark.usefixtures("made_up_vision")
 
 
 def eventually(condition):
@@ -42,7 +41,7 @@ def files_in(home):
 
 def play_recording(table, tmp_path, seconds=30, options=None):
     video = write_video(tmp_path / "game.avi", [(drawn(EMPTY), seconds)], rate=2, codec="MJPG")
-    table.loop.ask(lambda: table.loop.sessions.play(Recording(video, paced=True), options)).result()
+    table.loop.ask(lambda: table.loop.room.play(Recording(video, paced=True), options)).result()
 
 
 def test_a_recording_has_its_own_rules_and_never_touches_the_players_game(home, tmp_path):

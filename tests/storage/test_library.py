@@ -9,7 +9,7 @@ import pytest
 
 from referee import InputError
 from referee.benchmark.library import listing
-from referee.judge import commands as do
+from referee.judge import commands
 from referee.storage.library import Library
 from referee.storage.record import Record, load_summary
 from referee.views.replay import picture, replay
@@ -30,7 +30,7 @@ def library(home):
     table.play(*WIN[2:])
     table.clear()
     table.play(*OPENING)
-    table.session.close()
+    table.host.close()
     return Library(home / "games")
 
 
@@ -64,7 +64,7 @@ def test_the_players_are_listed_in_order_whatever_order_the_record_has_them_in(l
     assert command("games").stdout.count("Red v Blue") == 2
 
 
-def test_a_game_is_resumed_by_its_id(library, made_up_vision, tmp_path):
+def test_a_game_is_resumed_by_its_id(library, tmp_path):
     video = write_video(tmp_path / "bare.avi", [(scene(0)[:40, :40], 4)], rate=2, codec="MJPG")
     said = command("watch", video, "--resume", library.games()[0].id, "--json").lines
     assert [step["to"] for event in said if event["event"] == "repair" for step in event["repair"]] == ["a1", "c3"]
@@ -159,7 +159,7 @@ def test_a_game_in_play_and_other_people_s_files_are_not_deleted(library):
         with pytest.raises(InputError, match=why):
             library.delete(id)
     assert set(library.folder.rglob("*")) == before
-    table.session.close()
+    table.host.close()
 
 
 WON = [{"event": "win", "player": "B", "reason": "line"}]
@@ -198,7 +198,7 @@ def test_each_step_of_a_repair_has_its_picture(tmp_path):
     table.play(*OPENING)
     table.make(".,B,./.,A,./.,.,.")
     table.make(halfway := after(table.state.on_mat, table.status.steps[0]))
-    foul, step = replay(table.session.store.record)["calls"][-2:]
+    foul, step = replay(table.host.store.record)["calls"][-2:]
     assert (step["event"], step["position"], step["steps"]) == ("repair", str(halfway), foul["steps"][1:])
     assert step["picture"] not in (None, foul["picture"])
 
@@ -209,7 +209,7 @@ def test_a_move_that_was_taken_back_is_shown_but_not_numbered():
     table.make(OPENING[0])
     table.play(OPENING[1])
     before = table.state
-    game = replay(table.session.store.record)
+    game = replay(table.host.store.record)
     assert [(call["event"], call["ply"]) for call in game["calls"]] == [
         ("move", 1),
         ("move", None),
@@ -223,8 +223,8 @@ def test_a_move_that_was_taken_back_is_shown_but_not_numbered():
 
 def test_the_game_just_cleared_can_still_be_replayed_with_its_pictures(tmp_path):
     table = Table(games=tmp_path, picture=scene(0)[:40, :40]).game(A_WINS)
-    table.tell(do.StartAgain())
-    store = table.session.store
+    table.tell(commands.StartAgain())
+    store = table.host.store
     assert (store.record_folder / replay(store.record)["calls"][-1]["picture"]).is_file()
 
 

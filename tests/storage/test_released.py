@@ -55,7 +55,7 @@ def test_the_unfinished_game_is_resumed_with_its_set_and_its_old_record_is_kept(
     showing = Showing(seat=None, resume=home / UNFINISHED, games=home / "games")
     assert showing.show(scene(4)) + showing.show(scene(7)) == ["ready", "move"]
     assert (showing.position, showing.events[-1].message.split()[0]) == (POSITIONS[7], "Zoë")
-    showing.session.close()
+    showing.host.close()
     summary, was, now = (
         Record.load(home / UNFINISHED).summary,
         contents(RELEASED / "home" / UNFINISHED),
@@ -76,7 +76,7 @@ def test_a_game_of_580fd14_is_resumed_with_its_set_even_if_that_was_set_aside(tm
     assert showing.session.observer.appearance.tiles.palette is not None
     assert showing.show(scene(4)) + showing.show(scene(7)) == ["ready", "move"]
     assert (showing.position, showing.events[-1].player) == (POSITIONS[7], "A")
-    showing.session.close()
+    showing.host.close()
     assert Calibration.load(game / "set.json").colours["A"] == "Red"
 
 

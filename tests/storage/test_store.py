@@ -10,14 +10,16 @@ import pytest
 
 from referee import InputError, Rules
 from referee.cli import main, photos
-from referee.judge import commands as do
+from referee.judge import commands
 from referee.judge import memory
 from referee.storage import logs
 from referee.storage import store as game_store
 from referee.storage.record import Record
 from referee.storage.settings import Settings
 from referee.storage.store import last_unfinished
-from referee.views import sentences as calls
+from referee.views import sentences
+from referee.views.replay import rows
+from referee.views.seating import seated, seated_game
 from referee.views.status import status
 from tests.support.playing import DIAGONAL, EMPTY, FAR, NEAR, OPENING, TOWER, Table, sighting
 
@@ -99,7 +101,7 @@ def test_what_stood_at_the_kill_still_stands_and_is_said_again(games, wrong, sai
     table.make(wrong)
     table = restarted(table, games)
     assert [event.event for event in table.opening] + table.wait(sighting(wrong), 15) == [said]
-    assert (status(table.state).kind, table.position) == (kind, OPENING[-1])
+    assert (table.status.kind, table.position) == (kind, OPENING[-1])
     assert table.make(OPENING[-1]) == ["restored"]
 
 
@@ -130,7 +132,7 @@ def test_two_referees_never_write_one_game(games):
     first = Table(*OPENING, games=games)
     assert last_unfinished(games) is None
     with pytest.raises(InputError, match="Another referee"):
-        Table(games=games, resume=first.session.store.folder)
+        Table(games=games, resume=first.host.store.folder)
     Table(*TOWER, games=games)  # begun in the same second
     assert moves_saved(games) == [2, 4]
 
@@ -163,7 +165,7 @@ def test_pictures_stop_at_their_limit_and_records_do_not(games, monkeypatch):
 @pytest.mark.parametrize("content", [b"", b'{"format": "walkabout-calibration", "version": 1, "si', None])
 def test_a_game_is_resumed_though_its_set_is_damaged_or_missing(games, content):
     table = Table(*OPENING, games=games)
-    folder = table.session.store.folder
+    folder = table.host.store.folder
     if content is not None:
         (folder / "set.json").write_bytes(content)
     table = restarted(table, games)
@@ -177,7 +179,7 @@ def test_a_game_is_resumed_though_its_set_is_damaged_or_missing(games, content):
 def test_dangling_links_among_the_games_stop_nothing(games):
     table = Table(*OPENING, games=games)
     (games / "gone").mkdir()
-    for link in (table.session.store.folder / "004.jpg", games / "gone" / "game.json"):
+    for link in (table.host.store.folder / "004.jpg", games / "gone" / "game.json"):
         link.symlink_to(games / "nowhere")
     assert restarted(table, games, picture=PICTURE).make(".,.,B/A,.,./.,.,.") == ["move"]
 
@@ -228,5 +230,5 @@ def test_a_fault_that_stops_a_command_is_logged_and_is_not_taken_for_a_no(log, m
 
 def test_a_game_killed_while_paused_is_resumed_unpaused(games):
     table = Table(*OPENING, games=games)
-    table.tell(do.Pause())
+    table.tell(commands.Pause())
     assert restarted(table, games).make(".,.,B/A,.,./.,.,.") == ["move"]

@@ -17,22 +17,19 @@ MISSED = "a1 c3 a2 c2 b1 c1"  # A could have won on move 5
 
 
 def after(position, step):
+    """The position once a step of an event's repair has been done."""
     ends = (Square.__members__.get(step[end]) for end in ("from", "to"))
     return Step(*ends, step["tiles"]).applied(Position.parse(str(position)))
 
 
-def command(*arguments):
+def command(*arguments, budget=playing.SMALL_BUDGET):
     """Runs in this process, so an error comes as itself. `lines` has the JSON."""
-    done = CliRunner().invoke(referee, list(map(str, arguments)), catch_exceptions=False)
+    done = CliRunner().invoke(referee, list(map(str, arguments)), catch_exceptions=False, obj=budget)
     done.lines = [json.loads(line) for line in done.stdout.splitlines()] if "--json" in arguments else []
     return done
 
 
 class Table(playing.Table):
-    @property
-    def status(self):
-        return status(self.state)
-
     def latest(self, kind):
         return next(event for event in reversed(self.events) if event.event == kind)
 

@@ -11,7 +11,9 @@ import numpy as np
 
 from referee import calibrate
 from referee.common.frame import Frame
-from referee.host.host import Options, Session
+from referee.host.host import Host
+from referee.host.options import Options
+from referee.views.seating import seated
 
 ROOT = Path(__file__).parents[2]
 DATA = ROOT / "tests" / "data"
@@ -86,19 +88,19 @@ class Showing:
     """A table that is shown still pictures. `show` returns the kinds of event that followed."""
 
     def __init__(self, *scenes, rate=8, seat="left", two_cameras=False, **options):
-        self.session = Session(Options(seat=seat, **options), two_cameras=two_cameras)
+        self.host = Host(Options(seat=seat, **options), two_cameras=two_cameras)
         self.rate, self.t, self.events = rate, 0.0, []
         for number in scenes:
             self.show(scene(number))
 
     @property
     def position(self):
-        return str(self.session.state.to_seats(self.session.state.position))
+        return str(seated(self.host.state).position)
 
     def show(self, *pictures, seconds=2.5):
         count = len(self.events)
         for _ in range(round(seconds * self.rate)):
             self.t += 1 / self.rate
-            said = self.session.see(*(Frame(self.t, picture) for picture in pictures))
+            said = self.host.step(tuple(Frame(self.t, picture) for picture in pictures))
             self.events += [event for event in said if event.event != "players"]
         return [event.event for event in self.events[count:]]

@@ -8,10 +8,16 @@ from referee import Move, Player, Position, Rules, Square
 from referee.common.frame import Frame
 from referee.game.setup import Setup
 from referee.game.state import GameState
-from referee.host.host import Options, Session
+from referee.host.host import Host
+from referee.host.options import Equipment, Options
+from referee.engine import Budget
+from referee.judge import commands
+from referee.views.announcement import event
+from referee.views.status import status
+from referee.views.seating import seated
+from referee.game.rotation import rotated
 from referee.judge.judge import Judge
 from referee.rules.rules import CHOICES
-from referee.views import sentences as calls
 from referee.vision.observation import (
     MOST_RISE,
     Blind,
@@ -26,6 +32,7 @@ from referee.vision.observation import (
 
 any_rules = st.builds(Rules, **{name: st.sampled_from(values) for name, values in CHOICES.items()})
 
+SMALL_BUDGET = Budget(hint_nodes=2_000, hard_nodes=2_000, review_nodes=2_000, review_plies=3)
 RED, BLUE = (200, 30, 30), (30, 60, 200)
 NEAR, FAR = -1j, 1j  # where A's and B's hands come from
 EMPTY = ".,.,./.,.,./.,.,."
@@ -109,7 +116,7 @@ class Scenes:
         return replace(seen, comparison=comparison)
 
 
-def seated(rules=None):
+def near_seated(rules=None):
     """With A nearest the camera, so that the judge's squares are the players' own."""
     return GameState.under(Setup(rules=rules or Rules(), seat="near", certainty="told", first_rank=Player.A))
 
@@ -118,7 +125,7 @@ class Players:
     """Two people in front of a judge. Each method returns the kinds of event that it caused, but for `players`."""
 
     def __init__(self, *positions, rules=None, rate=10, state=None, bare=True, hands=False):
-        self.judge, self.rate, self.hands = Judge(state or seated(rules)), rate, hands
+        self.judge, self.rate, self.hands = Judge(state or near_seated(rules)), rate, hands
         self.t, self.reaches, self.events, self.introductions = 0.0, (), [], []
         self.colours, self.scenes = (RED, BLUE), Scenes()
         if bare:
@@ -134,19 +141,23 @@ class Players:
         return str(self.state.position)
 
     @property
+    def status(self):
+        return status(seated(self.state))
+
+    @property
     def last(self):
         return self.events[-1]
 
     def step(self, given):
-        return [calls.event(call, self.state) for call in self.judge.step(given)]
+        return [event(call, self.state) for call in self.judge.step(given)]
 
     def tell(self, given):
         said = self.step(given)
         if not isinstance(given, Observation):
             self.scenes.is_over = True
-        self.introductions += [event for event in said if event.event == "players"]
-        self.events += (said := [event for event in said if event.event != "players"])
-        return [event.event for event in said]
+        self.introductions += [each for each in said if each.event == "players"]
+        self.events += (said := [each for each in said if each.event != "players"])
+        return [each.event for each in said]
 
     def wait(self, view, seconds):
         said, view = [], self.scenes.compared(view, self.reaches)
@@ -180,31 +191,41 @@ class _ScriptedObserver:
     marks, appearance, knows_the_table = ((0.0, 0.0),) * 9, None, False
     learn = retract = end_game = settle = change_camera = staticmethod(lambda *_, **__: None)
 
+    def __init__(self, *_, **__):
+        self.observation = None
+
     def see(self, *_):
         return self.observation
 
 
 class Table(Players):
-    """Players in front of a whole session, which saves their games. The keywords are the session's options."""
+    """Players in front of a host, which saves their games. `equipment` changes its parts, and the rest are its options."""
 
-    def __init__(self, *positions, rate=10, bare=True, hands=False, video=None, picture=None, seat="near", **options):
-        self.session, self.picture = Session(Options(seat=seat, **options), video=video), picture
-        self.session.observer = _ScriptedObserver()
-        self.opening = self.session.unsaid()
+    def __init__(
+        self, *positions, rate=10, bare=True, hands=False, video=None, picture=None, seat="near", equipment=None, **options
+    ):
+        parts = Equipment(**{"observer": _ScriptedObserver, "budget": SMALL_BUDGET} | (equipment or {}))
+        self.host = Host(Options(seat=seat, equipment=parts, **options), video=video)
+        self.picture = picture
+        self.opening = self.host.step(commands.Collect())
         super().__init__(*positions, rate=rate, bare=bare, hands=hands)
         self.events[:0] = self.opening
 
     @property
     def state(self):
-        return self.session.state
+        return self.host.state
+
+    def on_mat(self, position):
+        """A position in the players' notation, as the camera sees it."""
+        return rotated(position, -self.state.setup.quarters)
 
     def step(self, given):
         if not isinstance(given, Observation):
-            return self.session.obey(given)
-        self.session.observer.observation = given
-        return [event for event in self.session.see(Frame(given.t, self.picture)) if event.event != "ready"]
+            return self.host.step(given)
+        self.host.table.observer.observation = given
+        return [each for each in self.host.step((Frame(given.t, self.picture),)) if each.event != "ready"]
 
     def kill(self):
         """As when the process dies: nothing more is written, and the system takes back its locks."""
-        self.session.store.save = lambda: ""
-        self.session.close()
+        self.host.store.save = lambda: ""
+        self.host.close()

@@ -4,16 +4,20 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from referee import Move, Player, Position, Rules
-from referee.game import calls as ev
+from referee.game import calls
 from referee.game.setup import Setup
 from referee.game.state import GameState
-from referee.judge import commands as do
+from referee.judge import commands
 from referee.judge.judge import Judge
 from referee.rules.repair import plan
 from referee.rules.slips import Reason
 from referee.rules.turn import Turn
 from referee.storage.record import Record
-from referee.views import sentences as calls
+from referee.views.announcement import event
+from referee.views.seating import seated
+from referee.game.rotation import rotated
+from referee.rules.position import NO_SQUARES
+from msgspec import structs
 from tests.support.playing import BLUE, RED
 
 
@@ -22,7 +26,7 @@ class Script:
 
     def __init__(self, moves="", seat="left", first_rank=Player.A):
         setup = Setup(seat=seat, certainty="told", first_rank=first_rank, colours=(RED, BLUE))
-        self.state, self.t = GameState.under(setup).logged(ev.Begun()), 0.0
+        self.state, self.t = GameState.under(setup).logged(calls.Begun()), 0.0
         self.play(moves)
 
     @property
@@ -34,23 +38,23 @@ class Script:
 
     @property
     def position(self):
-        return self.state.to_seats(self.state.position)
+        return seated(self.state).position
 
     def call(self, call):
         """Returns its event."""
         self.t += 2
-        call = replace(ev.renamed(call, -self.state.setup.quarters), t=self.t)
+        call = structs.replace(rotated(call, -self.state.setup.quarters), t=self.t)
         self.state = self.state.after(call)
-        if isinstance(call, ev.Unclear):
+        if isinstance(call, calls.Unclear):
             self.state = replace(self.state, sight=replace(self.state.sight, unclear=call))
-        return calls.event(call, self.state)
+        return event(call, self.state)
 
     def play(self, moves):
         for turn in self.turns(moves, len(self.state.game.turns)):
-            self.call(ev.MovePlayed(turn.mover, turn.move, turn.position))
+            self.call(calls.MovePlayed(turn.mover, turn.move, turn.position))
 
     def turns(self, moves, kept):
-        turn, turns = self.state.game.turns[kept - 1].turned(self.state.setup.quarters), []
+        turn, turns = seated(self.state).game.turns[kept - 1], []
         for move in map(Move.parse, moves.split()):
             mover = turn.to_move or Player.A
             turns.append(turn := Turn(dict(Rules().moves(turn.position, mover))[move], mover.opponent, move))
@@ -59,38 +63,37 @@ class Script:
     def foul(self, seen):
         """Returns its place in the log."""
         seen = Position.parse(seen)
-        self.call(ev.FoulCalled(Reason.DIAGONAL, (), seen, Player.A, plan(seen, self.position)))
+        self.call(calls.FoulCalled(Reason.DIAGONAL, NO_SQUARES, seen, Player.A, plan(seen, self.position)))
         return len(self.state.game.log) - 1
 
     def amend(self, kept, moves="", withdrawn=(), turns=()):
         turns = turns or self.turns(moves, kept)
-        now = turns[-1] if turns else self.state.game.turns[kept - 1].turned(self.state.setup.quarters)
-        return self.call(ev.Amended(now.position, now.to_move or Player.A, not now.to_move, kept, turns, withdrawn))
+        now = turns[-1] if turns else seated(self.state).game.turns[kept - 1]
+        return self.call(calls.Amended(now.position, now.to_move or Player.A, not now.to_move, kept, turns, withdrawn))
 
     def undo(self):
         judge = Judge(self.state)
-        judge.step(do.Undo())
+        judge.step(commands.Undo())
         self.state = judge.state
 
 
-def judged_by(script, monkeypatch):
-    """Sessions show the script's state from now on. Returns the list that their commands go to."""
-    commands = []
+class ScriptedJudge:
+    """Shows a script's state, and only notes the commands that it is `told`."""
 
-    class ScriptedJudge:
-        memory = Judge(script.state).memory
+    def __init__(self, script):
+        self.script = script
+        self.memory = Judge(script.state).memory
+        self.told = []
 
-        def __init__(self, *_, **__):
-            pass
+    @property
+    def state(self):
+        return self.script.state
 
-        @property
-        def state(self):
-            return script.state
+    @property
+    def equipment(self):
+        return {"judge": lambda _: self}
 
-        def step(self, given):
-            if isinstance(given, do.Command):
-                commands.append(given)
-            return []
-
-    monkeypatch.setattr("referee.host.host.Judge", ScriptedJudge)
-    return commands
+    def step(self, given):
+        if isinstance(given, commands.Command):
+            self.told.append(given)
+        return []

@@ -1,8 +1,9 @@
-"""The page's real server, session and judge in this process, with made-up observations in place of vision."""
+"""The page's real server, table and judge in this process, with made-up observations in place of vision."""
 
 import json
 import queue
 import threading
+from concurrent.futures import Future
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import cache, partial
@@ -15,7 +16,8 @@ import numpy as np
 from referee import InputError, Position
 from referee.common.frame import Frame
 from referee.game.setup import Name
-from referee.host.host import Options
+from referee.host.options import Equipment, Options
+from referee.sources.cameras import Cameras
 from referee.server.loop import FrameLoop
 from referee.server.pairing import Pairing
 from referee.server.server import serving
@@ -23,8 +25,8 @@ from referee.sources.source import Source
 from referee.storage.settings import Settings
 from referee.storage.store import games_folder
 from referee.vision.observation import Blind, Observation, Obstacle, Sighting
-from referee.vision.observer import Overlay
-from tests.support.playing import BLUE, EMPTY, RED, Players, Scenes, sighting
+from referee.vision.observation import Overlay
+from tests.support.playing import BLUE, EMPTY, RED, SMALL_BUDGET, Players, Scenes, sighting
 from tests.support.serving import fetch, state_of
 
 SIZE_WH, SPACING, THICKNESS, SQUASH = (640, 360), 90, 9, 0.62
@@ -94,8 +96,8 @@ class Camera(Source):
 
     name, live = "Test camera", True
 
-    def __init__(self, sessions):
-        self.waiting, self.picture, self.closed, self._sessions = queue.Queue(), drawn(EMPTY), False, sessions
+    def __init__(self, room):
+        self.waiting, self.picture, self.closed, self._room = queue.Queue(), drawn(EMPTY), False, room
 
     def frames(self, wanted=None):
         t = 0.0
@@ -112,10 +114,32 @@ class Camera(Source):
                 self.waiting.task_done()
 
     def hand_over(self, observation):
-        self._sessions.players.session.observer.seen = observation
+        self._room.players.table.observer.seen = observation
 
     def close(self):
         self.closed = True
+
+
+class PluggedCameras(Cameras):
+    """Lists `plugged`, and opens any of them by calling `opener`."""
+
+    def __init__(self, plugged=(), opener=None):
+        super().__init__()
+        self.plugged = list(plugged)
+        self.opener = opener
+
+    def all(self):
+        return list(self.plugged)
+
+    def open(self, camera):
+        return self.opener()
+
+
+def finished(search):
+    """A search that has been run, as a future."""
+    future = Future()
+    future.set_result(search())
+    return future
 
 
 class Tabletop(Players):
@@ -129,16 +153,16 @@ class Tabletop(Players):
         self._view, self._picture = None, drawn(EMPTY)
 
     @property
-    def session(self):
-        return self.loop.sessions.players.session
+    def host(self):
+        return self.loop.room.players
 
     @property
     def state(self):
-        return self.session.state
+        return self.host.state
 
     def plug_in(self, view=EMPTY):
-        self.camera = Camera(self.loop.sessions)
-        self.loop.ask(lambda: self.loop.sessions.watch(self.camera)).result()
+        self.camera = Camera(self.loop.room)
+        self.loop.ask(lambda: self.loop.room.watch(self.camera)).result()
         self.wait(view if isinstance(view, Blind) else sighting(view), 1)
 
     def wait(self, view, seconds):
@@ -157,16 +181,16 @@ class Tabletop(Players):
         return self.said[count:]
 
     def _between_a_phones_frames(self, given):
-        observer = self.session.observer
+        observer = self.host.table.observer
         observer.seen, observer.skipped = given, observer.skipped + 1 / self.rate
-        self.loop.sessions.players.say(self.session.see(Frame(self.session.t, self.session.picture)))
+        self.host.say(self.host.step((Frame(self.host.table.t, self.host.table.picture),)))
 
-    def order(self, name, **details):
+    def order(self, name, screen=None, **details):
         """The status and the answer, as if a button had been pressed on a page that is up to date."""
         now = state_of(self.url)
-        body = json.dumps({"session": now["session"], "moment": now["moment"]} | details).encode()
+        body = json.dumps({"command": name, "moment": now["moment"]} | details).encode()
         try:
-            with fetch(Request(f"{self.url}do/{name}", body)) as response:
+            with fetch(Request(f"{self.url}do?screen={screen or now['screen']}", body)) as response:
                 return response.status, json.load(response)
         except HTTPError as refusal:
             with refusal:
@@ -174,16 +198,18 @@ class Tabletop(Players):
 
 
 @contextmanager
-def tabletop(*positions, seat="near", names=("", ""), phone=False, port=0, plugged=True, **more):
-    """Needs the `made_up_vision` fixture. Like `referee serve`, it starts from the saved settings."""
+def tabletop(*positions, seat="near", names=("", ""), phone=False, port=0, plugged=True, cameras=None, equipment=None, **more):
+    """Like `referee serve`, it starts from the saved settings."""
     settings, said = Settings.load()[0], []
     tied = (Name(names[0], RED), Name(names[1], BLUE)) if any(names) else settings.tied_names
     options = Options(**{"rules": settings.rules, "seat": settings.recent_seat or seat, "games": games_folder()} | more)
+    parts = {"observer": MadeUpObserver, "budget": SMALL_BUDGET, "live_runner": finished}
     loop = FrameLoop(
-        replace(options, names=tied),
+        replace(options, names=tied, equipment=Equipment(**parts | (equipment or {}))),
         settings,
         lambda events, _: said.extend(events),
         pairing=Pairing() if phone else None,
+        cameras=cameras or PluggedCameras(),
     )
     with ExitStack() as running:
         running.enter_context(closing(loop))

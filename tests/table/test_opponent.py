@@ -10,7 +10,7 @@ import pytest
 from referee import InputError, Move, Player, Position, Rules, Square
 from referee.engine import Answer
 from referee.game.phases import Repairing
-from referee.judge import commands as do
+from referee.judge import commands
 from referee.rules.repair import Step
 from referee.storage.record import Record
 from referee.table.job import _finished
@@ -65,7 +65,7 @@ def test_a_game_is_played_to_the_end_a_step_at_a_time(monkeypatch, tmp_path, lev
     made = [(event.move, event.position) for event in table.events if event.event == "move" and event.player == "B"]
     assert made == chosen != []
     assert "Referee 1, Red 0." in table.latest("win").message
-    assert Record.load(table.session.store.folder).game.log[-1].kind == "win"
+    assert Record.load(table.host.store.folder).game.log[-1].kind == "win"
 
 
 def test_it_plays_the_colour_that_the_person_does_not_play_first():
@@ -140,7 +140,7 @@ def test_playing_on_from_another_move_is_followed_and_said(asked):
 
 def test_allow_takes_the_other_move(asked):
     asked.make(A1_C3)
-    assert asked.tell(do.Allow()) == ["move"]
+    assert asked.tell(commands.Allow()) == ["move"]
     assert (asked.position, asked.state.game.now.to_move) == (A1_C3, "A")
 
 
@@ -149,7 +149,7 @@ def test_a_move_made_for_it_before_it_has_chosen_is_checked_too(script, both, sa
     script("b2")
     table = Table(opponent="easy")
     table.play(".,.,./.,.,./.,.,A")
-    table.tell(do.Correct(Position.parse(".,.,./.,.,./.,.,."), Player.A))
+    table.tell(commands.Correct(Position.parse(".,.,./.,.,./.,.,."), Player.A))
     assert table.make(both, reaches=2) == ["move", "opponent", said]
 
 
@@ -177,7 +177,7 @@ def test_the_referee_starts_when_it_is_let(script):
     script("b2")
     table = Table(opponent="easy")
     assert table.events == []
-    assert table.tell(do.ChooseOpponent("easy", starts=True)) == ["opponent"]
+    assert table.tell(commands.ChooseOpponent("easy", starts=True)) == ["opponent"]
     assert follow_the_steps(table) == ["move"]
     assert table.last.player is table.state.setup.referee_plays
     assert table.make(EMPTY) == ["new-game", "opponent"]
@@ -194,7 +194,7 @@ def test_the_person_may_start_after_all(script):
 def test_it_takes_back_its_offer_to_start(script):
     script("b2")
     table = Table(opponent="easy", referee_starts=True)
-    table.tell(do.ChooseOpponent("easy", starts=False))
+    table.tell(commands.ChooseOpponent("easy", starts=False))
     assert table.status.headline == "Either player may move."
     assert table.make(".,.,./.,.,./B,.,.") == ["move", "opponent"]
 
@@ -213,20 +213,20 @@ def test_the_person_is_reminded_once_of_a_move_that_was_made_wrongly(asked):
 
 def test_undo_goes_back_to_the_person_s_turn(asked):
     asked.play(A1_B2, ".,.,./.,B,./A,.,A", ".,.,./.,B,./A,B,A")
-    asked.tell(do.Undo())
+    asked.tell(commands.Undo())
     assert follow_the_steps(asked)[-1] == "restored"
     assert (asked.position, asked.state.game.now.to_move) == (A1_B2, "A")
 
 
 def test_after_undo_its_tile_may_come_off_first(asked):
     asked.play(A1_B2, ".,.,./.,B,./A,.,A", ".,.,./.,B,./A,B,A")
-    asked.tell(do.Undo())
+    asked.tell(commands.Undo())
     assert asked.make(".,.,./.,B,./A,.,A") + asked.make(A1_B2) == ["repair", "restored"]
 
 
 def test_switching_it_off_leaves_the_move_to_the_players(asked):
     asked.make(A1_C3)
-    asked.tell(do.ChooseOpponent(None))
+    asked.tell(commands.ChooseOpponent(None))
     follow_the_steps(asked)
     assert asked.make(A1_C3) == ["move"]
     assert asked.last.message == "Blue placed a tile on their near left."
@@ -235,8 +235,8 @@ def test_switching_it_off_leaves_the_move_to_the_players(asked):
 def test_a_resumed_game_keeps_its_opponent_and_asks_again(tmp_path):
     table = Table(opponent="medium", games=tmp_path)
     table.make(A1)
-    table.session.close()
-    resumed = Table(resume=table.session.store.folder, games=tmp_path)
+    table.host.close()
+    resumed = Table(resume=table.host.store.folder, games=tmp_path)
     assert (resumed.events[0].event, resumed.events[0].move) == ("opponent", table.last.move)
     assert follow_the_steps(resumed)[-1] == "move"
     assert resumed.state.position == table.last.position
@@ -247,7 +247,7 @@ def test_it_still_moves_after_a_stack_of_six_is_allowed():
     table.make(A1)
     follow_the_steps(table)
     table.make(".,.,./.,.,./AAAAAA,.,B")
-    table.tell(do.Allow())
+    table.tell(commands.Allow())
     assert table.latest("opponent").position[Square.a1] == "AAAAAA"
 
 
@@ -258,7 +258,7 @@ def test_live_the_frames_go_on_while_it_chooses_and_a_stale_choice_is_dropped(mo
     assert table.make(A1) == ["move"]
     assert table.status.headline == "I'm choosing my move."
     with pytest.raises(InputError, match="my turn"):
-        table.session.ask_hint()
+        table.tell(commands.AskHint())
     assert table.make(".,.,./.,.,./.,.,A", 5) == ["takeback", "move"]
     futures[1].set_result(Answer(Move.parse("b2"), Position()))
     assert table.wait(sighting(table.position), 1) == ["opponent"]
@@ -276,7 +276,7 @@ def test_live_it_chooses_in_another_process():
 def test_whatever_the_person_does_the_steps_lead_on_and_the_record_replays(tmp_path, seed):
     chance = Random(seed)
     table = Table(opponent="easy", referee_starts=seed % 2 == 1)
-    commands = [do.Allow(), do.Undo(), do.ChooseOpponent("medium"), do.ChooseOpponent(None), do.ChooseSeat("left")]
+    commands = [commands.Allow(), commands.Undo(), commands.ChooseOpponent("medium"), commands.ChooseOpponent(None), commands.ChooseSeat("left")]
     for _ in range(25):
         state, deed = table.state, chance.choice("ssssmmmmxxbcp")
         moves = [position for _, position in Rules().moves(state.on_mat, chance.choice(list(Player)))]
@@ -292,10 +292,10 @@ def test_whatever_the_person_does_the_steps_lead_on_and_the_record_replays(tmp_p
         elif deed == "c":
             with suppress(InputError):
                 table.tell(chance.choice(commands))
-            table.tell(do.ChooseOpponent("easy"))
+            table.tell(commands.ChooseOpponent("easy"))
         elif deed == "p":
-            table.tell(do.Pause())
-            table.tell(do.Pause(False))
+            table.tell(commands.Pause())
+            table.tell(commands.Pause(False))
         elif moves:
             table.make(chance.choice(moves))
         state = table.state
@@ -303,7 +303,7 @@ def test_whatever_the_person_does_the_steps_lead_on_and_the_record_replays(tmp_p
         assert not isinstance(state.phase, Repairing) or (state.repair and end == state.goal)
         assert state.game.now.to_move is not state.setup.referee_plays or table.status.headline != "It is my turn."
     assert "warning" not in [event.event for event in table.events]
-    record = table.session.store.record
+    record = table.host.store.record
     (tmp_path / "game.json").write_bytes(record.to_bytes())
     assert Record.load(tmp_path).game.turns == record.game.turns
     assert replay(record)["calls"]

@@ -6,8 +6,10 @@ import pytest
 
 from referee import Player, Rules
 from referee.game.setup import Name
-from referee.judge import commands as do
+from referee.judge import commands
 from referee.storage.record import Record
+from referee.views.replay import rows
+from referee.views.seating import seated, seated_game
 from referee.views.status import status
 from tests.support.playing import EMPTY, OPENING, WIN, Players, Table, line_of, sighting
 
@@ -51,10 +53,10 @@ def test_a_loser_may_change_the_move_that_lost():
 @pytest.mark.parametrize(
     "command",
     [
-        do.ChooseSeat("left"),
-        do.ChooseSeat("far"),
-        do.ChooseRules(Rules(both_lines="draw", line="bent")),
-        do.Rename((Name("Ann"), Name("Bo"))),
+        commands.ChooseSeat("left"),
+        commands.ChooseSeat("far"),
+        commands.ChooseRules(Rules(both_lines="draw", line="bent")),
+        commands.Rename((Name("Ann"), Name("Bo"))),
     ],
     ids=["other axis", "other end", "rules", "names"],
 )
@@ -81,7 +83,7 @@ def test_players_who_change_seats_before_clearing_do_not_save_over_their_game(tm
 
 def test_changing_sides_announces_no_win():
     players = Players(*SIDEWAYS)
-    assert players.tell(do.ChooseSeat("left")) + players.wait(sighting(SIDEWAYS[-1]), 5) == ["seats"]
+    assert players.tell(commands.ChooseSeat("left")) + players.wait(sighting(SIDEWAYS[-1]), 5) == ["seats"]
     assert players.state.game.result is None
 
 
@@ -90,17 +92,17 @@ def test_a_line_is_no_win_until_the_seats_are_known(seat, said):
     table = Table(*SIDEWAYS[:-1], seat=None)
     assert table.make(SIDEWAYS[-1]) == ["move", "unclear"]
     assert "if you sit left and right" in table.last.message
-    assert table.tell(do.ChooseSeat(seat)) == said
+    assert table.tell(commands.ChooseSeat(seat)) == said
 
 
 def test_undoing_back_to_a_won_position_finds_the_win():
     players = Players(*WIN)
     won = players.state.position
-    players.tell(do.Correct(players.state.game.turns[-2].position, Player.A))
+    players.tell(commands.Correct(players.state.game.turns[-2].position, Player.A))
     assert players.state.game.result is None
-    assert players.tell(do.Undo()) == ["takeback", "win"]
+    assert players.tell(commands.Undo()) == ["takeback", "win"]
     players.wait(sighting(won), 2)
-    assert (players.state.game.result.winner, status(players.state).kind) == ("A", "won")
+    assert (players.state.game.result.winner, players.status.kind) == ("A", "won")
 
 
 def test_the_log_is_only_ever_added_to():

@@ -7,7 +7,7 @@ import pytest
 
 from referee import InputError, Player, Position, Rules
 from referee.game.setup import Name
-from referee.judge import commands as do
+from referee.judge import commands
 from tests.support.evening import MISSED, Table, after, command
 from tests.support.playing import BLUE, DIAGONAL, EMPTY, OPENING, RED, WIN, line_of, sighting
 
@@ -61,7 +61,7 @@ def test_the_score_follows_the_players_not_the_colours():
         ("Bob", "Ann", "Ann 2, Bob 1"),
         ("Cy", "Ann", "Cy 1, Ann 0"),
     ):
-        table.tell(do.Rename((Name(red, RED), Name(blue, BLUE))))
+        table.tell(commands.Rename((Name(red, RED), Name(blue, BLUE))))
         table.game()
         assert said_score(table).startswith(score)
         table.clear()
@@ -70,7 +70,7 @@ def test_the_score_follows_the_players_not_the_colours():
 def test_the_referee_does_not_inherit_a_player_s_score():
     table = Table().game(starter=Player.B)
     table.clear()
-    table.tell(do.ChooseOpponent("easy"))
+    table.tell(commands.ChooseOpponent("easy"))
     table.play(OPENING[0])
     assert table.session.score is None
 
@@ -78,7 +78,7 @@ def test_the_referee_does_not_inherit_a_player_s_score():
 def test_the_score_survives_a_restart_but_not_the_night_and_no_recording_joins_it(tmp_path):
     def after_a_win(**options):
         table = Table(games=tmp_path, **options).game()
-        table.session.close()
+        table.host.close()
         return table.session.score.text
 
     assert [after_a_win(live=True), after_a_win(live=True), after_a_win()] == [
@@ -96,7 +96,7 @@ def test_the_score_survives_a_restart_but_not_the_night_and_no_recording_joins_i
 def test_a_hint_is_steps_in_the_players_notation_and_goes_with_the_move():
     table = Table(seat="far")
     table.play(*WIN[:4])
-    (hint,) = table.session.ask_hint()
+    (hint,) = table.tell(commands.AskHint())
     assert hint.message == "Red can win at once. Red: put one Red tile on your near right."
     assert (hint.event, hint.player, str(hint.move), hint.repair[0]["to"]) == ("hint", "A", "c1", "c1")
     assert table.session.hint.steps == tuple(hint.repair)
@@ -106,9 +106,9 @@ def test_a_hint_is_steps_in_the_players_notation_and_goes_with_the_move():
 
 def test_a_hint_s_steps_follow_a_walk_that_stops_part_way():
     table = Table()
-    table.tell(do.Correct(Position.parse("A,B,B/.,.,B/AA,AA,."), Player.A))
+    table.tell(commands.Correct(Position.parse("A,B,B/.,.,B/AA,AA,."), Player.A))
     table.make("A,B,B/.,.,B/AA,AA,.")
-    (hint,) = table.session.ask_hint()
+    (hint,) = table.tell(commands.AskHint())
     assert str(hint.move) in ("b1-b2-a2", "b1-a1-a2", "a1-a2-a1")
     first, second = hint.repair
     table.make(after(table.position, first))
@@ -118,10 +118,10 @@ def test_a_hint_s_steps_follow_a_walk_that_stops_part_way():
 def test_hints_can_be_turned_off():
     table = Table(hints=False)
     with pytest.raises(InputError, match="off for this match"):
-        table.session.ask_hint()
-    table.session.match.hints.allowed = True
-    assert [event.event for event in table.session.ask_hint()] == ["hint"]
-    table.session.match.hints.allowed = False
+        table.tell(commands.AskHint())
+    table.host.table.hints.allowed = True
+    assert [event.event for event in table.tell(commands.AskHint())] == ["hint"]
+    table.host.table.hints.allowed = False
     assert table.session.hint is None
 
 
@@ -130,7 +130,7 @@ def test_there_is_no_hint_during_a_foul_or_after_the_game():
     table.play(*OPENING)
     table.make(DIAGONAL)
     with pytest.raises(InputError, match="in order"):
-        table.session.ask_hint()
+        table.tell(commands.AskHint())
     with pytest.raises(InputError, match="over"):
         Table().game().session.ask_hint()
 
@@ -158,7 +158,7 @@ def test_the_turning_point_is_said_once_after_the_game_and_never_during_it():
 def test_live_a_hint_and_a_review_come_from_another_process():
     table = Table(live=True, reviews=True)
     table.play(*WIN[:4])
-    assert table.session.ask_hint() == []
+    assert table.tell(commands.AskHint()) == []
     assert (table.session.hint.steps, table.until("hint").repair[0]["to"]) == ((), "a3")
     table.make(line_of(MISSED)[4], 0.1)
     assert table.make(line_of(MISSED)[5], 0.1) == ["move", "win"]
@@ -167,7 +167,7 @@ def test_live_a_hint_and_a_review_come_from_another_process():
 
 
 def test_the_review_command_lists_every_move(tmp_path):
-    folder = Table(seat="far", games=tmp_path).game(MISSED).session.store.folder
+    folder = Table(seat="far", games=tmp_path).game(MISSED).host.store.folder
     moves = command("review", folder, "--json").lines
     assert [(move["ply"], move["player"], move["move"]) for move in moves][3:] == [
         (4, "B", "a2"),
@@ -190,9 +190,9 @@ def test_the_review_command_lists_every_move(tmp_path):
 def test_a_review_passes_over_moves_that_were_not_seen(tmp_path):
     table = Table(games=tmp_path).game("a1 c3")
     table.make(DIAGONAL)
-    table.tell(do.Allow())
+    table.tell(commands.Allow())
     table.play("B,.,B/.,A,./.,.,.")
-    assert [move["move"] for move in command("review", table.session.store.folder, "--json").lines] == [
+    assert [move["move"] for move in command("review", table.host.store.folder, "--json").lines] == [
         "a1",
         "c3",
         "a3",

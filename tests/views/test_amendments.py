@@ -7,15 +7,17 @@ from playwright.sync_api import expect
 
 from referee import InputError, Player, Position, Session, load_game
 from referee.cli import terminal
-from referee.game import calls as ev
+from referee.game import calls
 from referee.game.state import GameState
 from referee.rules.turn import Turn
 from referee.storage.record import Record, load_summary
 from referee.storage.store import GameStore
 from referee.table.score import Scoreboard
-from referee.views import sentences as calls
+from referee.views import sentences
 from referee.views.replay import replay
-from referee.views.status import history
+from referee.views.replay import rows
+from referee.views.seating import seated, seated_game
+from referee.views.status import status
 from tests.support.browsing import visit
 from tests.support.evening import command
 from tests.support.footage import DATA
@@ -40,7 +42,7 @@ def amended_game():
     """Blue's c2 was read as c3, which made a foul of the next move."""
     script = Script("a1 c3")
     foul = script.foul(DIAGONAL)
-    script.call(ev.Restored(script.position))
+    script.call(calls.Restored(script.position))
     script.amend(2, "c2 a2", withdrawn=(foul,))
     script.play("c1")
     return script
@@ -77,32 +79,32 @@ def test_it_says_what_it_had_got_wrong(kept, moves, mistake, ply):
 def test_an_amendment_is_worded_even_if_its_game_was_cleared_in_the_same_step():
     script = Script("a1 c3")
     script.amend(2, "c2")
-    script.call(ev.NewGame())
-    assert calls.event(script.state.previous.log[-2], script.state).ply == 2
+    script.call(calls.NewGame())
+    assert sentences.event(script.state.previous.log[-2], script.state).ply == 2
 
 
 def test_a_recounted_join_keeps_its_line_and_its_picture():
     script = Script()
-    script.call(ev.Resynced(JOINED, Player.A, "joined", guessed=True))
+    script.call(calls.Resynced(JOINED, Player.A, "joined", guessed=True))
     event = script.amend(1, turns=(Turn(RECOUNTED),))
     assert event.message == "I had miscounted the mat, and have corrected it. Either player may move."
     assert (event.guessed, event.ply, event.moves, event.position) == (True, 1, [], RECOUNTED)
     assert rows(script, "position", "picture") == [(str(RECOUNTED), "004.jpg"), (str(RECOUNTED), "005.jpg")]
-    assert history(script.state.game)[0].text.startswith("The game is under way")
+    assert rows(seated_game(script.state.game))[0].text.startswith("The game is under way")
 
 
 def test_a_withdrawn_foul_goes_with_its_repair_and_another_stays():
     script = Script("a1 c3")
     script.foul(DIAGONAL)
-    script.call(ev.Restored(script.position))
+    script.call(calls.Restored(script.position))
     foul = script.foul(".,B,./.,A,./.,.,.")
-    script.call(ev.RepairChanged(script.state.game.log[foul].repair[1:], Position.parse(DIAGONAL), "done"))
-    script.call(ev.Restored(script.position))
+    script.call(calls.RepairChanged(script.state.game.log[foul].repair[1:], Position.parse(DIAGONAL), "done"))
+    script.call(calls.Restored(script.position))
     event = script.amend(3, withdrawn=(foul,))
     assert event.message == "I had misread the mat, and withdraw the foul. It is Red's turn."
     assert (event.ply, event.moves, script.record.summary.fouls) == (3, [], 1)
     kinds = ["move", "move", "illegal", "restored", "resync"]
-    assert [line.kind for line in history(script.state.game)] == [kind for (kind,) in rows(script, "event")] == kinds
+    assert [line.event for line in rows(seated_game(script.state.game))] == [kind for (kind,) in rows(script, "event")] == kinds
 
 
 def test_amended_moves_take_the_numbers_places_and_pictures_of_the_superseded():
@@ -117,7 +119,7 @@ def test_amended_moves_take_the_numbers_places_and_pictures_of_the_superseded():
 
 def test_a_picture_goes_to_the_move_that_it_shows():
     script = Script("a1")
-    script.call(ev.Resynced(Position.parse(line_of("a1 c3 a2")[-1]), Player.B))
+    script.call(calls.Resynced(Position.parse(line_of("a1 c3 a2")[-1]), Player.B))
     foul = script.foul(line_of("a1 c3 a2 c2")[-1])
     script.amend(2, "c3 a2 c2", withdrawn=(foul,))
     assert rows(script, "move", "picture")[1:4] == [("c3", None), ("a2", "005.jpg"), ("c2", "006.jpg")]
@@ -125,7 +127,7 @@ def test_a_picture_goes_to_the_move_that_it_shows():
 
 def test_an_amendment_can_be_amended_and_a_take_back_stays_listed():
     script = Script("a1 c3 b2")
-    script.call(ev.TakenBack(Position.parse(OPENING[1]), Player.A))
+    script.call(calls.TakenBack(Position.parse(OPENING[1]), Player.A))
     script.play("b1")
     script.amend(3, "c1")
     script.amend(2, "c2 a2")
@@ -143,21 +145,21 @@ def test_a_win_that_is_amended_away_is_neither_listed_nor_scored(recounted):
     script = Script("a1 c3 a2 c2 a3")
     if recounted:
         script.amend(6, turns=(Turn(script.position, Player.B),))
-    script.call(ev.Won(Player.A, "line"))
+    script.call(calls.Won(Player.A, "line"))
     assert Scoreboard().score(script.state).wins[Player.A] == 1
     script.amend(5, "b3")
     assert (Scoreboard().score(script.state), script.record.summary.result) == (None, None)
-    assert "win" not in [line.kind for line in history(script.state.game)]
+    assert "win" not in [line.event for line in rows(seated_game(script.state.game))]
 
 
 def test_a_win_that_is_called_again_is_listed_once():
     script = Script("a1 c3 a2 c2")
     foul = script.foul(DIAGONAL)
     script.play("a3")
-    script.call(ev.Won(Player.A, "line"))
+    script.call(calls.Won(Player.A, "line"))
     script.amend(6, withdrawn=(foul,))
-    script.call(ev.Won(Player.A, "line"))
-    assert [line.kind for line in history(script.state.game)] == [*["move"] * 5, "resync", "win"]
+    script.call(calls.Won(Player.A, "line"))
+    assert [line.event for line in rows(seated_game(script.state.game))] == [*["move"] * 5, "resync", "win"]
     assert len(script.state.game.endings) == 1
 
 
@@ -233,14 +235,14 @@ def test_the_misreadings_of_version_2_become_amendments_and_its_file_is_kept(tmp
     document, record = json.loads(old.read_bytes()), Record.load(old)
     assert json.loads(record.to_bytes())["turns"] == document["turns"]
     assert record.summary == load_summary(old)
-    assert [call.kept for call in record.game.log if isinstance(call, ev.Amended)] == [1, 3, 5]
+    assert [call.kept for call in record.game.log if isinstance(call, calls.Amended)] == [1, 3, 5]
     assert [str(event.move) for event in load_game(old).moves] == ["a1", "c2", "a2"]
 
     (folder := tmp_path / "old").mkdir()
     (folder / "game.json").write_bytes(old.read_bytes())
     store = GameStore(tmp_path)
     state, _, _ = store.resume(folder)
-    store.keep(state.after(ev.PauseChanged(True)), None, lambda: None)
+    store.keep(state.after(calls.PauseChanged(True)), None, lambda: None)
     store.close()
     assert (folder / "game-2.json").read_bytes() == old.read_bytes()
     assert (Record.load(folder).version, Record.load(folder).game.turns) == (3, record.game.turns)
@@ -252,20 +254,19 @@ def test_a_misreading_of_version_1_becomes_an_amendment(tmp_path):
     document["calls"].append({"event": "resync", "t": 9, "message": "I misread.", "player": "A", "position": position})
     (tmp_path / "game.json").write_text(json.dumps(document))
     record = Record.load(tmp_path)
-    assert isinstance(record.game.log[-1], ev.Amended)
+    assert isinstance(record.game.log[-1], calls.Amended)
     assert GameState.replayed(record.game.log).game.turns == record.game.turns
     moves = [(call["move"], call["picture"]) for call in replay(record)["calls"]]
     assert moves == [("c2", "001.jpg"), ("b2", "002.jpg"), (None, None)]
 
 
-@pytest.mark.usefixtures("made_up_vision")
 def test_the_page_lists_the_amended_moves_and_replays_each(page, monkeypatch):
     script = amended_game()
     judged_by(script, monkeypatch)
     with tabletop() as table:
-        table.loop.ask(lambda: table.session.store.keep(script.state, None, lambda: None)).result()
+        table.loop.ask(lambda: table.host.store.keep(script.state, None, lambda: None)).result()
         visit(page, table.url)
-        lines = [line.text for line in history(script.state.game)]
+        lines = [line.message for line in rows(seated_game(script.state.game))]
         expect(page.locator("#history li")).to_have_text(lines[::-1])
         page.locator("#history button").nth(2).click()
         expect(page.locator("#replay-count")).to_have_text("3 of 5")

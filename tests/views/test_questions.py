@@ -9,10 +9,12 @@ import referee
 from referee import InputError, Position, Square
 from referee.cli import terminal
 from referee.cli.games import _press
-from referee.game import calls as ev
+from referee.game import calls
 from referee.host.host import Options, Session
-from referee.judge import commands as do
+from referee.judge import commands
 from referee.storage.record import Record
+from referee.views.replay import rows
+from referee.views.seating import seated, seated_game
 from referee.views.status import status
 from referee.vision.observation import Advice, Obstacle
 from tests.support.browsing import LAPTOP, PHONE, PHONE_ON_ITS_SIDE, assert_all_in_view, expect_title, visit
@@ -27,11 +29,11 @@ CORNERS = (".,.,B/.,.,./A,.,A", "A,.,B/.,.,./A,.,.", ".,.,B/.,.,./A,.,.")
 def ask(script, choices=HEIGHTS, **more):
     choices = tuple(map(Position.parse, choices))
     squares = tuple(square for square in Square if len({choice[square] for choice in choices}) > 1)
-    return script.call(ev.Unclear(squares=squares, choices=choices, **more))
+    return script.call(calls.Unclear(squares=squares, choices=choices, **more))
 
 
 def answer(script, choice):
-    return do.Answer(script.state.from_seats(Position.parse(choice)))
+    return commands.Answer(script.state.from_seats(Position.parse(choice)))
 
 
 def test_the_event_has_its_choices_and_asks_about_them():
@@ -72,11 +74,11 @@ def test_it_still_names_a_cause_and_what_would_help():
 def test_it_is_the_status_unless_a_repair_stands():
     script = Script("a1 c3")
     event = ask(script)
-    assert (status(script.state).headline, status(script.state).choices) == (event.message, event.choices)
-    script.call(ev.Prompted("untidy", (Square.a1,)))
-    assert status(script.state).choices == event.choices
+    assert (script.status.headline, script.status.choices) == (event.message, event.choices)
+    script.call(calls.Prompted("untidy", (Square.a1,)))
+    assert script.status.choices == event.choices
     script.foul(DIAGONAL)
-    assert (status(script.state).kind, len(status(script.state).steps)) == ("foul", 1)
+    assert (script.status.kind, len(script.status.steps)) == ("foul", 1)
 
 
 def test_its_choices_are_saved(tmp_path):
@@ -109,7 +111,6 @@ def test_a_program_sees_the_choices_and_answers(monkeypatch):
     assert commands == [answer(script, HEIGHTS[1]), answer(script, HEIGHTS[2])]
 
 
-@pytest.mark.usefixtures("made_up_vision")
 def test_on_the_page_a_tap_or_a_key_answers(page, monkeypatch):
     commands = judged_by(script := Script("a1 c3"), monkeypatch)
     with tabletop() as table:

@@ -1,4 +1,4 @@
-"""The players' own session, and any recording that is shown in its place."""
+"""The players' own table, and any recording that is shown in its place."""
 
 from __future__ import annotations
 
@@ -9,10 +9,11 @@ from typing import Any
 from msgspec import structs
 
 from referee.common.errors import InputError
-from referee.host.host import Options, Session
-from referee.server.page_session import Announce, PageSession
+from referee.game.state import GameState
+from referee.host.options import Options
+from referee.server.screen import Announce, Screen
 from referee.server.phone_camera import PhoneCamera
-from referee.sources import cameras
+from referee.sources.cameras import Camera, Cameras
 from referee.sources.source import Source
 from referee.storage.library import Library
 from referee.storage.settings import Settings
@@ -21,8 +22,8 @@ from referee.storage.video import VideoFile
 from referee.views.event import Event
 
 
-class Sessions:
-    """A recording has a session of its own, so it can't touch the players' game, their settings or their files."""
+class Room:
+    """The screens that the page can show. A recording has its own, so it can't touch the players' game or files."""
 
     def __init__(
         self,
@@ -32,17 +33,23 @@ class Sessions:
         print_events: Announce,
         side: Source | None,
         video: VideoFile | None,
+        cameras: Cameras,
     ) -> None:
-        self.options, self.settings = options, settings
-        self._show, self._print, self._side, self._video = show, print_events, side, video
-        self.players = PageSession(options, self._show_and_print, side, video)
-        self.recording: PageSession | None = None
+        self.options = options
+        self.settings = settings
+        self.cameras = cameras
+        self._show = show
+        self._print = print_events
+        self._side = side
+        self._video = video
+        self.players = Screen(options, self._show_and_print, side, video)
+        self.recording: Screen | None = None
         self.library = Library(options.games or games_folder())
-        self.camera: cameras.Camera | None = None  # if the players' source was chosen from the list
+        self.camera: Camera | None = None  # if the players' source was chosen from the list
         self._unfinished = None if options.resume or not options.games else last_unfinished(options.games)
 
     @property
-    def shown(self) -> PageSession:
+    def shown(self) -> Screen:
         return self.recording or self.players
 
     @property
@@ -53,39 +60,39 @@ class Sessions:
     @property
     def unfinished(self) -> Path | None:
         """The game to offer for resuming, until the players are plainly into another."""
-        state = self.players.session.state
+        state = self.players.state
         if state.game_number or sum(turn.move is not None for turn in state.game.turns) > 1:
             self._unfinished = None
         return None if self.recording else self._unfinished
 
     def watch(self, source: Source) -> None:
-        """The players' game carries on under this camera."""
+        """Carries the players' game on under this camera."""
         self._drop_recording()
         self.camera = None
         self.players.watch(source)
 
-    def watch_camera(self, camera: cameras.Camera) -> None:
+    def watch_camera(self, camera: Camera) -> None:
         source = self.players.source
         named_by_flag = not self.camera and source and source.name == camera.name
         if named_by_flag or (self.camera and self.camera.identity == camera.identity):  # opened again, it would be busy
             self.back_to_table()
         else:
-            self.watch(cameras.open_camera(camera))
+            self.watch(self.cameras.open(camera))
         self.camera = camera
 
     def watch_first_camera(self) -> None:
         try:
-            if camera := cameras.find(self.settings.camera) or next(iter(cameras.cameras()), None):
+            if camera := self.cameras.find(self.settings.camera) or next(iter(self.cameras.all()), None):
                 self.watch_camera(camera)
         except InputError as error:
             self.players.notice_about_source(str(error))
 
     def play(self, recording: Source, options: Options | None = None) -> None:
-        """Only the recording named on the command line has `options`, the side view and --record, and is printed."""
+        """Shows a recording. Only the command line's has `options`, the side view and --record, and is printed."""
         if options:
-            fresh = PageSession(replace(options, pictures=True), self._show_and_print, self._side, self._video)
+            fresh = Screen(replace(options, pictures=True), self._show_and_print, self._side, self._video)
         else:  # a script that follows the table would take its calls for the players'
-            fresh = PageSession(Options(reviews=True, pictures=True), self._show)
+            fresh = Screen(Options(reviews=True, pictures=True, equipment=self.options.equipment), self._show)
         self._drop_recording()
         self.recording = fresh
         fresh.watch(recording)
@@ -97,12 +104,14 @@ class Sessions:
                 self.players.watch(self.players.source)
 
     def resume(self, game: Path) -> None:
-        hints = self.players.session.match.hints.allowed
+        hints = self.players.table.hints.allowed
         options = replace(self.options, resume=game, seat=None, opponent=None, referee_starts=False, hints=hints)
-        resumed, earlier = PageSession(options, self._show_and_print, self._side, self._video), self.players
+        resumed = Screen(options, self._show_and_print, self._side, self._video)
+        earlier = self.players
         self._drop_recording()
-        self.players, self._unfinished = resumed, None
-        earlier.session.close()
+        self.players = resumed
+        self._unfinished = None
+        earlier.close()
         if earlier.source:
             resumed.watch(earlier.source)
 
@@ -111,30 +120,34 @@ class Sessions:
             self._unfinished = None
 
     def remember(self, **changes: Any) -> None:
-        """A choice holds for this evening even if it can't be saved."""
-        if (settings := structs.replace(self.settings, **changes)) != self.settings:
+        """Saves these settings. A choice holds for this evening even if it can't be saved."""
+        settings = structs.replace(self.settings, **changes)
+        if settings != self.settings:
             self.settings = settings
             try:
                 settings.save()
             except InputError as error:
-                self.shown.session.warn(f"{error} I won't remember that next time.")
+                self.shown.warn(f"{error} I won't remember that next time.")
 
     def remember_colours(self) -> None:
-        """A name that was given before its colour was seen is remembered with that colour."""
-        names, saved = self.players.session.state.names, self.settings.names
+        """Saves with its colour a name that was given before that was seen."""
+        names = self.players.state.names
+        saved = self.settings.names
         if any(saved) and {name.text for name in names} == set(saved):
             tied = self.settings.with_names(names)
             self.remember(names=tied.names, colours=tied.colours)
 
     def close(self) -> None:
         self._drop_recording()
+        self.players.close_source()
         self.players.close()
 
-    def _show_and_print(self, events: list[Event], session: Session) -> None:
-        self._show(events, session)
-        self._print(events, session)
+    def _show_and_print(self, events: list[Event], state: GameState) -> None:
+        self._show(events, state)
+        self._print(events, state)
 
     def _drop_recording(self) -> None:
         recording, self.recording = self.recording, None
         if recording:
+            recording.close_source()
             recording.close()

@@ -1,4 +1,4 @@
-"""A session with its source, and what the page keeps of it that isn't the game: pictures, clips and notices."""
+"""A host with what the page keeps of its table besides the game: its source, pictures, clips and notices."""
 
 from __future__ import annotations
 
@@ -8,21 +8,23 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from referee.common.errors import InputError, RefereeError
-from referee.common.frame import Frame
-from referee.host.host import Options, Session
-from referee.judge import commands as do
+from referee.game.state import GameState
+from referee.host.host import Host
+from referee.host.options import Options
+from referee.judge.commands import Command
 from referee.rules.position import Position
 from referee.sources.photos import jpeg
 from referee.sources.source import Source
 from referee.storage.clips import Clip, RecentShots
 from referee.storage.video import VideoFile
+from referee.table.table import Frames
 from referee.views.event import Event
 
 NOTICE_S = 20.0  # for a warning about something that is over and done
 _CLIPS_HELD = 3  # each is up to 45 s of pictures, for one open dialog
 _FOUL_PICTURE_SIDE = 1280
 
-Announce = Callable[[list[Event], Session], None]
+Announce = Callable[[list[Event], GameState], None]
 
 
 @dataclass(frozen=True)
@@ -31,24 +33,25 @@ class _Notice:
     is_true: Callable[[], bool]
 
 
-class PageSession:
+class Screen(Host):
     def __init__(
         self, options: Options, announce: Announce, side: Source | None = None, video: VideoFile | None = None
     ) -> None:
-        self.session = Session(options, two_cameras=side is not None, video=video)
-        self.key = secrets.token_hex(4)  # so that a button pressed for one session never reaches another
+        super().__init__(options, two_cameras=side is not None, video=video)
+        self.key = secrets.token_hex(4)  # so that a button pressed for one table never reaches another
         self.source: Source | None = None
         self.shots = RecentShots()
         self.foul_pictures: dict[str, bytes] = {}
-        self._announce, self._side = announce, side
-        self._steps: Iterator[tuple[Frame, list[Event]]] | None = None
+        self._announce = announce
+        self._side = side
+        self._frames: Iterator[Frames] | None = None
         self._clips: dict[str, Clip] = {}
         self._notices: list[_Notice] = []
 
     @property
     def playing(self) -> bool:
         """Whether more frames will come."""
-        return self._steps is not None
+        return self._frames is not None
 
     @property
     def notices(self) -> list[str]:
@@ -56,31 +59,29 @@ class PageSession:
         return [notice.text for notice in self._notices]
 
     def watch(self, source: Source) -> None:
-        """The game carries on, though anything may have happened to the mat since the last frame."""
-        earlier, self.source = self.source, source
-        if earlier and earlier is not source:
-            earlier.close()
-        if self.session.t:
-            self.session.change_camera()
-        self._steps = self.session.steps(source, self._side)
+        """Takes frames from this source. The game carries on."""
+        if self.source and self.source is not source:
+            self.source.close()
+        self.source = source
+        self._frames = self.frames(source, self._side)
 
-    def step(self) -> None:
+    def advance(self) -> None:
         """Referees the next frame."""
-        if not (self._steps and self.source):
+        if not (self._frames and self.source):
             return
         try:
-            step = next(self._steps, None)
+            frames = next(self._frames, None)
         except Exception:
-            self._steps = self.session.steps(self.source, self._side) if self.source.live else None
+            self._frames = self.frames(self.source, self._side) if self.source.live else None
             raise
-        if step is None:
+        if frames is None:
             self._finish(self.source)
         else:
-            self.say(step[1])
-            self.shots.add(step[0], self.session.state)
+            self.say(self.step(frames))
+            self.shots.add(frames[0], self.state)
 
-    def obey(self, command: do.Command) -> None:
-        self.say(self.session.obey(command))
+    def obey(self, command: Command) -> None:
+        self.say(self.step(command))
 
     def say(self, events: list[Event]) -> None:
         for event in events:
@@ -89,10 +90,10 @@ class PageSession:
             if event.event == "warning":
                 self._notice_warning(event.message)
         if events:
-            self._announce(events, self.session)
+            self._announce(events, self.state)
 
     def notice_about_source(self, text: str) -> None:
-        """It stands until another source is chosen."""
+        """Shows a notice until another source is chosen."""
         source = self.source
         self._notices.append(_Notice(text, lambda: self.source is source))
 
@@ -101,40 +102,40 @@ class PageSession:
 
     def hold_clip(self) -> tuple[str, Clip]:
         """This instant, and a key to save it by while play goes on."""
-        key, clip = secrets.token_hex(4), self.shots.clip(self.session.state, self.session.calibration())
+        key = secrets.token_hex(4)
+        clip = self.shots.clip(self.state, self.calibration())
         self._clips = dict([*self._clips.items(), (key, clip)][-_CLIPS_HELD:])
         return key, clip
 
     def save_clip(self, key: str, right: Position) -> str:
+        """Saves a clip that was held, and returns its folder."""
         if key not in self._clips:
             raise InputError("I no longer have the pictures of that call.")
         folder = self._clips[key].save(right)
         del self._clips[key]
         return str(folder)
 
-    def close(self) -> None:
+    def close_source(self) -> None:
         if self.source:
             self.source.close()
-        self.session.close()
 
     def _finish(self, source: Source) -> None:
-        self._steps = None
+        self._frames = None
         source.close()
         try:
-            for event in self.session.last_words(source):
+            for event in self.ending(source):
                 self.say([event])
         except RefereeError as error:
             self.notice_about_source(str(error))
 
     def _keep_foul_pictures(self) -> None:
-        before, after = self.shots.last_in_order, self.session.picture
+        before, after = self.shots.last_in_order, self.table.picture
         self.foul_pictures = {"before": before.jpeg} if before else {}
         if after is not None:
             self.foul_pictures["after"] = jpeg(after, longest_side=_FOUL_PICTURE_SIDE)
 
     def _notice_warning(self, text: str) -> None:
-        store, until = self.session.store, time.monotonic() + NOTICE_S
+        until = time.monotonic() + NOTICE_S
+        is_true = (lambda: self.store.unsaved) if self.store.unsaved else lambda: time.monotonic() < until
         self.dismiss(text)
-        self._notices.append(
-            _Notice(text, (lambda: store.unsaved) if store.unsaved else lambda: time.monotonic() < until)
-        )
+        self._notices.append(_Notice(text, is_true))

@@ -1,0 +1,121 @@
+"""The one place where a call or a remark becomes an event."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import structs
+
+from referee.game import calls
+from referee.game.state import GameState
+from referee.rules.position import Player, Squares, differences
+from referee.rules.seats import moved_round
+from referee.rules.steps import steps_of
+from referee.views import amendments, fouls, obstacles, own_moves, remarks, sentences
+from referee.views.advice import Score
+from referee.views.event import Event
+from referee.views.seating import SeatedCall, SeatedState, seated, seated_call
+from referee.views.status import hint_status
+from referee.views.words import Instruction, Words, joined
+
+_PUBLIC = ("player", "move", "position", "reason", "squares")  # the fields that go from any call to its event
+_Fields = dict[str, Any]
+
+
+def event(said: calls.Call | remarks.Remark, state: GameState, score: Score | None = None) -> Event:
+    """The event for what was said. `state` is the one that it led to, and `score` the evening's by then."""
+    if isinstance(said, remarks.Remark):
+        return _assembled(said.t, **_remark_fields(said, seated(state)))
+    return seated_event(seated_call(said, state), seated(state), score)
+
+
+def seated_event(call: SeatedCall, state: SeatedState, score: Score | None = None) -> Event:
+    words = Words.under(state.setup)
+    if isinstance(call, calls.SeatsChanged):  # the seat is given as the picture shows it now
+        call = SeatedCall(structs.replace(call, seat=moved_round(call.seat, -state.sight.camera_turns)))
+    replaced = amendments.entry_of(call, state).replaced if isinstance(call, calls.Amended) else ()
+    lead = joined(sentences.summary(call, words, state.viewer, replaced), sentences.sequel(call, state, words))
+    fields = {name: getattr(call, name) for name in _PUBLIC if hasattr(call, name)}
+    fields |= {"event": public_kind(call), "lead": lead} | _own_fields(call, state, words)
+    if isinstance(call, calls.MovePlayed):
+        fields["lead"] = joined(lead, own_moves.overruled(call, state.game))
+    if isinstance(call, calls.Won | calls.Drawn) and score:
+        fields["lead"] = joined(lead, score.message)
+        fields["score"] = {player.value: wins for player, wins in score.wins.items()}
+    return _assembled(call.t, **fields)
+
+
+def public_kind(call: calls.Call) -> str:
+    """A call's `event`. An amendment is a resync, so that a reader that knows nothing of them keeps the position."""
+    return "resync" if isinstance(call, calls.Amended) else call.kind
+
+
+def _own_fields(call: calls.Call, state: SeatedState, words: Words) -> _Fields:
+    """The fields that aren't the call's own as they stand."""
+    match call:
+        case calls.FoulCalled(reason, _, _, player, steps, to_move):
+            repair = words.instructions(steps, player or to_move)
+            return {"headline": fouls.headline(reason, player, words), "repair": repair}
+        case calls.MoveAsked(player, move):
+            # Its move is made at once if the mat already shows it.
+            before = state.position if state.game.asked else state.game.turns[-2].position
+            return {"repair": words.instructions(steps_of(before, player, move), None)}
+        case calls.RepairChanged(steps, seen, "other-move"):
+            prompt = {"event": "pending", "reason": "other-move", "squares": differences(seen, state.goal)}
+            return prompt | {"repair": words.instructions(steps, None), "steps_said": 1}
+        case calls.RepairChanged(steps) if steps:
+            return {"repair": words.instructions(steps, state.viewer), "steps_said": 1}
+        case calls.TakenBack(repair=steps) if steps:
+            return {"repair": words.instructions(steps, state.viewer)}
+        case calls.Resynced(guessed=True):
+            return {"guessed": True}
+        case calls.Amended():
+            return amendments.fields(call, amendments.entry_of(call, state))
+        case calls.Unclear(choices=choices) if choices:
+            return {"choices": choices}
+        case calls.SeatsChanged(seat):
+            return {"seat": seat}
+        case calls.SeatsMatter():
+            return {"event": "unclear", "reason": "unsure", "squares": ()}
+        case calls.PlayersChanged() | calls.OpponentChanged():
+            colours = {player.value: words.colour(player) for player in Player if state.setup.colour_of(player)}
+            names = {player.value: words.name(player) for player in Player}
+            return {"event": "players", "player": None, "colours": colours, "names": names}
+    return {}
+
+
+def _remark_fields(remark: remarks.Remark, state: SeatedState) -> _Fields:
+    match remark:
+        case remarks.MatFound(marks=marks):
+            return {"event": "ready", "lead": obstacles.READY, "marks": marks}
+        case remarks.HintFound(choice=choice):
+            shown = hint_status(choice, state)
+            fields = {"player": state.hinted_player, "move": choice.move, "position": choice.position}
+            return fields | {"event": "hint", "lead": shown.headline, "repair": (*shown.done, *shown.steps)}
+        case remarks.ReviewFound(review=review) if point := review.turning_point:
+            fields = {"ply": point.ply, "player": point.player, "move": point.better, "position": point.before}
+            return fields | {"event": "review", "lead": review.message, "repair": point.steps, "steps_said": 0}
+        case remarks.ReviewFound(review=review):
+            return {"event": "review", "lead": review.message}
+    assert isinstance(remark, remarks.Warned)
+    return {"event": "warning", "lead": remark.text}
+
+
+def _assembled(
+    t: float,
+    lead: str,
+    repair: Sequence[Instruction] | None = None,
+    steps_said: int | None = None,
+    squares: Squares | None = None,
+    **fields: Any,
+) -> Event:
+    """The event whose message is the lead and then the steps, or only the first so many."""
+    return Event(
+        t=t,
+        lead=lead,
+        message=joined(lead, *(step.message for step in (repair or ())[:steps_said])),
+        repair=None if repair is None else [step.public for step in repair],
+        squares=None if squares is None else tuple(squares),
+        **fields,
+    )

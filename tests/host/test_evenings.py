@@ -3,10 +3,10 @@
 import os
 import shutil
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from msgspec import structs
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
@@ -14,6 +14,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from referee import InputError, Player, Position, Square
 from referee.game.phases import Astray, Clearing, InPlay, Over, Paused
 from referee.game.setup import Name
+from referee.game.rotation import rotated
 from referee.game.state import GameState
 from referee.judge import commands
 from referee.rules.position import could_be, tile_count, with_stack
@@ -34,7 +35,7 @@ pytestmark = pytest.mark.slow
 picks = st.integers(0, 10_000)  # an index into whatever can be done at the time
 hands = st.sampled_from([0j, NEAR, FAR, 1])
 squares = st.sampled_from(Square)
-commands = st.one_of(
+any_command = st.one_of(
     st.sampled_from([commands.Allow(), commands.Undo(), commands.StartAgain(), commands.ChangeCamera()]),
     st.builds(commands.ChooseSeat, st.sampled_from([*SEATS, None])),
     st.builds(commands.ChooseRules, any_rules),
@@ -119,7 +120,7 @@ class Evening(RuleBasedStateMachine):
         self.put(picked((turn.position for turn in self.state.game.turns[:-4:-1]), pick))
 
     @precondition(lambda self: isinstance(self.state.phase, Over) and self.state.position == self.mat)
-    @rule(command=st.none() | commands)
+    @rule(command=st.none() | any_command)
     def lift_the_winning_tile(self, command):
         if command:
             self.press(command)
@@ -157,7 +158,7 @@ class Evening(RuleBasedStateMachine):
         assert excused or "unclear" in said or self.before.sight.unclear
         assert set(said) <= {"unclear"}
 
-    @rule(command=commands)
+    @rule(command=any_command)
     def press(self, command):
         before = self.state
         try:
@@ -165,7 +166,7 @@ class Evening(RuleBasedStateMachine):
         except InputError:
             assert self.state is before
 
-    @rule(pick=picks, command=st.none() | commands)
+    @rule(pick=picks, command=st.none() | any_command)
     def pause(self, pick, command):
         self.table.tell(commands.Pause())
         assert self.put(picked(self.legal(), pick)) == []
@@ -178,7 +179,7 @@ class Evening(RuleBasedStateMachine):
     @precondition(lambda self: is_possible(self.mat))
     @rule(to_move=st.sampled_from(Player))
     def correct(self, to_move):
-        self.table.tell(commands.Correct(self.mat, to_move))
+        self.table.tell(commands.Correct(rotated(self.mat, self.state.setup.quarters), to_move))
         assert self.state.position == self.mat
 
     @rule()
@@ -199,7 +200,7 @@ class Evening(RuleBasedStateMachine):
         before, state = self.before, self.state
         self.results_stand(before, state)
         self.the_record_replays(state)
-        assert status(state).headline
+        assert status(seated(state)).headline
         assert all(line.message for line in rows(seated_game(state.game)))
         self.before = state
 
@@ -220,7 +221,7 @@ class Evening(RuleBasedStateMachine):
     def the_record_replays(self, state):
         if folder := self.table.host.store.folder:
             replayed = GameState.replayed(Record.load(folder).game.log)
-            assert [replace(call, t=0) for call in replayed.game.log] == [replace(call, t=0) for call in state.game.log]
+            assert [structs.replace(call, t=0) for call in replayed.game.log] == [structs.replace(call, t=0) for call in state.game.log]
             assert (type(replayed.phase), replayed.on_mat, replayed.repair) == (
                 type(state.phase),
                 state.on_mat,

@@ -12,7 +12,7 @@ from referee.judge.judge import Judge
 from referee.judge.memory import Memory
 from referee.rules.slips import PATIENT, slips
 from referee.rules.turn import Turn
-from referee.storage import traces
+from referee.rules import notation
 from referee.storage.record import Record
 from referee.vision.observation import Blind, Busy, Obstacle
 from tests.support.playing import DIAGONAL, EMPTY, FAR, NEAR, OPENING, TOWER, WIN, Players, Table, line_of, sighting
@@ -153,8 +153,8 @@ def test_no_foul_passes_as_a_takeback_in_a_random_game(seed):
 def test_all_that_the_judge_remembers_can_be_saved_at_any_moment():
     class Forgetful(Players):
         def wait(self, view, seconds):
-            saved = msgspec.json.encode(self.judge.memory, enc_hook=traces.encoded)
-            self.judge = Judge(self.state, msgspec.json.decode(saved, type=Memory, dec_hook=traces.decoded))
+            saved = msgspec.json.encode(self.judge.memory, enc_hook=notation.written)
+            self.judge = Judge(self.state, msgspec.json.decode(saved, type=Memory, dec_hook=notation.parsed))
             return super().wait(view, seconds)
 
     def evening(players):

@@ -69,7 +69,7 @@ def test_a_headline_is_short_and_names_the_culprit_or_nobody(reason):
 def test_the_steps_lead_back_among_unknown_tiles(game, data):
     wanted, (seen, _) = game[0], data.draw(games(Rules()))
     seen = Position(tuple("?" * (len(stack) - 1) + stack[-1:] for stack in seen.stacks))
-    assert could_be(carried_out(seen, Words().repair(plan(seen, wanted), None)), wanted)
+    assert could_be(carried_out(seen, [step.public for step in Words().instructions(plan(seen, wanted), None)]), wanted)
 
 
 @pytest.mark.parametrize(
@@ -152,8 +152,8 @@ def test_each_step_is_ticked_off_and_the_next_is_given():
     assert len(steps) == 3
     for done in (1, 2):
         assert players.make(carried_out(players.state.on_mat, steps[done - 1 : done])) == ["repair"]
-        now = players.status
-        assert (list(now.done), list(now.steps), players.last.repair) == (steps[:done], steps[done:], steps[done:])
+        shown = [[step.public for step in each] for each in (players.status.done, players.status.steps)]
+        assert (*shown, players.last.repair) == (steps[:done], steps[done:], steps[done:])
         assert players.last.message == f"Good. {steps[done]['message']}"
     assert players.make(TOWER[-1]) == ["restored"]
 
@@ -170,7 +170,7 @@ def test_the_terminal_gives_one_step_at_a_time():
     steps, shown = players.last.repair, []
     for step in steps[:2]:
         with terminal.console.capture() as screen:
-            terminal.show_event(players.last, players.state)
+            terminal.show_event(players.last, seated(players.state))
         shown.append(" ".join(screen.get().split()))
         players.make(carried_out(players.state.on_mat, [step]))
     assert f"Step 1 of 3. {steps[0]['message']}" in shown[0]

@@ -11,24 +11,11 @@ from playwright.sync_api import expect
 from referee import Position, Square
 from referee.rules.position import turned
 from referee.rules.repair import Step
-from referee.table.job import _finished
 from tests.support.browsing import assert_all_in_view, expect_spoken, expect_title, press, square, visit
 from tests.support.evening import MISSED
 from tests.support.playing import DIAGONAL, EMPTY, NEAR, OPENING, TOWER, WIN, line_of
 from tests.support.serving import fetch, state_of
 from tests.support.tabletop import tabletop
-
-pytestmark = pytest.mark.usefixtures("made_up_vision", "quick_searches")
-
-
-@pytest.fixture
-def quick_searches(monkeypatch):
-    monkeypatch.setattr("referee.engine.mistakes._CLEARING_NODES", 2_000)
-    monkeypatch.setattr("referee.engine.mistakes._WIN_PLIES", 3)
-    monkeypatch.setattr("referee.table.hints._NODES", 2_000)
-    monkeypatch.setattr("referee.table.job.in_background", _finished)
-    monkeypatch.setattr("referee.server.library_routes.in_background", lambda work, game: _finished(lambda: work(game)))
-
 
 def row(page, words):
     return page.locator("#games li", has_text=words)

@@ -33,7 +33,7 @@ def status(url, path="", method="GET", body=None, context=None, **headers):
 
 
 @pytest.fixture
-def table(made_up_vision):
+def table():
     with tabletop() as table:
         yield table
 

@@ -14,8 +14,8 @@ import pytest
 from msgspec import structs
 
 from referee import Rules
-from referee.host.host import Options
-from referee.server import views
+from referee.host.options import Equipment, Options
+from referee.server import loop
 from referee.server.phone_camera import PhoneCamera
 from referee.sources import cameras
 from referee.sources.recording import Recording
@@ -23,7 +23,7 @@ from referee.storage.settings import Settings
 from tests.support.footage import write_video
 from tests.support.playing import DIAGONAL, EMPTY, OPENING, WIN, sighting
 from tests.support.serving import fetch, state_of
-from tests.support.tabletop import Camera, MadeUpObserver, drawn, tabletop
+from tests.support.tabletop import Camera, MadeUpObserver, PluggedCameras, drawn, tabletop
 
 
 
@@ -49,11 +49,11 @@ def test_a_recording_has_its_own_rules_and_never_touches_the_players_game(home, 
         before, files, stale = table.state.game, files_in(home), state_of(table.url)
         play_recording(table, tmp_path)
         shown = state_of(table.url)
-        assert (shown["settings"]["rules"]["line"], shown["history"], shown["unfinished"]) == ("straight", [], None)
+        assert (shown["preferences"]["rules"]["line"], shown["history"], shown["unfinished"]) == ("straight", [], None)
         for order, details in (("seat", {"seat": "far"}), ("settings", {"rules": {"height": "carried"}})):
             assert table.order(order, **details)[0] == 200
-        assert table.order("correct", stacks=["A"] + [""] * 8, player="B")[0] == 200
-        assert table.order("new-game", session=stale["session"])[0] == 400
+        assert table.order("correct", position=["A"] + [""] * 8, to_move="B")[0] == 200
+        assert table.order("new-game", screen=stale["screen"])[0] == 400
         assert (table.state.game, files_in(home), table.camera.closed) == (before, files, False)
         table.order("back")
         table.play(WIN[2])
@@ -63,7 +63,7 @@ def test_a_recording_has_its_own_rules_and_never_touches_the_players_game(home, 
         assert (table.position, table.state.setup.rules.line) == (WIN[2], "bent")
 
 
-@pytest.mark.parametrize("options", [None, Options()], ids=["from the page", "from the command line"])
+@pytest.mark.parametrize("options", [None, Options(equipment=Equipment(observer=MadeUpObserver))], ids=["from the page", "from the command line"])
 def test_a_recording_is_printed_only_if_the_command_named_it_and_its_pictures_touch_no_disk(
     options, home, tmp_path, monkeypatch
 ):
@@ -71,7 +71,7 @@ def test_a_recording_is_printed_only_if_the_command_named_it_and_its_pictures_to
     with tabletop(plugged=False) as table:
         play_recording(table, tmp_path, options=options)
         eventually(lambda: state_of(table.url)["status"]["kind"] == "playing")
-        table.order("correct", stacks=["A", "", ""] * 3, player="B")
+        table.order("correct", position=["A", "", ""] * 3, to_move="B")
         assert "resync" in [call["event"] for call in state_of(table.url)["calls"]]
         assert ("resync" in [event.event for event in table.said]) == bool(options)
         with fetch(f"{table.url}games/replay") as response:
@@ -91,10 +91,11 @@ def test_a_seat_that_was_chosen_on_another_day_is_not_trusted():
         assert not table.state.setup.seats_sure
 
 
-def test_choosing_the_camera_that_is_open_does_not_open_it_again(monkeypatch):
-    with tabletop(*OPENING) as table:
+def test_choosing_the_camera_that_is_open_does_not_open_it_again():
+    plugged = PluggedCameras()
+    with tabletop(*OPENING, cameras=plugged) as table:
         for number in (0, 1):
-            monkeypatch.setattr(cameras, "cameras", lambda n=number: [cameras.Camera(n, Camera.name, "usb-1")])
+            plugged.plugged = [cameras.Camera(number, Camera.name, "usb-1")]
             assert table.order("camera", identity="usb-1") == (200, {})
         table.play(WIN[2])
 
@@ -133,7 +134,7 @@ def test_two_devices_that_undo_at_once_undo_one_move():
 
 
 @pytest.mark.parametrize(
-    "broken", [(MadeUpObserver, "see"), (MadeUpObserver, "overlay"), (views, "call"), (Camera, "hand_over")]
+    "broken", [(MadeUpObserver, "see"), (MadeUpObserver, "overlay"), (Camera, "hand_over")]
 )
 def test_a_fault_anywhere_in_the_loop_is_logged_and_told_and_the_game_goes_on(broken, monkeypatch, caplog):
     with tabletop(OPENING[0]) as table:

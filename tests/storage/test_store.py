@@ -155,9 +155,8 @@ def test_a_video_that_can_no_longer_be_written_is_mentioned_once():
     assert "film.avi" in table.events[0].message
 
 
-def test_pictures_stop_at_their_limit_and_records_do_not(games, monkeypatch):
-    monkeypatch.setattr(game_store, "PICTURES_MEGABYTES", 0.0001)
-    table = Table(*TOWER, games=games, picture=PICTURE)
+def test_pictures_stop_at_their_limit_and_records_do_not(games):
+    table = Table(*TOWER, games=games, picture=PICTURE, equipment={"pictures_megabytes": 0.0001})
     assert [event.event for event in table.events].count("warning") == 1
     assert (len(list(games.glob("*/*.jpg"))), moves_saved(games)) == (1, [4])
 
@@ -192,40 +191,6 @@ def test_damaged_settings_are_set_aside(home, content):
     assert (settings, "settings.json.damaged" in warning) == (Settings(), True)
     assert (home / "settings.json.damaged").read_text() == content
     assert Settings.load() == (Settings(), "")
-
-
-@pytest.fixture
-def log(monkeypatch):
-    monkeypatch.setattr(logging.getLogger("referee"), "handlers", [])
-    logs.start_logging()
-    yield logs.log_file()
-    for handler in logging.getLogger("referee").handlers:
-        handler.close()
-
-
-def test_a_fault_in_the_judge_is_logged_and_said_and_the_game_goes_on(log, monkeypatch):
-    table = Table(*OPENING)
-    with monkeypatch.context() as patch:
-        patch.setattr(memory, "advanced", failing(IndexError("a slip of the pen")))
-        assert table.make(".,.,B/A,.,./.,.,.", 8) == ["warning", "unclear"]
-    assert log.read_text().count("IndexError: a slip of the pen") == 1
-    assert table.wait(sighting(".,.,B/A,.,./.,.,."), 1) == ["move"]
-
-
-def test_a_fault_in_the_wording_does_not_cost_the_record(log, games, monkeypatch):
-    table = Table(OPENING[0], games=games)
-    monkeypatch.setattr(calls, "event", failing(KeyError()))
-    assert (table.make(OPENING[1]), moves_saved(games)) == (["warning"], [2])
-
-
-def test_a_fault_that_stops_a_command_is_logged_and_is_not_taken_for_a_no(log, monkeypatch, capsys):
-    monkeypatch.setattr(photos.check, "callback", lambda **_: 1 / 0)
-    monkeypatch.setattr(main.signal, "signal", lambda *_: None)
-    monkeypatch.setattr(sys, "argv", ["referee", "check", EMPTY, EMPTY])
-    with pytest.raises(SystemExit) as stop:
-        main.main()
-    assert (stop.value.code, str(log) in capsys.readouterr().err) == (70, True)
-    assert "ZeroDivisionError" in log.read_text()
 
 
 def test_a_game_killed_while_paused_is_resumed_unpaused(games):

@@ -6,6 +6,7 @@ import time
 from click.testing import CliRunner
 
 from referee import Player, Position, Square
+from referee.judge import commands
 from referee.cli.main import referee
 from referee.rules.repair import Step
 from referee.views.status import status
@@ -30,6 +31,14 @@ def command(*arguments, budget=playing.SMALL_BUDGET):
 
 
 class Table(playing.Table):
+    @property
+    def display(self):
+        return self.host.table.display()
+
+    def hint(self):
+        (event,) = self.host.step(commands.AskHint())
+        return event
+
     def latest(self, kind):
         return next(event for event in reversed(self.events) if event.event == kind)
 

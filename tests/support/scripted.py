@@ -14,6 +14,7 @@ from referee.rules.slips import Reason
 from referee.rules.turn import Turn
 from referee.storage.record import Record
 from referee.views.announcement import event
+from referee.views.status import status
 from referee.views.seating import seated
 from referee.game.rotation import rotated
 from referee.rules.position import NO_SQUARES
@@ -39,6 +40,10 @@ class Script:
     @property
     def position(self):
         return seated(self.state).position
+
+    @property
+    def status(self):
+        return status(seated(self.state))
 
     def call(self, call):
         """Returns its event."""

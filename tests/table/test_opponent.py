@@ -8,13 +8,16 @@ from random import Random
 import pytest
 
 from referee import InputError, Move, Player, Position, Rules, Square
-from referee.engine import Answer
 from referee.game.phases import Repairing
 from referee.judge import commands
 from referee.rules.repair import Step
 from referee.storage.record import Record
-from referee.table.job import _finished
-from referee.views.replay import replay
+from referee.table.job import Immediate
+from referee.engine import Choice, opponent_move
+from referee.views.seating import seated
+from referee.host.host import Host
+from referee.host.options import Equipment, Options
+from referee.sources.recording import Recording
 from tests.support.evening import Table, after, command
 from tests.support.footage import RECORDING, TRUTH
 from tests.support.playing import EMPTY, FAR, NEAR, sighting
@@ -22,24 +25,24 @@ from tests.support.playing import EMPTY, FAR, NEAR, sighting
 A1, A1_B2, A1_C3 = ".,.,./.,.,./A,.,.", ".,.,./.,B,./A,.,.", ".,.,B/.,.,./A,.,."
 
 
-@pytest.fixture
-def script(monkeypatch):
-    """Call it with the moves that the referee is to choose."""
-    moves = []
+def choosing(text):
+    """Equipment with which the referee chooses these moves, and then the last again and again."""
+    moves = text.split()
 
-    def scripted(position, player, level, rules, seed):
+    def scripted(search):
+        if search.func is not opponent_move:
+            return Immediate(search)
+        position, player, _, rules = search.args
         move = Move.parse(moves.pop(0) if len(moves) > 1 else moves[0])
-        return Answer(move, dict(rules.moves(position, player))[move])
+        return Immediate(lambda: Choice(move, dict(rules.moves(position, player))[move]))
 
-    monkeypatch.setattr("referee.table.opponent.opponent_move", scripted)
-    return lambda text: moves.extend(text.split())
+    return {"recording_runner": scripted}
 
 
 @pytest.fixture
-def asked(script):
+def asked():
     """The person has played a1, and is asked to play b2 for the referee."""
-    script("b2 b1")
-    table = Table(opponent="easy")
+    table = Table(equipment=choosing("b2 b1"), opponent="easy")
     assert table.make(A1) == ["move", "opponent"]
     return table
 
@@ -48,13 +51,12 @@ def follow_the_steps(table):
     """Does what the screen says, one step at a time."""
     said = []
     while steps := table.status.steps:
-        said += table.make(table.state.from_seats(after(table.state.to_seats(table.state.on_mat), steps[0])), 2)
+        said += table.make(table.on_mat(steps[0].step.applied(seated(table.state).on_mat)), 2)
     return said
 
 
 @pytest.mark.parametrize(("level", "seat", "seed"), [("easy", "near", 1), ("medium", "left", 2), ("hard", "far", 3)])
-def test_a_game_is_played_to_the_end_a_step_at_a_time(monkeypatch, tmp_path, level, seat, seed):
-    monkeypatch.setattr("referee.engine.levels._HARD_NODES", 2_000)
+def test_a_game_is_played_to_the_end_a_step_at_a_time(tmp_path, level, seat, seed):
     table, chance = Table(opponent=level, seat=seat, games=tmp_path), Random(seed)
     while not table.state.game.outcome:
         _, position = chance.choice(list(Rules().moves(table.state.position, Player.A)))
@@ -88,9 +90,8 @@ def test_its_move_is_said_from_the_person_s_side(asked):
     assert asked.status.headline == "It is your turn."
 
 
-def test_a_walk_is_led_a_step_at_a_time_with_no_prompt(script):
-    script("a1 a1 a1-a2-b2-b3-c3 b2")
-    table = Table(opponent="easy")
+def test_a_walk_is_led_a_step_at_a_time_with_no_prompt():
+    table = Table(equipment=choosing("a1 a1 a1-a2-b2-b3-c3 b2"), opponent="easy")
     table.play(A1, ".,.,./.,.,./AB,.,.", ".,.,./.,.,./ABA,.,.", ".,.,./.,.,./ABAB,.,.", ".,.,./.,.,./ABAB,.,A")
     assert [step["tiles"] for step in table.last.repair] == ["ABAB", "BAB", "AB", "B"]
     assert table.make(".,.,./ABAB,.,./.,.,A") == ["repair"]
@@ -145,17 +146,15 @@ def test_allow_takes_the_other_move(asked):
 
 
 @pytest.mark.parametrize(("both", "said"), [(A1_B2, "move"), (A1_C3, "pending")])
-def test_a_move_made_for_it_before_it_has_chosen_is_checked_too(script, both, said):
-    script("b2")
-    table = Table(opponent="easy")
+def test_a_move_made_for_it_before_it_has_chosen_is_checked_too(both, said):
+    table = Table(equipment=choosing("b2"), opponent="easy")
     table.play(".,.,./.,.,./.,.,A")
     table.tell(commands.Correct(Position.parse(".,.,./.,.,./.,.,."), Player.A))
     assert table.make(both, reaches=2) == ["move", "opponent", said]
 
 
-def test_whose_hand_it_was_blames_nobody(script):
-    script("b2 b3 b3")
-    table = Table(opponent="easy")
+def test_whose_hand_it_was_blames_nobody():
+    table = Table(equipment=choosing("b2 b3 b3"), opponent="easy")
     for position, hand in ((A1, NEAR), (A1_B2, FAR), (".,.,./.,B,./A,.,A", NEAR), (".,B,./.,B,./A,.,A", FAR)):
         table.make(position, hand=hand)
     for hand in (NEAR, FAR):
@@ -164,18 +163,16 @@ def test_whose_hand_it_was_blames_nobody(script):
         follow_the_steps(table)
 
 
-def test_the_seats_are_told_from_one_person_s_hands(script):
-    script("b2 b3")
-    table = Table(opponent="easy", seat=None)
+def test_the_seats_are_told_from_one_person_s_hands():
+    table = Table(equipment=choosing("b2 b3"), opponent="easy", seat=None)
     table.make(A1, hand=1)
     follow_the_steps(table)
     table.make(str(table.state.position).replace("A", "AA"), hand=1)
     assert (table.state.seat, table.state.setup.seats_sure) == ("right", True)
 
 
-def test_the_referee_starts_when_it_is_let(script):
-    script("b2")
-    table = Table(opponent="easy")
+def test_the_referee_starts_when_it_is_let():
+    table = Table(equipment=choosing("b2"), opponent="easy")
     assert table.events == []
     assert table.tell(commands.ChooseOpponent("easy", starts=True)) == ["opponent"]
     assert follow_the_steps(table) == ["move"]
@@ -184,24 +181,21 @@ def test_the_referee_starts_when_it_is_let(script):
     assert table.latest("new-game").message.endswith("I start.")
 
 
-def test_the_person_may_start_after_all(script):
-    script("b2")
-    table = Table(opponent="easy", referee_starts=True)
+def test_the_person_may_start_after_all():
+    table = Table(equipment=choosing("b2"), opponent="easy", referee_starts=True)
     assert (table.last.event, table.last.player) == ("opponent", "B")
     assert table.make(A1) == ["move", "opponent"]
 
 
-def test_it_takes_back_its_offer_to_start(script):
-    script("b2")
-    table = Table(opponent="easy", referee_starts=True)
+def test_it_takes_back_its_offer_to_start():
+    table = Table(equipment=choosing("b2"), opponent="easy", referee_starts=True)
     table.tell(commands.ChooseOpponent("easy", starts=False))
     assert table.status.headline == "Either player may move."
     assert table.make(".,.,./.,.,./B,.,.") == ["move", "opponent"]
 
 
-def test_playing_on_from_another_first_move_is_followed(script):
-    script("b2")
-    table = Table(opponent="easy", referee_starts=True)
+def test_playing_on_from_another_first_move_is_followed():
+    table = Table(equipment=choosing("b2"), opponent="easy", referee_starts=True)
     assert table.make(".,.,B/.,.,./.,.,.") == ["pending"]
     assert table.make(A1_C3) == ["move", "move", "opponent"]
 
@@ -251,16 +245,15 @@ def test_it_still_moves_after_a_stack_of_six_is_allowed():
     assert table.latest("opponent").position[Square.a1] == "AAAAAA"
 
 
-def test_live_the_frames_go_on_while_it_chooses_and_a_stale_choice_is_dropped(monkeypatch):
+def test_live_the_frames_go_on_while_it_chooses_and_a_stale_choice_is_dropped():
     futures = []
-    monkeypatch.setattr("referee.table.job.in_background", lambda _: futures.append(Future()) or futures[-1])
-    table = Table(opponent="hard", live=True)
+    table = Table(opponent="hard", live=True, equipment={"live_runner": lambda _: futures.append(Future()) or futures[-1]})
     assert table.make(A1) == ["move"]
     assert table.status.headline == "I'm choosing my move."
     with pytest.raises(InputError, match="my turn"):
         table.tell(commands.AskHint())
     assert table.make(".,.,./.,.,./.,.,A", 5) == ["takeback", "move"]
-    futures[1].set_result(Answer(Move.parse("b2"), Position()))
+    futures[1].set_result(Choice(Move.parse("b2"), Position()))
     assert table.wait(sighting(table.position), 1) == ["opponent"]
     assert futures[0].cancelled()
 
@@ -284,7 +277,7 @@ def test_whatever_the_person_does_the_steps_lead_on_and_the_record_replays(tmp_p
         if state.game.outcome:
             table.clear()
         elif deed == "s" and table.status.steps:
-            table.make(state.from_seats(after(state.to_seats(state.on_mat), table.status.steps[0])))
+            table.make(table.on_mat(table.status.steps[0].step.applied(seated(state).on_mat)))
         elif deed == "x" and state.on_mat[source]:
             table.make(Step(source, target, state.on_mat[source][-1]).applied(state.on_mat))
         elif deed == "b":
@@ -306,16 +299,17 @@ def test_whatever_the_person_does_the_steps_lead_on_and_the_record_replays(tmp_p
     record = table.host.store.record
     (tmp_path / "game.json").write_bytes(record.to_bytes())
     assert Record.load(tmp_path).game.turns == record.game.turns
-    assert replay(record)["calls"]
+    assert record.replay.calls
 
 
 @pytest.mark.slow
-def test_a_game_is_played_to_the_end_from_a_recording(script):
+def test_a_game_is_played_to_the_end_from_a_recording():
     """The referee chooses the moves that were filmed, but for one."""
     filmed = [event for event in TRUTH["events"] if event["event"] == "move"]
     chosen = ["b2" if n == 2 else move["move"] for n, move in enumerate(filmed[1::2])]
-    script(" ".join(chosen))
-    events = command("watch", RECORDING, "--seat", "left", "--opponent", "easy", "--json").lines
+    host = Host(Options(seat="left", opponent="easy", reviews=True, equipment=Equipment(**choosing(" ".join(chosen)))))
+    with Recording(RECORDING) as source:
+        events = [event.to_json() for frames in host.frames(source) for event in host.step(frames)]
     assert [event["position"] for event in events if event["event"] == "move"] == [move["position"] for move in filmed]
     assert {event["move"] for event in events if event["event"] == "opponent"} == set(chosen)
     overruled = [event["position"] for event in events if "didn't choose" in event["message"]]
@@ -324,12 +318,11 @@ def test_a_game_is_played_to_the_end_from_a_recording(script):
     assert [(event["event"], event["player"]) for event in events[-2:]] == [("win", "A"), ("review", "B")]
 
 
-def test_a_recording_gets_the_same_moves_every_time_and_live_games_differ(monkeypatch):
+def test_a_recording_gets_the_same_moves_every_time_and_live_games_differ():
     def reply(**options):
-        table = Table(opponent="easy", **options)
+        table = Table(opponent="easy", equipment={"live_runner": Immediate}, **options)
         table.make(A1, 0.2)
         return table.last.move
 
-    monkeypatch.setattr("referee.table.job.in_background", _finished)
     assert len({reply() for _ in range(12)}) == 1
     assert len({reply(live=True) for _ in range(12)}) > 1

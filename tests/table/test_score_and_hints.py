@@ -12,13 +12,6 @@ from tests.support.evening import MISSED, Table, after, command
 from tests.support.playing import BLUE, DIAGONAL, EMPTY, OPENING, RED, WIN, line_of, sighting
 
 
-@pytest.fixture(autouse=True)
-def small_searches(monkeypatch):
-    monkeypatch.setattr("referee.engine.mistakes._CLEARING_NODES", 2_000)
-    monkeypatch.setattr("referee.engine.mistakes._WIN_PLIES", 3)
-    monkeypatch.setattr("referee.table.hints._NODES", 2_000)
-
-
 def said_score(table):
     return table.latest("win").message.partition("! ")[2]
 
@@ -37,15 +30,15 @@ def test_only_results_that_stand_are_counted_and_only_once():
     table = Table()
     table.play(*OPENING)
     table.clear()
-    assert table.session.score is None
+    assert table.display.score is None
     table.game()
     table.make(WIN[3])
     table.play(".,.,B/A,.,B/A,A,.")
-    assert table.session.score is None
+    assert table.display.score is None
     table.play(".,.,B/A,.,B/A,A,B")
     table.make(".,.,B/A,.,B/A,A,.")
     table.clear()
-    assert table.session.score.text == "Blue 1, Red 0"
+    assert table.display.score.text == "Blue 1, Red 0"
 
 
 def test_a_draw_is_counted():
@@ -72,14 +65,14 @@ def test_the_referee_does_not_inherit_a_player_s_score():
     table.clear()
     table.tell(commands.ChooseOpponent("easy"))
     table.play(OPENING[0])
-    assert table.session.score is None
+    assert table.display.score is None
 
 
 def test_the_score_survives_a_restart_but_not_the_night_and_no_recording_joins_it(tmp_path):
     def after_a_win(**options):
         table = Table(games=tmp_path, **options).game()
         table.host.close()
-        return table.session.score.text
+        return table.display.score.text
 
     assert [after_a_win(live=True), after_a_win(live=True), after_a_win()] == [
         "Red 1, Blue 0",
@@ -87,7 +80,7 @@ def test_the_score_survives_a_restart_but_not_the_night_and_no_recording_joins_i
         "Red 1, Blue 0",
     ]
     resumed = Table(games=tmp_path, live=True, resume=min(tmp_path.iterdir()))
-    assert resumed.session.score.text == "Red 3, Blue 0"
+    assert resumed.display.score.text == "Red 3, Blue 0"
     for record in tmp_path.glob("*/game.json"):
         os.utime(record, (time.time() - 4 * 3600,) * 2)
     assert after_a_win(live=True) == "Red 1, Blue 0"
@@ -96,33 +89,34 @@ def test_the_score_survives_a_restart_but_not_the_night_and_no_recording_joins_i
 def test_a_hint_is_steps_in_the_players_notation_and_goes_with_the_move():
     table = Table(seat="far")
     table.play(*WIN[:4])
-    (hint,) = table.tell(commands.AskHint())
+    hint = table.hint()
     assert hint.message == "Red can win at once. Red: put one Red tile on your near right."
     assert (hint.event, hint.player, str(hint.move), hint.repair[0]["to"]) == ("hint", "A", "c1", "c1")
-    assert table.session.hint.steps == tuple(hint.repair)
-    assert table.make(table.state.from_seats(hint.position)) == ["move", "win"]
-    assert table.session.hint is None
+    assert [step.public for step in table.display.status.steps] == hint.repair
+    assert table.make(table.on_mat(hint.position)) == ["move", "win"]
+    assert table.display.status.kind != "hint"
 
 
 def test_a_hint_s_steps_follow_a_walk_that_stops_part_way():
     table = Table()
     table.tell(commands.Correct(Position.parse("A,B,B/.,.,B/AA,AA,."), Player.A))
     table.make("A,B,B/.,.,B/AA,AA,.")
-    (hint,) = table.tell(commands.AskHint())
+    hint = table.hint()
     assert str(hint.move) in ("b1-b2-a2", "b1-a1-a2", "a1-a2-a1")
     first, second = hint.repair
     table.make(after(table.position, first))
-    assert (table.session.hint.done, table.session.hint.steps) == ((first,), (second,))
+    shown = table.display.status
+    assert [[step.public for step in steps] for steps in (shown.done, shown.steps)] == [[first], [second]]
 
 
 def test_hints_can_be_turned_off():
     table = Table(hints=False)
     with pytest.raises(InputError, match="off for this match"):
         table.tell(commands.AskHint())
-    table.host.table.hints.allowed = True
-    assert [event.event for event in table.tell(commands.AskHint())] == ["hint"]
-    table.host.table.hints.allowed = False
-    assert table.session.hint is None
+    table.tell(commands.AllowHints(True))
+    assert table.tell(commands.AskHint()) == ["hint"]
+    table.tell(commands.AllowHints(False))
+    assert table.display.status.kind != "hint"
 
 
 def test_there_is_no_hint_during_a_foul_or_after_the_game():
@@ -132,13 +126,13 @@ def test_there_is_no_hint_during_a_foul_or_after_the_game():
     with pytest.raises(InputError, match="in order"):
         table.tell(commands.AskHint())
     with pytest.raises(InputError, match="over"):
-        Table().game().session.ask_hint()
+        Table().game().hint()
 
 
 def test_the_turning_point_is_said_once_after_the_game_and_never_during_it():
     table = Table(reviews=True)
     for position in line_of(MISSED):
-        assert table.session.review is None
+        assert table.display.review is None
         said = table.make(position)
     assert said == ["move", "win", "review"]
     assert [event.event for event in table.events].count("review") == 1
@@ -147,11 +141,11 @@ def test_the_turning_point_is_said_once_after_the_game_and_never_during_it():
     assert (point.ply, point.player, str(point.position)) == (5, "A", WIN[3])
     assert (str(point.move), point.repair[0]["to"]) == ("a3", "a3")
     assert table.make(line_of(MISSED)[-2]) == ["takeback"]
-    assert table.session.review is None  # play may go on
+    assert table.display.review is None  # play may go on
     assert table.make(EMPTY) == ["new-game"]
-    assert table.session.review.turning_point.ply == 5
+    assert table.display.review.turning_point.ply == 5
     table.play(OPENING[0])
-    assert table.session.review is None
+    assert table.display.review is None
 
 
 @pytest.mark.slow
@@ -159,7 +153,7 @@ def test_live_a_hint_and_a_review_come_from_another_process():
     table = Table(live=True, reviews=True)
     table.play(*WIN[:4])
     assert table.tell(commands.AskHint()) == []
-    assert (table.session.hint.steps, table.until("hint").repair[0]["to"]) == ((), "a3")
+    assert (table.display.status.steps, table.until("hint").repair[0]["to"]) == ((), "a3")
     table.make(line_of(MISSED)[4], 0.1)
     assert table.make(line_of(MISSED)[5], 0.1) == ["move", "win"]
     assert table.until("review").ply == 5

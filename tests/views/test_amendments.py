@@ -14,7 +14,8 @@ from referee.storage.record import Record, load_summary
 from referee.storage.store import GameStore
 from referee.table.score import Scoreboard
 from referee.views import sentences
-from referee.views.replay import replay
+from referee.views.encoding import for_programs
+from referee.views.announcement import event as event_of
 from referee.views.replay import rows
 from referee.views.seating import seated, seated_game
 from referee.views.status import status
@@ -22,15 +23,15 @@ from tests.support.browsing import visit
 from tests.support.evening import command
 from tests.support.footage import DATA
 from tests.support.playing import DIAGONAL, OPENING, line_of
-from tests.support.scripted import Script, judged_by
+from tests.support.scripted import Script, ScriptedJudge
 from tests.support.tabletop import tabletop
 
 FORMATS = DATA / "formats"
 JOINED, RECOUNTED = Position.parse(".,.,./.,ABA,./.,.,B"), Position.parse(".,.,./.,BA,./.,.,B")
 
 
-def rows(script, *names):
-    return [tuple(call[name] for name in names) for call in replay(script.record)["calls"]]
+def replayed(script, *names):
+    return [tuple(call[name] for name in names) for call in for_programs(script.record.replay)["calls"]]
 
 
 def saved(script, folder):
@@ -80,7 +81,7 @@ def test_an_amendment_is_worded_even_if_its_game_was_cleared_in_the_same_step():
     script = Script("a1 c3")
     script.amend(2, "c2")
     script.call(calls.NewGame())
-    assert sentences.event(script.state.previous.log[-2], script.state).ply == 2
+    assert event_of(script.state.previous.log[-2], script.state).ply == 2
 
 
 def test_a_recounted_join_keeps_its_line_and_its_picture():
@@ -89,8 +90,8 @@ def test_a_recounted_join_keeps_its_line_and_its_picture():
     event = script.amend(1, turns=(Turn(RECOUNTED),))
     assert event.message == "I had miscounted the mat, and have corrected it. Either player may move."
     assert (event.guessed, event.ply, event.moves, event.position) == (True, 1, [], RECOUNTED)
-    assert rows(script, "position", "picture") == [(str(RECOUNTED), "004.jpg"), (str(RECOUNTED), "005.jpg")]
-    assert rows(seated_game(script.state.game))[0].text.startswith("The game is under way")
+    assert replayed(script, "position", "picture") == [(str(RECOUNTED), "004.jpg"), (str(RECOUNTED), "005.jpg")]
+    assert rows(seated_game(script.state.game))[0].message.startswith("The game is under way")
 
 
 def test_a_withdrawn_foul_goes_with_its_repair_and_another_stays():
@@ -104,11 +105,11 @@ def test_a_withdrawn_foul_goes_with_its_repair_and_another_stays():
     assert event.message == "I had misread the mat, and withdraw the foul. It is Red's turn."
     assert (event.ply, event.moves, script.record.summary.fouls) == (3, [], 1)
     kinds = ["move", "move", "illegal", "restored", "resync"]
-    assert [line.event for line in rows(seated_game(script.state.game))] == [kind for (kind,) in rows(script, "event")] == kinds
+    assert [line.event for line in rows(seated_game(script.state.game))] == [kind for (kind,) in replayed(script, "event")] == kinds
 
 
 def test_amended_moves_take_the_numbers_places_and_pictures_of_the_superseded():
-    assert rows(amended_game(), "move", "ply", "picture", "index", "part") == [
+    assert replayed(amended_game(), "move", "ply", "picture", "index", "part") == [
         ("a1", 1, "004.jpg", 4, 0),
         ("c2", 2, "005.jpg", 8, 1),
         ("a2", 3, None, 8, 2),
@@ -122,7 +123,7 @@ def test_a_picture_goes_to_the_move_that_it_shows():
     script.call(calls.Resynced(Position.parse(line_of("a1 c3 a2")[-1]), Player.B))
     foul = script.foul(line_of("a1 c3 a2 c2")[-1])
     script.amend(2, "c3 a2 c2", withdrawn=(foul,))
-    assert rows(script, "move", "picture")[1:4] == [("c3", None), ("a2", "005.jpg"), ("c2", "006.jpg")]
+    assert replayed(script, "move", "picture")[1:4] == [("c3", None), ("a2", "005.jpg"), ("c2", "006.jpg")]
 
 
 def test_an_amendment_can_be_amended_and_a_take_back_stays_listed():
@@ -131,7 +132,7 @@ def test_an_amendment_can_be_amended_and_a_take_back_stays_listed():
     script.play("b1")
     script.amend(3, "c1")
     script.amend(2, "c2 a2")
-    assert rows(script, "event", "move", "ply", "picture")[:5] == [
+    assert replayed(script, "event", "move", "ply", "picture")[:5] == [
         ("move", "a1", 1, "004.jpg"),
         ("move", "c2", 2, "005.jpg"),
         ("move", "b2", None, "006.jpg"),
@@ -168,7 +169,7 @@ def test_undo_takes_back_the_last_move_as_amended():
     script.amend(2, "c2 a2")
     script.undo()
     assert str(script.position) == line_of("a1 c2")[-1]
-    assert rows(script, "move", "ply")[:3] == [("a1", 1), ("c2", 2), ("a2", None)]
+    assert replayed(script, "move", "ply")[:3] == [("a1", 1), ("c2", 2), ("a2", None)]
 
 
 def test_the_record_follows_and_its_log_keeps_both(tmp_path):
@@ -181,9 +182,7 @@ def test_the_record_follows_and_its_log_keeps_both(tmp_path):
     assert script.record.to_bytes() == (FORMATS / "game-3.json").read_bytes()
 
 
-def test_the_commands_and_the_api_follow(tmp_path, monkeypatch):
-    monkeypatch.setattr("referee.engine.mistakes._CLEARING_NODES", 2_000)
-    monkeypatch.setattr("referee.engine.mistakes._WIN_PLIES", 3)
+def test_the_commands_and_the_api_follow(tmp_path):
     script, moves = amended_game(), ["a1", "c2", "a2", "c1"]
     (listed,) = command("games", "--games", saved(script, tmp_path), "--json").lines
     assert (listed["moves"], listed["fouls"]) == (4, 0)
@@ -196,15 +195,14 @@ def test_the_commands_and_the_api_follow(tmp_path, monkeypatch):
         zip(moves, line_of(" ".join(moves)), strict=True)
     )
     assert [(event.event, event.ply) for event in game.events[2:]] == [("move", None), ("resync", 2), ("move", None)]
-    judged_by(script, monkeypatch)
-    with Session() as session:
+    with Session(resume=tmp_path) as session:
         assert (session.state.position, session.state.foul) == (game.moves[-1].position, False)
 
 
 def test_the_terminal_gives_the_amended_moves():
     script = Script("a1 c3")
     with terminal.console.capture() as shown:
-        terminal.show_event(script.amend(2, "b2"), script.state)
+        terminal.show_event(script.amend(2, "b2"), seated(script.state))
     assert "Move 2: Blue placed a tile on the centre." in shown.get()
 
 
@@ -256,14 +254,13 @@ def test_a_misreading_of_version_1_becomes_an_amendment(tmp_path):
     record = Record.load(tmp_path)
     assert isinstance(record.game.log[-1], calls.Amended)
     assert GameState.replayed(record.game.log).game.turns == record.game.turns
-    moves = [(call["move"], call["picture"]) for call in replay(record)["calls"]]
+    moves = [(call["move"], call["picture"]) for call in for_programs(record.replay)["calls"]]
     assert moves == [("c2", "001.jpg"), ("b2", "002.jpg"), (None, None)]
 
 
-def test_the_page_lists_the_amended_moves_and_replays_each(page, monkeypatch):
+def test_the_page_lists_the_amended_moves_and_replays_each(page):
     script = amended_game()
-    judged_by(script, monkeypatch)
-    with tabletop() as table:
+    with tabletop(equipment=ScriptedJudge(script).equipment) as table:
         table.loop.ask(lambda: table.host.store.keep(script.state, None, lambda: None)).result()
         visit(page, table.url)
         lines = [line.message for line in rows(seated_game(script.state.game))]

@@ -8,9 +8,10 @@ from playwright.sync_api import expect
 import referee
 from referee import InputError, Position, Square
 from referee.cli import terminal
-from referee.cli.games import _press
+from referee.cli.games import command_for
 from referee.game import calls
-from referee.host.host import Options, Session
+from referee.rules.position import Squares
+from referee.game.rotation import rotated
 from referee.judge import commands
 from referee.storage.record import Record
 from referee.views.replay import rows
@@ -19,7 +20,7 @@ from referee.views.status import status
 from referee.vision.observation import Advice, Obstacle
 from tests.support.browsing import LAPTOP, PHONE, PHONE_ON_ITS_SIDE, assert_all_in_view, expect_title, visit
 from tests.support.playing import DIAGONAL
-from tests.support.scripted import Script, judged_by
+from tests.support.scripted import Script, ScriptedJudge
 from tests.support.tabletop import tabletop
 
 HEIGHTS = (".,.,B/.,.,./AB,.,.", ".,.,B/.,.,./ABA,.,.", ".,.,B/.,.,./A,.,.")
@@ -28,12 +29,12 @@ CORNERS = (".,.,B/.,.,./A,.,A", "A,.,B/.,.,./A,.,.", ".,.,B/.,.,./A,.,.")
 
 def ask(script, choices=HEIGHTS, **more):
     choices = tuple(map(Position.parse, choices))
-    squares = tuple(square for square in Square if len({choice[square] for choice in choices}) > 1)
+    squares = Squares(square for square in Square if len({choice[square] for choice in choices}) > 1)
     return script.call(calls.Unclear(squares=squares, choices=choices, **more))
 
 
-def answer(script, choice):
-    return commands.Answer(script.state.from_seats(Position.parse(choice)))
+def answer(choice, **more):
+    return commands.Answer(Position.parse(choice), **more)
 
 
 def test_the_event_has_its_choices_and_asks_about_them():
@@ -75,7 +76,7 @@ def test_it_is_the_status_unless_a_repair_stands():
     script = Script("a1 c3")
     event = ask(script)
     assert (script.status.headline, script.status.choices) == (event.message, event.choices)
-    script.call(calls.Prompted("untidy", (Square.a1,)))
+    script.call(calls.Prompted("untidy", Squares([Square.a1])))
     assert script.status.choices == event.choices
     script.foul(DIAGONAL)
     assert (script.status.kind, len(script.status.steps)) == ("foul", 1)
@@ -88,36 +89,24 @@ def test_its_choices_are_saved(tmp_path):
     assert Record.load(tmp_path).game == script.state.game
 
 
-def test_the_terminal_draws_the_choices_and_a_key_answers(monkeypatch):
+def test_the_terminal_draws_the_choices_and_a_key_answers():
     script = Script("a1 c3")
     with terminal.console.capture() as shown:
-        terminal.show_event(ask(script, HEIGHTS[:2]), script.state)
+        terminal.show_event(ask(script, HEIGHTS[:2]), seated(script.state))
     assert all(part in shown.get() for part in ("Press 1", "Press 2", "AB <", "ABA <"))
-    commands, session = judged_by(script, monkeypatch), Session(Options())
-    _press("2", session)
+    assert command_for("2", script.state) == answer(HEIGHTS[1])
     with pytest.raises(InputError, match="isn't one of the choices"):
-        _press("3", session)
-    assert commands == [answer(script, HEIGHTS[1])]
+        command_for("3", script.state)
 
 
-def test_a_program_sees_the_choices_and_answers(monkeypatch):
-    commands = judged_by(script := Script("a1 c3"), monkeypatch)
-    with referee.Session() as session:
-        assert session.state.choices == ()
-        ask(script)
-        assert tuple(map(str, session.state.choices)) == HEIGHTS
-        session.answer(session.state.choices[1])
-        session.answer(HEIGHTS[2])
-    assert commands == [answer(script, HEIGHTS[1]), answer(script, HEIGHTS[2])]
-
-
-def test_on_the_page_a_tap_or_a_key_answers(page, monkeypatch):
-    commands = judged_by(script := Script("a1 c3"), monkeypatch)
-    with tabletop() as table:
+def test_on_the_page_a_tap_or_a_key_answers(page):
+    script = Script("a1 c3")
+    judge = ScriptedJudge(script)
+    with tabletop(equipment=judge.equipment) as table:
         visit(page, table.url)
         ask(script)
         expect_title(page, "What is on Red's near left?")
-        buttons, corner = page.locator("#choices button"), Square.a1.turned(-script.state.setup.quarters)
+        buttons, corner = page.locator("#choices button"), Square.a1
         for n, stack in enumerate(("AB", "ABA", "A")):
             expect(buttons.nth(n).locator(f".marked[data-square='{corner.value}']")).to_have_attribute(
                 "data-stack", stack
@@ -125,9 +114,10 @@ def test_on_the_page_a_tap_or_a_key_answers(page, monkeypatch):
         assert_all_in_view(page, "#choices svg", "#detail", sizes=(PHONE, LAPTOP))
         assert_all_in_view(page, "#choices svg", sizes=(PHONE_ON_ITS_SIDE,))
         for press in (buttons.nth(1).dblclick, lambda: page.keyboard.press("3")):
-            with page.expect_response("**/do/answer"):
+            with page.expect_response("**/do?*"):
                 press()
-        assert commands == [replace(answer(script, each), moment=script.state.moment) for each in HEIGHTS[1:]]
+        answers = tuple(answer(each, moment=script.state.moment) for each in HEIGHTS[1:])
+        assert rotated(tuple(judge.told), script.state.setup.quarters) == answers
         script.state = replace(script.state, sight=replace(script.state.sight, unclear=None))
         expect(page.locator("#question")).to_be_hidden()
         expect(buttons).to_have_count(0)

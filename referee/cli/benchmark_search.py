@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import click
 
+from referee.api.hints import HINT_SECONDS
 from referee.benchmark import search
 from referee.cli import options
-from referee.engine.search import HINT_SECONDS
 
 _COUNT = click.IntRange(1)
 
@@ -20,7 +20,7 @@ _COUNT = click.IntRange(1)
 @options.as_json
 def benchmark_search(only: str | None, seconds: float, plies: int, games: int, reviews: int, as_json: bool) -> None:
     """Measure the search behind hints, reviews and the opponent."""
-    parts = {
+    parts = {  # generators, so only those that are printed are run
         "proofs": search.proofs(seconds, plies),
         "matches": search.matches(games),
         "reviews": search.reviews(reviews),

@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from referee import engine
+from referee.api.hints import HINT_SECONDS, deadline
 from referee.cli import options
-from referee.engine.search import HINT_SECONDS
 from referee.rules.position import Player, Position
 
 
@@ -22,16 +22,17 @@ from referee.rules.position import Player, Position
 @options.as_json
 def hint(position: str, player: Player, seconds: float, as_json: bool, **given: Any) -> None:
     """Find the best move in a position, such as .,AB,./.,.,B/A,.,."""
-    answer = engine.hint(Position.parse(position), player, options.rules_from(given), seconds=seconds)
+    choice = engine.hint(Position.parse(position), player, options.rules_from(given), is_late=deadline(seconds))
     if as_json:
-        options.print_json(vars(answer) | {"move": str(answer.move), "position": str(answer.position)})
+        options.print_json(vars(choice) | {"move": str(choice.move), "position": str(choice.position)})
     else:
-        click.echo(f"{answer.move}, giving {answer.position}\n{_prospect(answer, player)}")
+        click.echo(f"{choice.move}, giving {choice.position}\n{_prospect(choice, player)}")
 
 
-def _prospect(answer: engine.Answer, player: Player) -> str:
-    if answer.plies is None:
+def _prospect(choice: engine.Choice, player: Player) -> str:
+    """A sentence on who wins, and when."""
+    if choice.plies is None:
         return "No win or loss is proved."
-    winner = player if answer.outcome == "win" else player.opponent
-    when = "at once" if answer.plies == 1 else f"in {answer.plies} plies, counting this move, with best play"
+    winner = player if choice.outcome == "win" else player.opponent
+    when = "at once" if choice.plies == 1 else f"in {choice.plies} plies, counting this move, with best play"
     return f"{winner} wins {when}."

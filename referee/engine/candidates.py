@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import product
 
 from referee.common.errors import InputError
 from referee.engine.evaluation import promise
 from referee.engine.generator import GOES_ON, LOST, WON
-from referee.engine.packed import SIDES, TOPS, Packed, pack
+from referee.engine.packed_position import SIDES, TOPS, PackedPosition, pack
 from referee.engine.prover import Prover
 from referee.rules.position import SQUARES, UNKNOWN, UNSEEN, Move, Player, Position
 from referee.rules.relations import why_impossible
@@ -22,7 +23,7 @@ class Candidate:
     paths: tuple[Move, ...]
     position: Position
     side: int
-    children: tuple[Packed, ...]  # one for each way that the buried `?` tiles could be coloured
+    children: tuple[PackedPosition, ...]  # one for each way that the buried `?` tiles could be coloured
 
     @property
     def move(self) -> Move:
@@ -50,29 +51,30 @@ class Candidate:
             for child, ending in self._endings(prover)
         )
 
-    def _endings(self, prover: Prover) -> list[tuple[Packed, int]]:
-        return [(child, prover.generator.endings[self.side][child[1] & TOPS]) for child in self.children]
+    def _endings(self, prover: Prover) -> list[tuple[PackedPosition, int]]:
+        """Each child, with what the lines in it mean for the mover."""
+        endings = prover.generator.endings[self.side]
+        return [((stacks, summary), endings[summary & TOPS]) for stacks, summary in self.children]
 
 
 def candidates(rules: Rules, position: Position, player: Player) -> list[Candidate]:
     """Each move that is legal whatever the buried tiles are, likeliest first. There is always at least one."""
     _check(position)
-    colourings = _colourings(position)
-    in_play = [dict(rules.moves(each, player)) for each in colourings if not rules.outcome(each, player.opponent)]
-    if not in_play:
-        outcome = rules.outcome(colourings[0], player.opponent)
-        why = f"{player} has no move" if outcome and outcome.reason == "no-move" else "there is a line on the mat"
-        raise InputError(f"The game is already over in {position}: {why}.")
+    moves_by_colouring = [dict(rules.moves(each, player)) for each in _colourings_in_play(rules, position, player)]
     shown = dict(rules.moves(position, player))
-    paths: dict[tuple[Position, ...], list[Move]] = {}
+    paths_by_results: dict[tuple[Position, ...], list[Move]] = {}
     for move in shown:
-        if all(move in moves for moves in in_play):
-            paths.setdefault(tuple(moves[move] for moves in in_play), []).append(move)
-    found = [
-        Candidate(tuple(moves), shown[moves[0]], SIDES.index(player), tuple(map(pack, results)))
-        for results, moves in paths.items()
-    ]
-    return sorted(found, key=lambda candidate: -candidate.promise)
+        if all(move in moves for moves in moves_by_colouring):
+            results = tuple(moves[move] for moves in moves_by_colouring)
+            paths_by_results.setdefault(results, []).append(move)
+    return likeliest_first(
+        Candidate(tuple(paths), shown[paths[0]], SIDES.index(player), tuple(map(pack, results)))
+        for results, paths in paths_by_results.items()
+    )
+
+
+def likeliest_first(options: Iterable[Candidate]) -> list[Candidate]:
+    return sorted(options, key=lambda option: -option.promise)
 
 
 def _check(position: Position) -> None:
@@ -83,7 +85,19 @@ def _check(position: Position) -> None:
         raise InputError(f"The position {position} can't arise in a game: {why}.")
 
 
+def _colourings_in_play(rules: Rules, position: Position, player: Player) -> list[Position]:
+    """The colourings in which the game goes on. Raises InputError if there are none."""
+    colourings = _colourings(position)
+    in_play = [each for each in colourings if not rules.outcome(each, player.opponent)]
+    if not in_play:
+        outcome = rules.outcome(colourings[0], player.opponent)
+        why = f"{player} has no move" if outcome and outcome.reason == "no-move" else "there is a line on the mat"
+        raise InputError(f"The game is already over in {position}: {why}.")
+    return in_play
+
+
 def _colourings(position: Position) -> list[Position]:
+    """The position with its buried `?` tiles coloured, in each way that could arise in a game."""
     template = str(position).replace(UNKNOWN, "{}")
     every = (Position.parse(template.format(*tiles)) for tiles in product("AB", repeat=template.count("{}")))
     return [each for each in every if not why_impossible(each)]

@@ -1,4 +1,4 @@
-"""The referee as a player, at three strengths. Budgets are in nodes, so a slow machine plays as well as a fast one."""
+"""The referee as a player, at three strengths."""
 
 from __future__ import annotations
 
@@ -6,9 +6,10 @@ from random import Random
 from typing import Literal, get_args
 
 from referee.common.errors import InputError
-from referee.engine.candidates import candidates
+from referee.engine.budget import DEFAULT_BUDGET, Budget
+from referee.engine.candidates import candidates, likeliest_first
 from referee.engine.prover import Prover
-from referee.engine.search import Answer, deepen
+from referee.engine.search import Choice, deepen
 from referee.rules.position import Player, Position
 from referee.rules.rules import Rules
 
@@ -17,22 +18,32 @@ LEVELS: tuple[Level, ...] = get_args(Level)
 
 _EASY_NOTICES = 0.5  # the share of moves on which easy looks out for the other player's win
 _MEDIUM_PLIES = 4
-_HARD_NODES = 300_000  # a second or two, and enough for results of 9 plies
 
 
 def opponent_move(
-    position: Position, player: Player, level: Level, rules: Rules | None = None, *, seed: int | None = None
-) -> Answer:
-    """The same seed gives the same move. Give each move its own, or a repeated position repeats for ever."""
+    position: Position,
+    player: Player,
+    level: Level,
+    rules: Rules | None = None,
+    *,
+    seed: int | None = None,
+    budget: Budget = DEFAULT_BUDGET,
+) -> Choice:
+    """The move that this level plays.
+
+    The same seed gives the same move. Give each move its own, or a repeated position repeats for ever.
+    """
     if level not in LEVELS:
         raise InputError(f"The opponent can be {', '.join(LEVELS)}, but not {level!r}.")
-    rules, chance = rules or Rules(), Random(seed)
-    prover, choices = Prover(rules), candidates(rules, position, Player(player))
-    chance.shuffle(choices)
+    rules = rules or Rules()
+    prover = Prover(rules, budget.table_entries)
+    options = candidates(rules, position, Player(player))
+    chance = Random(seed)
+    chance.shuffle(options)
     if level == "easy":
-        choices.sort(key=lambda choice: choice.loses(prover, 1))  # even a beginner won't finish the other's line
-        return deepen(prover, choices, 2 if chance.random() < _EASY_NOTICES else 1)
+        options.sort(key=lambda option: option.loses(prover, 1))  # even a beginner won't finish the other's line
+        return deepen(prover, options, 2 if chance.random() < _EASY_NOTICES else 1)
     if level == "medium":
-        return deepen(prover, choices, _MEDIUM_PLIES)
-    prover.allow(nodes=_HARD_NODES)
-    return deepen(prover, sorted(choices, key=lambda choice: -choice.promise))
+        return deepen(prover, options, _MEDIUM_PLIES)
+    prover.allow(nodes=budget.hard_nodes)
+    return deepen(prover, likeliest_first(options))

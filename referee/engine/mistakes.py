@@ -1,31 +1,28 @@
-"""Finding a game's mistakes and its turning point. No clock is used, so a game's review is always the same."""
+"""A game's mistakes and its turning point."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
-from functools import cache, partial
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import Literal
 
 from referee.common.errors import InputError
+from referee.engine.budget import DEFAULT_BUDGET, Budget
 from referee.engine.candidates import Candidate, candidates
 from referee.engine.prover import Prover
-from referee.engine.search import Answer, deepen
+from referee.engine.search import Choice, deepen
 from referee.rules.position import Move, Player, Position
 from referee.rules.rules import Rules
 
 Mistake = Literal["missed-win", "allowed-win"]
-Played = tuple[Position, Player, Move]  # a move, with the position before it, so that a record may have gaps
+PlayedMove = tuple[Position, Player, Move]  # with the position before it, so that a record may have gaps
 
-_WIN_PLIES = 7  # the longest win that a player is blamed for missing, or for allowing
-# Before it blames a move, the search looks further for what would clear it.
-_CLEARING_PLIES = 11
-_CLEARING_NODES = 300_000
+_CLEARING_PLIES = 11  # before it blames a move, the search looks this far for what would clear it
 
 
 @dataclass(frozen=True)
 class MoveReview:
-    """`better` and `plies` come with a mistake. `plies` is the length of the win that was missed or allowed."""
+    """A move and its mistake, if any. With one come `better`, and `plies`: the length of the win missed or allowed."""
 
     ply: int  # from 1
     player: Player
@@ -37,7 +34,7 @@ class MoveReview:
 
 @dataclass(frozen=True)
 class TurningPoint:
-    """The move to talk about. `hastened-loss` is no mistake: the game was lost, but `better` would have lasted."""
+    """A move worth talking about. `hastened-loss` is no mistake: the game was lost, but `better` would have lasted."""
 
     ply: int
     player: Player
@@ -53,8 +50,23 @@ class Review:
     turning_point: TurningPoint | None
 
 
-@dataclass(frozen=True, eq=False)
-class _Choice:
+def review(moves: Iterable[PlayedMove], rules: Rules | None = None, *, budget: Budget = DEFAULT_BUDGET) -> Review:
+    """Each move's mistake, and the turning point.
+
+    A move that can't be judged, as the rules forbid it or its position can't be searched, is no mistake.
+    """
+    return Analysis(moves, rules or Rules(), budget).review()
+
+
+def turning_point(
+    moves: Iterable[PlayedMove], rules: Rules | None = None, *, budget: Budget = DEFAULT_BUDGET
+) -> TurningPoint | None:
+    """The turning point that `review` would give, for a small part of its cost."""
+    return Analysis(moves, rules or Rules(), budget).turning_point()
+
+
+@dataclass(frozen=True)
+class _Decision:
     """A move among its alternatives."""
 
     ply: int
@@ -63,86 +75,111 @@ class _Choice:
     options: list[Candidate]
     played: Candidate
 
-
-def review(moves: Iterable[Played], rules: Rules | None = None) -> Review:
-    """A move that can't be judged, as the rules forbid it or its position can't be searched, is no mistake."""
-    moves, rules = list(moves), rules or Rules()
-    choices, prover = list(_choices(moves, rules)), Prover(rules)
-    fault = cache(partial(_fault_of, prover))
-    point = _turning_point(prover, rules, choices, fault)  # first, so that it is searched just as by itself
-    reviews = [MoveReview(ply, player, move) for ply, (_, player, move) in enumerate(moves, 1)]
-    for found in filter(None, map(fault, reversed(choices))):
-        if found.kind != "hastened-loss":
-            reviews[found.ply - 1] = replace(
-                reviews[found.ply - 1], mistake=found.kind, better=found.better, plies=found.plies
-            )
-    return Review(tuple(reviews), point)
+    def blamed(self, kind: Mistake | Literal["hastened-loss"], better: Choice, plies: int) -> TurningPoint:
+        return TurningPoint(self.ply, self.player, kind, self.before, better.move, plies)
 
 
-def turning_point(moves: Iterable[Played], rules: Rules | None = None) -> TurningPoint | None:
-    """That of the whole review, for a small part of its cost."""
-    prover = Prover(rules := rules or Rules())
-    return _turning_point(prover, rules, list(_choices(moves, rules)), partial(_fault_of, prover))
+class Analysis:
+    """One game under review. Each move is searched only when it is asked about, and only once."""
+
+    def __init__(self, moves: Iterable[PlayedMove], rules: Rules, budget: Budget) -> None:
+        self.blame: dict[int, TurningPoint | None] = {}  # by ply, for the moves searched so far
+        self._moves = list(moves)
+        self._rules = rules
+        self._budget = budget
+        self._decisions = list(_decisions(self._moves, rules))
+        self._prover = Prover(rules, budget.table_entries)
+
+    def review(self) -> Review:
+        point = self.turning_point()  # first, so that it is searched just as by itself
+        for decision in reversed(self._decisions):
+            self._blame_for(decision)
+        moves = (self._move_review(ply, player, move) for ply, (_, player, move) in enumerate(self._moves, 1))
+        return Review(tuple(moves), point)
+
+    def turning_point(self) -> TurningPoint | None:
+        """The loser's worst move, or else the winner's."""
+        winner = self._winner()
+        losers = [decision for decision in self._decisions if decision.player is not winner]
+        winners = [decision for decision in self._decisions if decision.player is winner]
+        return self._worst(losers) or self._worst(winners)
+
+    def _winner(self) -> Player | None:
+        if not self._decisions:
+            return None
+        last = self._decisions[-1]
+        outcome = self._rules.outcome(last.played.position, last.player)
+        return outcome.winner if outcome else None
+
+    def _worst(self, decisions: list[_Decision]) -> TurningPoint | None:
+        """A missed win at once, or else any other mistake, or else a hastened loss. Of equals, the latest."""
+        hastened = None
+        for decision in sorted(decisions, key=lambda each: (self._could_win_at_once(each), each.ply), reverse=True):
+            point = self._blame_for(decision)
+            if point and point.kind != "hastened-loss":
+                return point
+            hastened = hastened or point
+        return hastened
+
+    def _could_win_at_once(self, decision: _Decision) -> bool:
+        return any(option.wins(self._prover, 1) for option in decision.options)
+
+    def _move_review(self, ply: int, player: Player, move: Move) -> MoveReview:
+        point = self.blame.get(ply)
+        if point is None or point.kind == "hastened-loss":
+            return MoveReview(ply, player, move)
+        return MoveReview(ply, player, move, point.kind, point.better, point.plies)
+
+    def _blame_for(self, decision: _Decision) -> TurningPoint | None:
+        if decision.ply not in self.blame:
+            self.blame[decision.ply] = self._search(decision)
+        return self.blame[decision.ply]
+
+    def _search(self, decision: _Decision) -> TurningPoint | None:
+        """What was wrong with the move, if anything. With tiles unseen, only a win at once can be missed."""
+        is_unsure = decision.played.has_unseen_tiles
+        self._prover.allow()
+        best = deepen(self._prover, decision.options, 1 if is_unsure else self._budget.review_plies)
+        if best.outcome == "win" and best.plies:
+            if self._keeps_win(decision.played, best.plies):
+                return None
+            return decision.blamed("missed-win", best, best.plies)
+        if is_unsure:
+            return None
+        played = deepen(self._prover, [decision.played], self._budget.review_plies + 1)
+        if played.outcome == "loss" and played.plies:
+            return self._blame_for_loss(decision, played.plies)
+        return None
+
+    def _keeps_win(self, played: Candidate, plies: int) -> bool:
+        """Whether the move will do where a win in that many plies was there. Only a win at once must be taken."""
+        if played.wins(self._prover, plies):
+            return True
+        if plies == 1:
+            return False
+        self._prover.allow(nodes=self._budget.review_nodes)
+        return deepen(self._prover, [played], _CLEARING_PLIES).outcome == "win"
+
+    def _blame_for_loss(self, decision: _Decision, plies: int) -> TurningPoint | None:
+        """What was wrong with a move that loses in that many plies. Nothing, if the best move loses as soon."""
+        self._prover.allow(nodes=self._budget.review_nodes)
+        best = deepen(self._prover, decision.options, _CLEARING_PLIES - 1)
+        if best.outcome == "win" and best.plies:
+            return decision.blamed("missed-win", best, best.plies)
+        self._prover.allow()
+        best_option = next(option for option in decision.options if option.move == best.move)
+        if best_option.loses(self._prover, plies):
+            return None
+        return decision.blamed("hastened-loss" if best.outcome == "loss" else "allowed-win", best, plies - 1)
 
 
-def _choices(moves: Iterable[Played], rules: Rules) -> Iterator[_Choice]:
+def _decisions(moves: Iterable[PlayedMove], rules: Rules) -> Iterator[_Decision]:
+    """The moves that can be judged."""
     for ply, (before, player, move) in enumerate(moves, 1):
         try:
             options = candidates(rules, before, player)
         except InputError:
             continue
-        if played := next((option for option in options if move in option.paths), None):
-            yield _Choice(ply, player, before, options, played)
-
-
-def _turning_point(
-    prover: Prover, rules: Rules, choices: list[_Choice], fault: Callable[[_Choice], TurningPoint | None]
-) -> TurningPoint | None:
-    """The loser's faults come first; of those, a missed win at once, then any other mistake, and then the latest."""
-    outcome = rules.outcome(choices[-1].played.position, choices[-1].player) if choices else None
-    winner = outcome.winner if outcome else None
-    for by_winner in (False, True):
-        own = [choice for choice in reversed(choices) if (choice.player is winner) == by_winner]
-        own.sort(key=lambda choice: not any(option.wins(prover, 1) for option in choice.options))
-        hastened = None
-        for found in filter(None, map(fault, own)):
-            if found.kind != "hastened-loss":
-                return found
-            hastened = hastened or found
-        if hastened:
-            return hastened
-    return None
-
-
-def _fault_of(prover: Prover, choice: _Choice) -> TurningPoint | None:
-    if not (found := _fault(prover, choice.options, choice.played)):
-        return None
-    kind, better, plies = found
-    return TurningPoint(choice.ply, choice.player, kind, choice.before, better.move, plies)
-
-
-def _fault(
-    prover: Prover, choices: list[Candidate], played: Candidate
-) -> tuple[Mistake | Literal["hastened-loss"], Answer, int] | None:
-    prover.allow()
-    best = deepen(prover, choices, 1 if played.has_unseen_tiles else _WIN_PLIES)
-    if best.outcome == "win" and best.plies:
-        if played.wins(prover, best.plies):
-            return None
-        if best.plies == 1:
-            return "missed-win", best, 1
-        prover.allow(nodes=_CLEARING_NODES)
-        return None if deepen(prover, [played], _CLEARING_PLIES).outcome == "win" else ("missed-win", best, best.plies)
-    if played.has_unseen_tiles:
-        return None
-    result = deepen(prover, [played], _WIN_PLIES + 1)
-    if result.outcome != "loss" or not result.plies:
-        return None
-    prover.allow(nodes=_CLEARING_NODES)
-    best = deepen(prover, choices, _CLEARING_PLIES - 1)
-    if best.outcome == "win" and best.plies:
-        return "missed-win", best, best.plies
-    prover.allow()
-    if next(choice for choice in choices if choice.move == best.move).loses(prover, result.plies):
-        return None
-    return ("hastened-loss" if best.outcome == "loss" else "allowed-win"), best, result.plies - 1
+        played = next((option for option in options if move in option.paths), None)
+        if played:
+            yield _Decision(ply, player, before, options, played)

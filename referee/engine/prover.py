@@ -1,21 +1,21 @@
 """Exact answers to "is this won within so many plies?": alpha-beta with a null window and a transposition table.
 
 An answer depends only on the position and the plies left, never on how play got there, so repetitions need no care.
+For speed, a position is passed as its two integers, and the tables hold plain tuples.
 """
 
 from __future__ import annotations
 
 import math
-import time
+from collections.abc import Callable
 from functools import partial
 
 from referee.engine.evaluation import promise
 from referee.engine.generator import GOES_ON, LOST, Memo, generator_for
-from referee.engine.packed import HAND, ONE_IN_HAND, TOPS, Packed, canonical
+from referee.engine.packed_position import HAND, ONE_IN_HAND, TOPS, PackedPosition, canonical
 from referee.rules.rules import Rules
 
 _NODES_PER_CHECK = 500  # a few milliseconds
-_MOST_ENTRIES = 400_000  # in a table, before all start afresh: it bounds the memory of a long search
 _SORTED_PLIES = 4  # nearer the end, sorting costs more than it saves
 _NEVER = 1000  # plies
 
@@ -25,18 +25,21 @@ class BudgetSpentError(Exception):
 
 
 class Prover:
-    """Keeps what it has proved from one question to the next. No position asked about may have a line in it."""
+    """A search that keeps its proofs from one question to the next. No position asked about may have a line in it."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, table_entries: int) -> None:
         self.generator = generator_for(rules)
         self.nodes = 0
-        self._last_node = self._deadline = math.inf
+        self._table_entries = table_entries
+        self._last_node = math.inf
+        self._is_late: Callable[[], bool] = lambda: False
         self._next_check = 0
         self._forget()
 
-    def allow(self, *, nodes: float = math.inf, seconds: float = math.inf) -> None:
-        """Sets the budget for the questions that follow."""
-        self._last_node, self._deadline = self.nodes + nodes, time.monotonic() + seconds
+    def allow(self, *, nodes: float = math.inf, is_late: Callable[[], bool] = lambda: False) -> None:
+        """Sets the budget for the questions that follow. By default it has no end."""
+        self._last_node = self.nodes + nodes
+        self._is_late = is_late
         self._next_check = self.nodes + _NODES_PER_CHECK
 
     def wins(self, stacks: int, summary: int, side: int, plies: int) -> bool:
@@ -52,15 +55,16 @@ class Prover:
             return True
         if plies == 1:
             return False
-        key, bounds = canonical(stacks), self._bounds[side]
+        key = canonical(stacks)
+        bounds = self._bounds[side]
         too_few, enough = bounds.get(key, (1, _NEVER))
         if not too_few < plies < enough:
             return plies >= enough
         if self.nodes >= self._next_check:
             self._check_budget()
         endings = generator.endings[side]
-        for after, tops in self._ordered(stacks, summary, side):
-            if endings[tops & TOPS] == GOES_ON and self.loses(after, tops, 1 - side, plies - 1):
+        for new_stacks, new_summary in self._ordered(stacks, summary, side):
+            if endings[new_summary & TOPS] == GOES_ON and self.loses(new_stacks, new_summary, 1 - side, plies - 1):
                 bounds[key] = too_few, plies
                 return True
         bounds[key] = plies, enough
@@ -72,41 +76,45 @@ class Prover:
         self.nodes += 1
         if plies < 1:
             return not generator.can_move(stacks, summary, side)
-        endings, defences = generator.endings[side], self._defences[side]
+        endings = generator.endings[side]
+        other = 1 - side
         if plies < _SORTED_PLIES:
-            for after, tops in generator.children(stacks, summary, side):
-                ending = endings[tops & TOPS]
-                if ending != LOST and (ending != GOES_ON or not self.wins(after, tops, 1 - side, plies - 1)):
+            for new_stacks, new_summary in generator.children(stacks, summary, side):
+                ending = endings[new_summary & TOPS]
+                if ending != LOST and (ending != GOES_ON or not self.wins(new_stacks, new_summary, other, plies - 1)):
                     return False
             return True
         if generator.wins_at_once(stacks, summary, side):
             return False
-        if (defence := defences.get(stacks)) and not self.wins(*defence, 1 - side, plies - 1):
+        defences = self._defences[side]
+        defence = defences.get(stacks)
+        if defence and not self.wins(*defence, other, plies - 1):
             return False
-        for child in self._ordered(stacks, summary, side):
-            ending = endings[child[1] & TOPS]
+        for new_stacks, new_summary in self._ordered(stacks, summary, side):
+            ending = endings[new_summary & TOPS]
             if ending == GOES_ON:
-                if not self.wins(*child, 1 - side, plies - 1):
-                    defences[stacks] = child
+                if not self.wins(new_stacks, new_summary, other, plies - 1):
+                    defences[stacks] = new_stacks, new_summary
                     return False
             elif ending != LOST:
                 return False
         return True
 
-    def _ordered(self, stacks: int, summary: int, side: int) -> list[Packed]:
-        promises = self._promises[side]
+    def _ordered(self, stacks: int, summary: int, side: int) -> list[PackedPosition]:
+        """Where each move leads, likeliest first."""
+        promises = self._promises[side]  # by summary, which is a child's second half
         return sorted(self.generator.children(stacks, summary, side), key=lambda child: -promises[child[1]])
 
     def _check_budget(self) -> None:
-        if self.nodes >= self._last_node or time.monotonic() >= self._deadline:
+        if self.nodes >= self._last_node or self._is_late():
             raise BudgetSpentError
         self._next_check = self.nodes + _NODES_PER_CHECK
-        if max(map(len, self._bounds + self._defences)) > _MOST_ENTRIES:
+        if max(map(len, self._bounds + self._defences)) > self._table_entries:
             self._forget()
 
     def _forget(self) -> None:
         # By side to move, then position: plies known to be too few to win in, and known to be enough.
         self._bounds: list[dict[int, tuple[int, int]]] = [{}, {}]
         # By side to move, then position: the reply that held last time, to be tried first one iteration deeper.
-        self._defences: list[dict[int, Packed]] = [{}, {}]
+        self._defences: list[dict[int, PackedPosition]] = [{}, {}]
         self._promises = [Memo(partial(promise, side=side)) for side in range(2)]

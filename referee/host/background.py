@@ -1,4 +1,4 @@
-"""Running a search in a process of its own, as in a thread it would hold the GIL against the frame loop.
+"""A search in a process of its own, as in a thread it would hold the GIL against the frame loop.
 
 `multiprocessing` won't do: on Windows and macOS it runs the user's script again, and on Linux it forks our threads.
 """
@@ -31,7 +31,7 @@ else:
 def in_background(
     search: Callable[_Arguments, _Result], *args: _Arguments.args, **kwargs: _Arguments.kwargs
 ) -> Future[_Result]:
-    """Starts `search(*args, **kwargs)` and returns at once. The future's `cancel()` stops it at any point."""
+    """The future result of `search(*args, **kwargs)`, which starts now. Its `cancel()` stops it at any point."""
     future: Future[_Result] = Future()  # never marked as running, or it would refuse to be cancelled
     job = pickle.dumps(partial(search, *args, **kwargs))
     threading.Thread(target=_supervise, args=(job, future), name="search", daemon=True).start()
@@ -42,7 +42,8 @@ def _supervise(job: bytes, future: Future[_Result]) -> None:
     try:
         result, error = pickle.loads(_run_worker(job, future))
     except (OSError, EOFError, pickle.UnpicklingError) as cause:
-        result, error = None, RefereeError(f"The search's process failed: {cause}")
+        result = None
+        error = RefereeError(f"The search's process failed: {cause}")
     with suppress(InvalidStateError):  # it has been cancelled
         if error:
             future.set_exception(error)
@@ -51,6 +52,7 @@ def _supervise(job: bytes, future: Future[_Result]) -> None:
 
 
 def _run_worker(job: bytes, future: Future[_Result]) -> bytes:
+    """The worker's reply: a result and an error, pickled as a pair."""
     with subprocess.Popen(
         [sys.executable, "-P", "-c", f"from {__name__} import work; work()"],
         stdin=subprocess.PIPE,

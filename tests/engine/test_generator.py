@@ -7,27 +7,33 @@ import pytest
 
 from referee import Player, Position, Rules
 from referee.engine.generator import DRAWN, GOES_ON, LOST, WON, generator_for
-from referee.engine.packed import SIDES, TOPS, canonical, pack
+from referee.engine.packed_position import SIDES, TOPS, canonical, pack
 from referee.rules.position import EMPTY, turned
-from tests.support.searching import EVERY_RULES, name_of, random_positions
+from tests.support.solver import EVERY_RULES, SOME_RULES, name_of, random_positions
 
 
-@pytest.mark.parametrize("count", [4, pytest.param(50, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("rules", EVERY_RULES, ids=name_of)
+@pytest.mark.parametrize(
+    ("rules", "count"),
+    [
+        *(pytest.param(rules, 4, id=f"{name_of(rules)}-4") for rules in SOME_RULES),
+        *(pytest.param(rules, 50, id=f"{name_of(rules)}-50", marks=pytest.mark.slow) for rules in EVERY_RULES),
+    ],
+)
 def test_moves_and_endings_agree_with_the_public_rules(rules, count):
     generator = generator_for(rules)
     for position, player in random_positions(rules, count, seed=count):
-        side, packed = SIDES.index(player), pack(position)
+        side = SIDES.index(player)
+        packed = pack(position)
         afters = Counter(after for _, after in rules.moves(position, player))
         assert Counter(generator.children(*packed, side, every_path=True)) == {pack(p): n for p, n in afters.items()}
         assert set(generator.children(*packed, side)) == set(map(pack, afters))
         outcomes = {pack(after): rules.outcome(after, player) for after in afters}
-        for child, outcome in outcomes.items():
-            ending = generator.endings[side][child[1] & TOPS]
+        for (stacks, summary), outcome in outcomes.items():
+            ending = generator.endings[side][summary & TOPS]
             if outcome and outcome.reason == "line":
                 assert ending == {player: WON, player.opponent: LOST, None: DRAWN}[outcome.winner]
             else:
-                assert (ending, generator.can_move(*child, 1 - side)) == (GOES_ON, outcome is None)
+                assert (ending, generator.can_move(stacks, summary, 1 - side)) == (GOES_ON, outcome is None)
         won = any(outcome and outcome.winner is player for outcome in outcomes.values())
         assert generator.wins_at_once(*packed, side) == won, position
 
@@ -50,7 +56,8 @@ def test_move_sequences_from_the_empty_mat_are_counted_exactly(rules, counts, de
         children = list(generator.children(*packed, side, every_path=True))
         if plies == 1:
             return len(children)
-        in_play = (child for child in children if generator.endings[side][child[1] & TOPS] == GOES_ON)
+        endings = generator.endings[side]
+        in_play = ((stacks, summary) for stacks, summary in children if endings[summary & TOPS] == GOES_ON)
         return sum(sequences(child, 1 - side, plies - 1) for child in in_play)
 
     assert [sequences(pack(EMPTY), 0, plies) for plies in range(1, deepest + 1)] == counts[:deepest]
@@ -64,7 +71,11 @@ def test_a_stack_is_walled_in_only_where_carried_tiles_count(height, wins):
 
 
 def test_mirror_images_share_a_key_and_a_quarter_turn_does_not():
-    texts = ["AB,.,./B,A,./.,BB,A", ".,.,AB/.,A,B/A,BB,.", ".,BB,A/B,A,./AB,.,.", "A,BB,./.,A,B/.,.,AB"]
-    keys = {canonical(pack(Position.parse(text))[0]) for text in texts}
-    assert len(keys) == 1
-    assert canonical(pack(turned(Position.parse(texts[0]), 1))[0]) not in keys
+    def key(position):
+        stacks, _ = pack(position)
+        return canonical(stacks)
+
+    position = Position.parse("AB,.,./B,A,./.,BB,A")
+    for image in (".,.,AB/.,A,B/A,BB,.", ".,BB,A/B,A,./AB,.,.", "A,BB,./.,A,B/.,.,AB"):
+        assert key(Position.parse(image)) == key(position)
+    assert key(turned(position, 1)) != key(position)

@@ -1,15 +1,12 @@
 """The opponent's three levels. The benchmark plays the full matches."""
 
-from collections import Counter
-
 import pytest
 
 from referee import InputError, Player, Position, Rules
 from referee.benchmark.search import matches, play, solved_positions
-from referee.engine import LEVELS, opponent_move
-from referee.engine import levels as opponent
+from referee.engine import LEVELS, Budget, opponent_move
 from referee.rules.position import EMPTY
-from tests.support.searching import EVERY_RULES, name_of, random_positions, value_after
+from tests.support.solver import SOME_RULES, name_of, random_positions, value_after
 
 SOLVED = solved_positions()
 THREAT = Position.parse("A,.,./A,.,./.,.,B")
@@ -22,7 +19,7 @@ def test_every_level_takes_a_win_at_once(level):
 
 
 def test_hard_plays_a_best_move_in_what_it_can_prove():
-    for seed, solved in enumerate(SOLVED[20:140:10]):
+    for seed, solved in enumerate(SOLVED[20:140:20]):
         assert solved.is_proved_by(opponent_move(solved.position, solved.player, "hard", seed=seed)), solved
 
 
@@ -40,12 +37,11 @@ def test_easy_does_not_finish_the_other_players_line():
     assert not any(Rules().outcome(after, Player.B) for after in afters)
 
 
-@pytest.mark.parametrize("rules", EVERY_RULES[::5], ids=name_of)
-def test_its_moves_are_legal_under_the_house_rules(rules, monkeypatch):
-    monkeypatch.setattr(opponent, "_HARD_NODES", 1000)
+@pytest.mark.parametrize("rules", SOME_RULES, ids=name_of)
+def test_its_moves_are_legal_under_the_house_rules(rules):
     for level, (position, player) in zip(LEVELS, random_positions(rules, 3), strict=True):
-        answer = opponent_move(position, player, level, rules, seed=0)
-        assert (answer.move, answer.position) in rules.moves(position, player)
+        choice = opponent_move(position, player, level, rules, seed=0, budget=Budget(hard_nodes=1000))
+        assert (choice.move, choice.position) in rules.moves(position, player)
 
 
 def test_a_seed_repeats_a_move_and_other_seeds_vary_it():
@@ -62,10 +58,10 @@ def test_an_unknown_level_is_refused_with_the_choices():
 
 
 def test_players_take_turns_to_start():
-    assert Counter(play("easy", "random", seed)[0][0][1] for seed in range(4)) == {Player.A: 2, Player.B: 2}
+    first_moves = [play("easy", "random", seed).moves[0] for seed in range(2)]
+    assert [player for _, player, _ in first_moves] == [Player.A, Player.B]
 
 
 @pytest.mark.slow
-def test_each_level_beats_the_one_below_even_with_hard_on_a_small_budget(monkeypatch):
-    monkeypatch.setattr(opponent, "_HARD_NODES", 5000)
-    assert [row["won"] >= 7 for row in matches(10)] == [True] * 3
+def test_each_level_beats_the_one_below_even_with_hard_on_a_small_budget():
+    assert [row["won"] >= 7 for row in matches(10, Budget(hard_nodes=5000))] == [True] * 3

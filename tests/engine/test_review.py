@@ -1,27 +1,26 @@
 """Reviews: which moves are mistakes, and which one is the turning point."""
 
+from functools import partial
+
 import pytest
 
-from referee import Move, Player, Position, Rules
+from referee import Move, Player, Position, Rules, engine
 from referee.benchmark.search import play, solved_positions
-from referee.engine import mistakes as reviewing
-from referee.engine import review, turning_point
+from referee.engine.mistakes import Analysis
 from referee.rules.position import EMPTY
-from tests.support.searching import value, value_after
+from tests.support.solver import value, value_after
 
 A, B = Player
+BUDGET = engine.Budget(review_nodes=5000)
+review = partial(engine.review, budget=BUDGET)
 
 
-@pytest.fixture(autouse=True)
-def small_budget(monkeypatch):
-    monkeypatch.setattr(reviewing, "_CLEARING_NODES", 20_000)
-
-
-def game(start, player, text, rules=None):
+def game(start, player, text):
     position = Position.parse(start)
     for move in map(Move.parse, text.split()):
         yield position, player, move
-        position, player = dict((rules or Rules()).moves(position, player))[move], player.opponent
+        position = dict(Rules().moves(position, player))[move]
+        player = player.opponent
 
 
 def mistakes(found):
@@ -65,10 +64,10 @@ def test_the_losers_missed_win_outranks_later_mistakes():
     assert (found.turning_point.ply, found.turning_point.player) == (3, B)
 
 
-def test_the_turning_point_is_found_without_searching_the_opening(monkeypatch):
-    moves, searched, fault = list(game(str(EMPTY), A, "a1 c3 a2 c2 b1 c1")), [], reviewing._fault
-    monkeypatch.setattr(reviewing, "_fault", lambda *given: searched.append(given) or fault(*given))
-    assert (turning_point(moves).ply, len(searched)) == (5, 1)
+def test_the_turning_point_is_found_without_searching_the_opening():
+    analysis = Analysis(game(str(EMPTY), A, "a1 c3 a2 c2 b1 c1"), Rules(), BUDGET)
+    assert analysis.turning_point().ply == 5
+    assert list(analysis.blame) == [5]
 
 
 def test_it_follows_the_house_rules():
@@ -101,11 +100,12 @@ def test_a_whole_games_short_wins_agree_with_a_plain_solver(seed):
     found = review(moves)
     for (before, player, move), each in zip(moves, found.moves, strict=True):
         afters = dict(Rules().moves(before, player))
-        best, played = value(Rules(), before, player, 3), value_after(Rules(), afters[move], player, 3)
+        best = value(Rules(), before, player, 3)
+        played = value_after(Rules(), afters[move], player, 3)
         if (best == 99 and played != 99) or (best > 0 > played):
             assert each.mistake == "missed-win"
         if each.mistake:
             assert value_after(Rules(), afters[each.better], player, 3) >= played
             assert afters[each.better] != afters[move]
     assert found.turning_point.player is winner.opponent
-    assert turning_point(moves) == found.turning_point
+    assert engine.turning_point(moves, budget=BUDGET) == found.turning_point

@@ -3,19 +3,21 @@
 import pytest
 
 from referee import InputError, Player, Position, Rules
+from referee.api import hints
 from referee.benchmark.search import solved_positions
-from referee.engine import hint, prover
+from referee.engine import Budget, hint
 from referee.engine.candidates import candidates
+from referee.engine.prover import Prover
 from referee.engine.search import deepen
 from referee.rules.position import EMPTY
 from tests.support.footage import lines, referee
-from tests.support.searching import EVERY_RULES, name_of, random_positions, value, value_after
+from tests.support.solver import EVERY_RULES, name_of, random_positions, value, value_after
 
 SOLVED = solved_positions()
 
 
-def hinted(text, player, rules=None, nodes=20_000):
-    return hint(Position.parse(text), player, rules, seconds=None, nodes=nodes)
+def hinted(text, player, rules=None, nodes=2000):
+    return hint(Position.parse(text), player, rules, budget=Budget(hint_nodes=nodes))
 
 
 @pytest.mark.parametrize("plies", [*range(1, 5), *(pytest.param(n, marks=pytest.mark.slow) for n in (5, 6, 7))])
@@ -23,56 +25,63 @@ def test_every_solved_position_is_proved_with_its_length_and_a_best_move(plies):
     group = [solved for solved in SOLVED if solved.plies == plies]
     assert len(group) == 20
     for solved in group:
-        answer = hint(solved.position, solved.player, seconds=None, nodes=100_000)
-        assert solved.is_proved_by(answer), solved
-        assert (answer.move, answer.position) in Rules().moves(solved.position, solved.player)
+        choice = hint(solved.position, solved.player, budget=Budget(hint_nodes=100_000))
+        assert solved.is_proved_by(choice), solved
+        assert (choice.move, choice.position) in Rules().moves(solved.position, solved.player)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("nodes", [0, 2500])
 def test_a_search_cut_short_claims_nothing_wrong_and_does_not_lose_at_once(nodes):
-    unknown = 0
+    outcomes = []
     for solved in SOLVED[80::3]:
-        answer = hint(solved.position, solved.player, seconds=None, nodes=nodes)
-        assert solved.is_proved_by(answer) or (answer.outcome, answer.plies) == ("unknown", None)
-        assert value_after(Rules(), answer.position, solved.player, 2) == 0
-        unknown += answer.outcome == "unknown"
-    assert unknown > 10
+        choice = hint(solved.position, solved.player, budget=Budget(hint_nodes=nodes))
+        assert solved.is_proved_by(choice) or (choice.outcome, choice.plies) == ("unknown", None)
+        assert value_after(Rules(), choice.position, solved.player, 2) == 0
+        outcomes.append(choice.outcome)
+    assert outcomes.count("unknown") > 10
 
 
 @pytest.mark.slow
-def test_proofs_survive_the_tables_being_emptied(monkeypatch):
-    monkeypatch.setattr(prover, "_MOST_ENTRIES", 20)
+def test_proofs_survive_the_tables_being_emptied():
+    budget = Budget(hint_nodes=500_000, table_entries=20)
     for solved in SOLVED[100:140:4]:
-        assert solved.is_proved_by(hint(solved.position, solved.player, seconds=None, nodes=500_000))
+        assert solved.is_proved_by(hint(solved.position, solved.player, budget=budget))
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("rules", EVERY_RULES, ids=name_of)
 def test_the_search_agrees_with_a_plain_solver_under_every_house_rule(rules):
     for position, player in random_positions(rules, 2):
-        answer = deepen(prover.Prover(rules), candidates(rules, position, player), 3)
-        claimed = {"win": 1, "loss": -1, "unknown": 0}[answer.outcome] * (100 - (answer.plies or 0))
+        choice = deepen(Prover(rules, Budget().table_entries), candidates(rules, position, player), 3)
+        claimed = {"win": 1, "loss": -1, "unknown": 0}[choice.outcome] * (100 - (choice.plies or 0))
         exact = value(rules, position, player, 3)
         assert claimed == exact or (claimed, exact) == (0, -97), position  # losses are asked about at even depths
-        assert not claimed or value_after(rules, answer.position, player, 3) == exact
+        assert not claimed or value_after(rules, choice.position, player, 3) == exact
 
 
 @pytest.mark.parametrize(
     ("both_lines", "move", "plies"), [("mover", "c2-b2-a2-a3", 1), ("opponent", "a1-b1", 3), ("draw", "a1-b1", 3)]
 )
 def test_a_line_for_each_player_is_a_win_only_where_the_rules_say(both_lines, move, plies):
-    answer = hinted(".,A,./BBA,.,ABB/B,AA,.", "B", Rules(both_lines=both_lines))
-    assert (str(answer.move), answer.outcome, answer.plies) == (move, "win", plies)
+    choice = hinted(".,A,./BBA,.,ABB/B,AA,.", "B", Rules(both_lines=both_lines))
+    assert (str(choice.move), choice.outcome, choice.plies) == (move, "win", plies)
 
 
 def test_the_empty_mat_gets_the_one_winning_opening_but_no_claim():
-    answer = hint(EMPTY, Player.B, seconds=None, nodes=5000)
-    assert (str(answer.move), answer.outcome, answer.plies) == ("b2", "unknown", None)
+    choice = hint(EMPTY, Player.B, budget=Budget(hint_nodes=5000))
+    assert (str(choice.move), choice.outcome, choice.plies) == ("b2", "unknown", None)
+
+
+def test_a_search_that_can_be_late_runs_until_then_and_counts_no_nodes():
+    lateness = iter([False, False, True])
+    hint(EMPTY, Player.A, budget=Budget(hint_nodes=0), is_late=lambda: next(lateness))
+    assert list(lateness) == []
 
 
 def test_buried_tiles_that_can_be_counted_out_give_a_proof():
-    known, hidden = hinted(".,BBB,./A,.,AB/AA,B,A", "A"), hinted(".,??B,./A,.,AB/AA,B,A", "A")
+    known = hinted(".,BBB,./A,.,AB/AA,B,A", "A")
+    hidden = hinted(".,??B,./A,.,AB/AA,B,A", "A")
     assert known.outcome != "unknown"
     assert (hidden.move, hidden.outcome, hidden.plies) == (known.move, known.outcome, known.plies)
 
@@ -111,7 +120,7 @@ def test_a_position_that_cannot_be_searched_gets_the_reason(text, why):
 @pytest.mark.parametrize("seconds", [0, -1, float("nan"), float("inf")])
 def test_the_time_must_be_a_real_one(seconds):
     with pytest.raises(InputError, match="above 0"):
-        hint(EMPTY, Player.A, seconds=seconds)
+        hints.hint(EMPTY, Player.A, seconds=seconds)
 
 
 @pytest.mark.slow

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from referee import InputError, Player, Position, RefereeError
-from referee.engine import hint, opponent_move, review
+from referee.engine import Budget, hint, opponent_move, review
 from referee.host.background import in_background
 from referee.rules.position import EMPTY
 from tests.support.footage import ROOT
@@ -37,12 +37,11 @@ def is_gone(process):
 def test_each_kind_of_search_gives_what_it_gives_in_this_process():
     position = Position.parse("A,.,B/A,.,B/.,.,.")
     missed = [(position, Player.A, opponent_move(EMPTY, Player.A, "medium", seed=1).move)]
-    for search, *arguments in [
-        (hint, position, Player.A),
-        (opponent_move, position, Player.B, "hard"),
-        (review, missed),
+    for search, arguments, options in [
+        (hint, (position, Player.A), {}),
+        (opponent_move, (position, Player.B, "hard"), {"seed": 3}),
+        (review, (missed,), {"budget": Budget(review_plies=3)}),
     ]:
-        options = {"seed": 3} if search is opponent_move else {}
         assert in_background(search, *arguments, **options).result(PATIENCE) == search(*arguments, **options)
 
 
@@ -73,13 +72,16 @@ def test_a_script_with_no_main_guard_runs_once_and_its_worker_ends_with_it(tmp_p
     script.write_text(
         "import time\n"
         "from referee import Position\n"
-        "from referee.engine import hint\nfrom referee.host.background import in_background\n"
+        "from referee.engine import hint\n"
+        "from referee.host.background import in_background\n"
         f"in_background(time.sleep, {10 * PATIENCE})\n"
         "print(in_background(hint, Position.parse('A,.,B/A,.,B/.,.,.'), 'A').result().move, flush=True)\n"
         "input()\n"
     )
-    command, pipe, env = [sys.executable, script], subprocess.PIPE, os.environ | {"PYTHONPATH": str(ROOT)}
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, cwd=tmp_path, env=env) as user:
+    env = os.environ | {"PYTHONPATH": str(ROOT)}
+    with subprocess.Popen(
+        [sys.executable, script], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, cwd=tmp_path, env=env
+    ) as user:
         assert user.stdout.readline() == "a1\n"
         workers = wait_for(lambda: psutil.Process(user.pid).children())
         assert user.communicate("\n", PATIENCE)[0] == ""

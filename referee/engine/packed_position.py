@@ -8,12 +8,14 @@ from __future__ import annotations
 
 from referee.rules.position import SQUARES, Player, Position
 
-Packed = tuple[int, int]  # stacks, summary
+PackedPosition = tuple[int, int]  # stacks, summary; a named tuple is too slow to make for every move
 
 SIDES = (Player.A, Player.B)  # a side is an index into this
 STACK_BITS = 6
-STACK = (1 << STACK_BITS) - 1
-MAT = (1 << len(SQUARES)) - 1
+STACK = (1 << STACK_BITS) - 1  # the bits of one stack
+MAT = (1 << len(SQUARES)) - 1  # a bit for each square
+
+# The parts of a summary. The pairs are by side.
 TOPS_SHIFT = (0, 9)
 TOPS = (1 << 18) - 1
 ONE_IN_HAND = (1 << 18, 1 << 21)
@@ -32,18 +34,21 @@ def unpack_stack(code: int) -> str:
 
 
 def top_bit(square: int, tile: str) -> int:
+    """The bit of a summary that says that this tile tops this square."""
     return 1 << square + TOPS_SHIFT[SIDES.index(Player(tile))]
 
 
-def pack(position: Position) -> Packed:
-    """Every tile's colour must be known, and no stack taller than five."""
+def pack(position: Position) -> PackedPosition:
+    """The position as two integers. Every tile's colour must be known, and no stack taller than five."""
     stacks = sum(pack_stack(position[square]) << STACK_BITS * square for square in SQUARES)
     tops = sum(top_bit(square, position[square][-1]) for square in SQUARES if position[square])
-    return stacks, tops + sum(position.in_hand(player) * one for player, one in zip(SIDES, ONE_IN_HAND, strict=True))
+    hands = sum(position.in_hand(player) * ONE_IN_HAND[side] for side, player in enumerate(SIDES))
+    return stacks, tops + hands
 
 
 def canonical(stacks: int) -> int:
     """The same number for all four mirror images. A quarter turn is no symmetry, as lines run one way."""
+    # Outer files lie 12 bits apart, and outer ranks 36. The flips are written out, as calls would be slow here.
     mirrored = (stacks & _FILE_A) << 12 | stacks & _FILE_B | (stacks & _FILE_C) >> 12
     return min(
         stacks,

@@ -7,20 +7,21 @@ from pathlib import Path
 import click
 
 from referee.cli import options
-from referee.sources import cameras as attached
+from referee.common.files import write_whole
+from referee.sources.cameras import Cameras
 
 
 @click.command()
 @options.as_json
 def cameras(as_json: bool) -> None:
     """List the cameras by number and name."""
-    found = attached.cameras()
-    for camera in found:
+    webcams = Cameras().all()
+    for webcam in webcams:
         if as_json:
-            options.print_json({"number": camera.number, "name": camera.name})
+            options.print_json({"number": webcam.number, "name": webcam.name})
         else:
-            click.echo(f"{camera.number}  {camera.name}")
-    if not found:
+            click.echo(f"{webcam.number}  {webcam.name}")
+    if not webcams:
         click.echo("No cameras found. Plug one in, or use a phone with `referee --phone`.", err=as_json)
 
 
@@ -30,9 +31,10 @@ def cameras(as_json: bool) -> None:
 @options.as_json
 def mat(output: Path, tile_mm: float, as_json: bool) -> None:
     """Write a true-to-scale mat to print."""
-    from referee.views.printed_mat import write_mat  # noqa: PLC0415 - the PDF library is slow to load
+    from referee.views.printed_mat import mat_pdf  # noqa: PLC0415 - the PDF library is slow to load
 
-    paper = write_mat(output, tile_mm)
+    pdf, paper = mat_pdf(tile_mm)
+    write_whole(output, pdf)
     if as_json:
         options.print_json({"file": str(output), "paper": paper})
     else:

@@ -5,28 +5,33 @@ from __future__ import annotations
 import os
 import sys
 import time
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import cv2
 from cv2_enumerate_cameras import enumerate_cameras
+from cv2_enumerate_cameras.camera_info import CameraInfo
 
 from referee.common.errors import InputError
-from referee.sources.decoding import grab, retrieve
-from referee.sources.live import Reconnecting
+from referee.sources.config import DEFAULT_CONFIG, SourceConfig
+from referee.sources.decoder import grab, retrieve
+from referee.sources.live_sources import ReconnectingSource
+from referee.sources.source import Source
 
-_ASKED_WH = (1280, 720)
+_ASKED_WIDTH, _ASKED_HEIGHT = 1280, 720
 _MJPG = cv2.VideoWriter.fourcc(*"MJPG")
-_FIRST_FRAME_WAIT_S = 5
-_PERMISSION_WAIT_S = 15  # macOS fails every open while its question is on the screen
-_OPEN_AGAIN_S, _GRAB_AGAIN_S = 0.5, 0.1
-_SETTINGS = {
+# DirectShow opens faster than Media Foundation, and also sees virtual cameras.
+_BACKENDS = {"darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_DSHOW}
+_PRIVACY_ADVICE = {
     "darwin": "Allow your terminal under System Settings > Privacy & Security > Camera, then start it again.",
     "win32": "Let desktop apps use it under Settings > Privacy & security > Camera.",
 }
 
 
 @dataclass(frozen=True)
-class Camera:
+class Webcam:
+    """A camera as the system lists it. A virtual one has an empty path."""
+
     number: int
     name: str
     path: str
@@ -37,86 +42,96 @@ class Camera:
         return self.path or self.name
 
 
-def _backend() -> int:
-    # DirectShow opens faster than Media Foundation, and also sees virtual cameras.
-    return {"darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_DSHOW}.get(sys.platform, cv2.CAP_V4L2)
+class Cameras:
+    """This computer's webcams. To offer others, override `all` and `open`."""
 
+    def __init__(
+        self,
+        config: SourceConfig = DEFAULT_CONFIG,
+        *,
+        platform: str = sys.platform,
+        list_devices: Callable[[int], Iterable[CameraInfo]] = enumerate_cameras,
+    ) -> None:
+        self._config = config
+        self._platform = platform
+        self._backend = _BACKENDS.get(platform, cv2.CAP_V4L2)
+        self._list_devices = list_devices
 
-def cameras() -> list[Camera]:
-    """Those plugged in now. macOS hears of changes only when the main thread calls this, and so turns its loop."""
-    return sorted(
-        (Camera(found.index, found.name, found.path or "") for found in enumerate_cameras(_backend())),
-        key=lambda camera: camera.number,
-    )
+    def all(self) -> list[Webcam]:
+        """Those plugged in now. macOS hears of changes only when the main thread calls this, and so turns its loop."""
+        webcams = (Webcam(device.index, device.name, device.path or "") for device in self._list_devices(self._backend))
+        return sorted(webcams, key=lambda webcam: webcam.number)
 
+    def find(self, text: str) -> Webcam | None:
+        """The camera with this number, path or name, or else the first with these words in its name."""
+        if not text.strip():  # it would match a virtual camera's path
+            return None
+        webcams = self.all()
+        folded = text.casefold()
+        for webcam in webcams:
+            if folded in (str(webcam.number), webcam.name.casefold(), webcam.path.casefold()):
+                return webcam
+        if text.isdigit():
+            return None
+        return next((webcam for webcam in webcams if folded in webcam.name.casefold()), None)
 
-def find(wish: str) -> Camera | None:
-    """The camera with this number, path or name, or else the first with these words in its name."""
-    known = cameras() if wish.strip() else []  # a virtual camera has no path, which "" would match
-    exact = [
-        camera
-        for camera in known
-        if wish.casefold() in (str(camera.number), camera.name.casefold(), camera.path.casefold())
-    ]
-    partial = [camera for camera in known if not wish.isdigit() and wish.casefold() in camera.name.casefold()]
-    return next(iter(exact + partial), None)
+    def open(self, webcam: Webcam) -> Source:
+        """The camera as a source, which finds it again if it is unplugged and comes back."""
+        on_macos = self._platform == "darwin"
+        permission_deadline = time.monotonic() + (self._config.permission_wait_s if on_macos else 0)
+        twin_paths = {other.path for other in self.all() if other.name == webcam.name} - {webcam.path}
 
+        def connect() -> cv2.VideoCapture:
+            # Plugged in again, a camera may have another number and path. One of the same model has another view.
+            namesakes = [other for other in self.all() if other.name == webcam.name and other.path not in twin_paths]
+            if not namesakes:
+                raise self.not_found(webcam.name)
+            return self._started(webcam if webcam in namesakes else namesakes[0], permission_deadline)
 
-def absent(wish: str) -> InputError:
-    others = ", ".join(f"{camera.number} ({camera.name})" for camera in cameras())
-    return InputError(
-        f"There is no camera {wish}; "
-        + (f"choose from {others}." if others else "plug one in, or use a phone with `referee --phone`.")
-    )
+        while_stalled = self.all if on_macos else None
+        return ReconnectingSource(webcam.name, connect, while_stalled=while_stalled, config=self._config)
 
+    def not_found(self, name: str) -> InputError:
+        """The error for a camera that isn't there, with those that are."""
+        others = ", ".join(f"{webcam.number} ({webcam.name})" for webcam in self.all())
+        advice = f"choose from {others}" if others else "plug one in, or use a phone with `referee --phone`"
+        return InputError(f"There is no camera {name}; {advice}.")
 
-def open_camera(camera: Camera) -> Reconnecting:
-    patience = time.monotonic() + (_PERMISSION_WAIT_S if sys.platform == "darwin" else 0)
-    twins = {found.path for found in cameras() if found.name == camera.name} - {camera.path}
+    def _started(self, webcam: Webcam, permission_deadline: float) -> cv2.VideoCapture:
+        """A capture that has given its first frame."""
+        capture = cv2.VideoCapture(webcam.number, self._backend)
+        while not capture.isOpened():
+            if time.monotonic() >= permission_deadline:
+                raise self._refusal(webcam, opened=False)
+            time.sleep(self._config.open_again_s)
+            capture = cv2.VideoCapture(webcam.number, self._backend)
+        try:
+            self._choose_format(capture)
+            deadline = time.monotonic() + self._config.first_frame_wait_s
+            while not grab(capture) or retrieve(capture) is None:
+                if time.monotonic() > deadline:
+                    raise self._refusal(webcam, opened=True)
+                time.sleep(self._config.grab_again_s)
+        except BaseException:
+            capture.release()
+            raise
+        return capture
 
-    def connect() -> cv2.VideoCapture:
-        # Plugged in again, a camera may have another number and path. One of the same model has another view.
-        namesakes = [found for found in cameras() if found.name == camera.name and found.path not in twins]
-        if not namesakes:
-            raise absent(camera.name)
-        return _started(camera if camera in namesakes else namesakes[0], patience)
+    def _choose_format(self, capture: cv2.VideoCapture) -> None:
+        capture.set(cv2.CAP_PROP_FRAME_WIDTH, _ASKED_WIDTH)
+        capture.set(cv2.CAP_PROP_FRAME_HEIGHT, _ASKED_HEIGHT)
+        capture.set(cv2.CAP_PROP_FOURCC, _MJPG)  # uncompressed 720p is more than USB 2 can carry at full rate
+        if self._backend == cv2.CAP_V4L2 and capture.get(cv2.CAP_PROP_FOURCC) == _MJPG:
+            # OpenCV's libjpeg prints a warning for each padded frame from some Logitech cameras, and Pillow's doesn't.
+            # Taking the JPEG as it is also means that only wanted frames are decoded.
+            capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
 
-    return Reconnecting(camera.name, connect, cameras if sys.platform == "darwin" else lambda: None)
-
-
-def _started(camera: Camera, patience: float) -> cv2.VideoCapture:
-    while not (capture := cv2.VideoCapture(camera.number, _backend())).isOpened() and time.monotonic() < patience:
-        time.sleep(_OPEN_AGAIN_S)
-    if not capture.isOpened():
-        raise _refusal(camera, opened=False)
-    try:
-        _choose_format(capture)
-        deadline = time.monotonic() + _FIRST_FRAME_WAIT_S
-        while not (grab(capture) and retrieve(capture) is not None):
-            if time.monotonic() > deadline:
-                raise _refusal(camera, opened=True)
-            time.sleep(_GRAB_AGAIN_S)
-    except BaseException:
-        capture.release()
-        raise
-    return capture
-
-
-def _choose_format(capture: cv2.VideoCapture) -> None:
-    capture.set(cv2.CAP_PROP_FRAME_WIDTH, _ASKED_WH[0])
-    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, _ASKED_WH[1])
-    capture.set(cv2.CAP_PROP_FOURCC, _MJPG)  # uncompressed 720p is more than USB 2 can carry at full rate
-    if _backend() == cv2.CAP_V4L2 and capture.get(cv2.CAP_PROP_FOURCC) == _MJPG:
-        # OpenCV's libjpeg prints a warning for each padded frame from some Logitech cameras, and Pillow's doesn't.
-        # Taking the JPEG as it is also means that only wanted frames are decoded.
-        capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
-
-
-def _refusal(camera: Camera, *, opened: bool) -> InputError:
-    if sys.platform not in _SETTINGS and not os.access(camera.path, os.R_OK | os.W_OK):
-        return InputError(
-            f"I'm not allowed to use {camera.name}. Add yourself to the 'video' group, then log in again."
-        )
-    if sys.platform in _SETTINGS and not opened:
-        return InputError(f"I'm not allowed to use {camera.name}. {_SETTINGS[sys.platform]}")
-    return InputError(f"{camera.name} is busy. Close any video call or camera app that is using it.")
+    def _refusal(self, webcam: Webcam, *, opened: bool) -> InputError:
+        """The error for a camera that is there but gives no picture."""
+        forbidden = f"I'm not allowed to use {webcam.name}."
+        privacy_advice = _PRIVACY_ADVICE.get(self._platform)
+        if privacy_advice and not opened:
+            return InputError(f"{forbidden} {privacy_advice}")
+        if not privacy_advice and not os.access(webcam.path, os.R_OK | os.W_OK):
+            return InputError(f"{forbidden} Add yourself to the 'video' group, then log in again.")
+        return InputError(f"{webcam.name} is busy. Close any video call or camera app that is using it.")

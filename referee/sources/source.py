@@ -9,11 +9,11 @@ from typing import Self
 from referee.common.errors import InputError
 from referee.common.frame import Frame
 
-Wanted = Callable[[float], bool]
+FrameFilter = Callable[[float], bool]  # whether the frame at this time is wanted
 
 
 class Source(ABC):
-    """Opening one raises InputError if it can't be used."""
+    """A supply of frames. Opening one raises InputError if it can't be used."""
 
     name: str  # safe to show: it holds no password
     live = False  # it has no end
@@ -23,7 +23,7 @@ class Source(ABC):
     paused = False
 
     @abstractmethod
-    def frames(self, wanted: Wanted = lambda _: True) -> Iterator[Frame]:
+    def frames(self, wanted: FrameFilter = lambda _: True) -> Iterator[Frame]:
         """Frames in order of time. Those that aren't `wanted` are passed over cheaply."""
 
     @abstractmethod

@@ -4,61 +4,95 @@ from __future__ import annotations
 
 import io
 from itertools import product
-from pathlib import Path
+from typing import NamedTuple
 
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
 from referee.common.errors import InputError
-from referee.common.files import write_whole
 
-TILE_MM, SIDE_MM, MARKS_MM = 25, 137, (25, 70, 114)
-SMALLEST_TILE_MM, LARGEST_TILE_MM = 8, 140
-_PAPERS = {"A4": (210, 297), "A3": (297, 420), "A2": (420, 594), "A1": (594, 841), "A0": (841, 1189)}
+# Every length is in millimetres. These are the standard mat's, and grow with the tiles.
+_TILE = 25
+_SIDE = 137
+_MARK_CENTRES = (25, 70, 114)
+_MARK_ARM = 5
+_MARK_STROKE = 0.9
+
+_SMALLEST_TILE, _LARGEST_TILE = 8, 140
+_MARGIN = 6
+_RULER = 100
 
 
-def write_mat(path: Path, tile_mm: float) -> str:
-    """Returns the name of its paper."""
-    data, paper = mat_pdf(tile_mm)
-    write_whole(path, data)
-    return paper
+class _Paper(NamedTuple):
+    name: str
+    width: int
+    height: int
 
 
-def mat_pdf(tile_mm: float) -> tuple[bytes, str]:
-    """The mat, on the smallest paper that it fits, and that paper's name."""
-    if not SMALLEST_TILE_MM <= tile_mm <= LARGEST_TILE_MM:
-        raise InputError(f"A tile must be from {SMALLEST_TILE_MM} to {LARGEST_TILE_MM} mm across, not {tile_mm:g}.")
-    scale = tile_mm / TILE_MM
-    side = SIDE_MM * scale
-    paper, (wide, tall) = next((name, size) for name, size in _PAPERS.items() if side + 12 <= size[0])
+_PAPERS = (
+    _Paper("A4", 210, 297),
+    _Paper("A3", 297, 420),
+    _Paper("A2", 420, 594),
+    _Paper("A1", 594, 841),
+    _Paper("A0", 841, 1189),
+)
+
+
+class PrintedMat(NamedTuple):
+    pdf: bytes
+    paper: str  # such as A4
+
+
+def mat_pdf(tile_mm: float) -> PrintedMat:
+    """The mat for tiles that wide, on the smallest paper that it fits."""
+    if not _SMALLEST_TILE <= tile_mm <= _LARGEST_TILE:
+        raise InputError(f"A tile must be from {_SMALLEST_TILE} to {_LARGEST_TILE} mm across, not {tile_mm:g}.")
+    scale = tile_mm / _TILE
+    side = _SIDE * scale
+    paper = next(paper for paper in _PAPERS if side + 2 * _MARGIN <= paper.width)
+    left = (paper.width - side) / 2
+    bottom = (paper.height - side) / 2 + 10  # raised, to leave room for the ruler
+    middle = paper.width / 2
+    ruler_base = bottom - 20
+
     file = io.BytesIO()
-    page = Canvas(file, (wide * mm, tall * mm), invariant=True)
+    page = Canvas(file, (paper.width * mm, paper.height * mm), invariant=True)
     page.setTitle("Walkabout mat")
     page.scale(mm, mm)
-    left, bottom = (wide - side) / 2, (tall - side) / 2 + 10
     page.setLineWidth(0.25)
     page.rect(left, bottom, side, side)
-    page.setLineWidth(0.9 * scale)
-    page.setLineCap(1)
-    for x, y in product(MARKS_MM, repeat=2):
-        for slope in (-5, 5):
-            page.line(
-                left + (x - 5) * scale,
-                bottom + (y - slope) * scale,
-                left + (x + 5) * scale,
-                bottom + (y + slope) * scale,
-            )
-    page.setLineWidth(0.2)
-    ruler, base = wide / 2 - 50, bottom - 20
-    page.line(ruler, base, ruler + 100, base)
-    for tick in range(101):
-        page.line(ruler + tick, base, ruler + tick, base + (4 if tick % 10 == 0 else 2.5 if tick % 5 == 0 else 1.5))
+    _draw_marks(page, left, bottom, scale)
+    _draw_ruler(page, middle - _RULER / 2, ruler_base)
     page.setFont("Helvetica", 3.4)
-    page.drawCentredString(
-        wide / 2, base - 6, "This ruler must measure 100 mm. If it doesn't, print at 100% (actual size)."
-    )
-    page.drawCentredString(
-        wide / 2, base - 11, f"Walkabout mat for tiles {tile_mm:g} mm across. Sit at opposite edges."
-    )
+    check = f"This ruler must measure {_RULER} mm. If it doesn't, print at 100% (actual size)."
+    caption = f"Walkabout mat for tiles {tile_mm:g} mm across. Sit at opposite edges."
+    page.drawCentredString(middle, ruler_base - 6, check)
+    page.drawCentredString(middle, ruler_base - 11, caption)
     page.save()
-    return file.getvalue(), paper
+    return PrintedMat(file.getvalue(), paper.name)
+
+
+def _draw_marks(page: Canvas, left: float, bottom: float, scale: float) -> None:
+    page.setLineWidth(_MARK_STROKE * scale)
+    page.setLineCap(1)  # round
+    for x, y in product(_MARK_CENTRES, repeat=2):
+        for rise in (-_MARK_ARM, _MARK_ARM):
+            page.line(
+                left + (x - _MARK_ARM) * scale,
+                bottom + (y - rise) * scale,
+                left + (x + _MARK_ARM) * scale,
+                bottom + (y + rise) * scale,
+            )
+
+
+def _draw_ruler(page: Canvas, left: float, base: float) -> None:
+    page.setLineWidth(0.2)
+    page.line(left, base, left + _RULER, base)
+    for tick in range(_RULER + 1):
+        page.line(left + tick, base, left + tick, base + _tick_length(tick))
+
+
+def _tick_length(tick: int) -> float:
+    if tick % 10 == 0:
+        return 4
+    return 2.5 if tick % 5 == 0 else 1.5

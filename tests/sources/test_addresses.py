@@ -7,13 +7,14 @@ from hypothesis import strategies as st
 
 from referee import InputError
 from referee.sources.addresses import host_of, without_password
-from referee.sources.opening import open_source, open_stream
+from referee.sources.factory import open_source
+from referee.sources.streams import open_stream
 from tests.support.footage import RECORDING
 from tests.support.serving import Stream
 
 
 @pytest.mark.parametrize(
-    "wish",
+    "name",
     [
         "http://cam.test:8080/video",
         "http://cam.test/?action=stream",
@@ -23,8 +24,8 @@ from tests.support.serving import Stream
         "FaceTime HD Camera",
     ],
 )
-def test_what_has_no_password_is_unchanged(wish):
-    assert without_password(wish) == wish
+def test_what_has_no_password_is_unchanged(name):
+    assert without_password(name) == name
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,9 @@ from PIL import Image
 from pillow_heif import from_pillow
 
 from referee import InputError, watch
-from referee.sources import decoding, recording
-from referee.sources.live import Pushed
-from referee.sources.opening import open_source
+from referee.sources.config import SourceConfig
+from referee.sources.factory import open_source
+from referee.sources.live_sources import LiveSource
 from referee.sources.recording import Recording
 from referee.storage.video import VideoFile
 from tests.support.footage import BEADS, write_video
@@ -28,25 +28,53 @@ def film(tmp_path):
     return write_video(tmp_path / "film.avi", [(shade(10 * n), 0.1) for n in range(20)], codec="MJPG")
 
 
+class StoppedClock:
+    """A clock that moves only when it is slept on."""
+
+    now = 100.0
+
+    def monotonic(self):
+        return self.now
+
+    def sleep(self, seconds):
+        self.now += seconds + 1e-9
+
+
 @pytest.fixture
-def clock(monkeypatch):
-    fake = SimpleNamespace(now=100.0, monotonic=lambda: fake.now)
-    fake.sleep = lambda seconds: setattr(fake, "now", fake.now + seconds + 1e-9)
-    monkeypatch.setattr(recording, "time", fake)
-    return fake
+def clock():
+    return StoppedClock()
 
 
-def test_unwanted_frames_are_not_converted(film, monkeypatch):
+@pytest.fixture
+def hooks(monkeypatch):
+    """Functions by the name of a method of OpenCV's captures. Each is called whenever that method is."""
+    hooks = {}
+    real_capture = cv2.VideoCapture
+
+    class HookedCapture:
+        def __init__(self, *arguments):
+            self.capture = real_capture(*arguments)
+
+        def __getattr__(self, name):
+            if name in hooks:
+                hooks[name]()
+            return getattr(self.capture, name)
+
+    monkeypatch.setattr(cv2, "VideoCapture", HookedCapture)
+    return hooks
+
+
+def test_unwanted_frames_are_not_converted(film, hooks):
     converted = []
-    monkeypatch.setattr(recording, "retrieve", lambda capture: converted.append(1) or decoding.retrieve(capture))
     with Recording(film) as source:
+        hooks["retrieve"] = lambda: converted.append(1)
         times = [frame.t for frame in source.frames(lambda t: round(10 * t) % 5 == 0)]
     assert (times, len(converted), source.warning) == (pytest.approx([0, 0.5, 1, 1.5]), 4, "")
 
 
 @pytest.mark.parametrize("keeps_reading", [True, False])
 def test_a_pause_holds_the_picture_and_loses_no_frame(film, clock, keeps_reading):
-    with Recording(film, paced=True) as source:
+    with Recording(film, paced=True, clock=clock) as source:
         frames = source.frames()
         *_, last = islice(frames, 5)
         source.pause()
@@ -62,7 +90,7 @@ def test_a_pause_holds_the_picture_and_loses_no_frame(film, clock, keeps_reading
 
 
 def test_closing_ends_a_pause(film, clock):
-    source = Recording(film, paced=True)
+    source = Recording(film, paced=True, clock=clock)
     frames = source.frames()
     next(frames)
     source.pause()
@@ -72,34 +100,36 @@ def test_closing_ends_a_pause(film, clock):
 
 
 def test_nothing_else_can_be_paused(film):
-    for source in (Recording(film), Pushed("the phone", "")):
+    for source in (Recording(film), LiveSource("the phone", "")):
         with source, pytest.raises(InputError, match="pause only a recording"):
             source.pause()
         assert (source.can_pause, source.paused) == (False, False)
 
 
-def test_a_computer_too_slow_for_a_recording_still_sees_it(film, clock, monkeypatch):
-    monkeypatch.setattr(recording, "grab", lambda capture: clock.sleep(0.5) or decoding.grab(capture))
-    with Recording(film, paced=True) as source:
+def test_a_computer_too_slow_for_a_recording_still_sees_it(film, clock, hooks):
+    hooks["grab"] = lambda: clock.sleep(0.5)
+    with Recording(film, paced=True, clock=clock) as source:
         assert [frame.t for frame in source.frames()] == pytest.approx([0, 0.3, 0.6, 0.9, 1.2, 1.5, 1.8])
 
 
 @pytest.mark.parametrize("named", [True, False])
 @pytest.mark.parametrize("kind", ["jpeg", "png", "webp", "bmp", "tiff", "gif", "avif", "mpo", "heic"])
 def test_a_photo_is_not_played(tmp_path, kind, named):
-    path, image = tmp_path / (f"photo.{kind}" if named else "upload"), Image.fromarray(shade(99))
+    path = tmp_path / (f"photo.{kind}" if named else "upload")
+    image = Image.fromarray(shade(99))
     if kind == "heic":
         from_pillow(image).save(path)
+    elif kind == "mpo":
+        image.save(path, kind, save_all=True, append_images=[Image.fromarray(shade(50))])
     else:
-        image.save(path, kind, **({"save_all": True, "append_images": [image]} if kind == "mpo" else {}))
+        image.save(path, kind)
     with pytest.raises(InputError, match="is a photo, not a recording"):
         open_source(path, paced=True)
 
 
-def test_a_photo_too_big_for_a_video_is_still_called_a_photo(monkeypatch):
-    monkeypatch.setattr(decoding, "MOST_MEGAPIXELS", 0.01)
+def test_a_photo_too_big_for_a_video_is_still_called_a_photo():
     with pytest.raises(InputError, match="is a photo"):
-        open_source(BEADS / "empty.jpg", paced=True)
+        open_source(BEADS / "empty.jpg", paced=True, config=SourceConfig(most_video_megapixels=0.01))
 
 
 @pytest.mark.slow
@@ -122,7 +152,8 @@ def test_text_is_not_a_video(tmp_path):
 @pytest.fixture
 def no_ffmpeg(monkeypatch):
     """As on an Intel Mac. OpenCV's own MJPEG reader stands in for the system's: both refuse FFmpeg's settings."""
-    capture, writer, codecs = cv2.VideoCapture, cv2.VideoWriter, []
+    capture, writer = cv2.VideoCapture, cv2.VideoWriter
+    codecs = []
 
     def read(name, backend, settings=()):
         return capture(name, cv2.CAP_OPENCV_MJPEG, settings) if backend == cv2.CAP_ANY else capture()
@@ -163,8 +194,8 @@ def test_a_full_disk_is_not_recorded_to_in_silence(tmp_path, monkeypatch):
 
 def test_without_ffmpeg_the_rest_is_refused_with_that_cause(no_ffmpeg, tmp_path):
     (tmp_path / "film.mkv").write_bytes(b"\x1aE\xdf\xa3" + bytes(99))
-    for wish in (tmp_path / "film.mkv", "rtsp://127.0.0.1/video"):
+    for name in (tmp_path / "film.mkv", "rtsp://127.0.0.1/video"):
         with pytest.raises(InputError, match="has no FFmpeg"):
-            open_source(wish)
+            open_source(name)
     with pytest.raises(InputError, match=r"record to \.mp4 or \.avi,"):
         VideoFile(tmp_path / "kept.mkv")

@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 import pytest
 
-from referee.sources import live
-from referee.sources.opening import open_source
+from referee.sources.config import SourceConfig
+from referee.sources.factory import open_source
 from tests.support.footage import DATA, POSITIONS, referee, scene
 from tests.support.serving import Stream, next_event, started
 
@@ -32,14 +32,16 @@ def test_a_stream_that_fails_keeps_the_game_and_catches_up(trouble):
         next_event(process, "move")
         stream.trouble = trouble
         assert "reconnect" in next_event(process, "unclear")["message"]
-        stream.picture, stream.trouble = cv2.resize(scene(3), (800, 600)), None
+        stream.picture = cv2.resize(scene(3), (800, 600))
+        stream.trouble = None
         assert [next_event(process, "move")["position"] for _ in range(2)] == POSITIONS[2:4]
 
 
-def test_a_frozen_stream_is_noticed_and_opened_again(monkeypatch):
-    monkeypatch.setattr(live, "_FROZEN_S", 0.5)
-    with Stream(scene(0)) as stream, open_source(stream.url) as source:
-        frames, stream.trouble = source.frames(), "freeze"
+def test_a_frozen_stream_is_noticed_and_opened_again():
+    config = SourceConfig(frozen_s=0.5, stalled_s=0.5, reconnect_s=0.2)
+    with Stream(scene(0)) as stream, open_source(stream.url, config=config) as source:
+        frames = source.frames()
+        stream.trouble = "freeze"
         assert "No new pictures" in until(frames, lambda frame: frame.picture is None).trouble
         stream.trouble = None
         until(frames, lambda frame: frame.picture is not None)
@@ -49,7 +51,8 @@ def test_a_frozen_stream_is_noticed_and_opened_again(monkeypatch):
 def test_the_decoder_holds_back_no_frame_of_an_h264_stream(monkeypatch):
     """The stream stops short, as if the next frame were still to be filmed. Frame n has a luma of 32 + n."""
     monkeypatch.setenv("OPENCV_FFMPEG_THREADS", "8")  # the default on a computer with eight cores
-    data, finished = (DATA / "videos" / "counter.h264").read_bytes(), threading.Event()
+    data = (DATA / "videos" / "counter.h264").read_bytes()
+    finished = threading.Event()
 
     def send():
         with server.accept()[0] as connection:
@@ -62,8 +65,10 @@ def test_the_decoder_holds_back_no_frame_of_an_h264_stream(monkeypatch):
             frames = source.frames()
             newest = until(frames, lambda frame: frame.picture is not None).picture
             # The stall is reported before the read times out, which would flush the decoder.
-            while (picture := next(frames).picture) is not None:
-                newest = picture
+            for frame in frames:
+                if frame.picture is None:
+                    break
+                newest = frame.picture
             finished.set()
     assert newest.mean() == pytest.approx((32 + 179 - 16) * 255 / 219, abs=1.1)
 

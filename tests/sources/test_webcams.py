@@ -3,7 +3,8 @@
 import os
 import threading
 import time
-from contextlib import contextmanager
+from copy import copy
+from dataclasses import replace
 from itertools import islice
 from types import SimpleNamespace
 
@@ -12,11 +13,16 @@ import numpy as np
 import pytest
 
 from referee import InputError
-from referee.sources import cameras, live
-from referee.sources.opening import open_source
+from referee.sources.cameras import Cameras
+from referee.sources.config import SourceConfig
+from referee.sources.factory import open_source
+from referee.sources.live_sources import LiveSource
 
 MJPG, YUYV = (cv2.VideoWriter.fourcc(*code) for code in ("MJPG", "YUYV"))
 UNWRITTEN = 7  # the shade of a buffer that no frame was copied into
+HASTY = SourceConfig(
+    tick_s=0.01, stalled_s=0.05, reconnect_s=0.01, permission_wait_s=0, first_frame_wait_s=0, grab_again_s=0
+)
 
 
 def padded_jpeg(picture):
@@ -25,12 +31,39 @@ def padded_jpeg(picture):
     return data.replace(b"\xff\xd1", b"\x12" * 9 + b"\xff\xd1")
 
 
+class Device:
+    """One camera, whose fields a test may change."""
+
+    def __init__(self, path):
+        self.index = 2
+        self.name = "OBS Virtual Camera"
+        self.path = path
+        self.plugged = True
+        self.opens = True
+        self.format = YUYV
+        self.misses = 0  # frames that are still to fail
+        self.most_bytes = None  # of each JPEG
+        self.raises = []  # the calls that are to fail, once each
+        self.asked = {}  # the settings that it was given
+        self.opened = []  # the numbers that it was opened by
+        self.held = 0  # captures not yet released
+        self.noise = np.random.default_rng(0)
+
+    def picture(self):
+        return self.noise.integers(100, 200, size=(48, 64, 3), dtype=np.uint8)
+
+    def listed(self):
+        return [self] if self.plugged else []
+
+
 class Capture:
     def __init__(self, camera, number):
-        self.camera, self.number = camera, number
+        self.camera = camera
+        self.number = number
         self.fail("open")
         camera.opened.append(number)
-        camera.held += camera.opens
+        if camera.opens:
+            camera.held += 1
 
     def fail(self, call):
         if call in self.camera.raises:
@@ -78,26 +111,19 @@ class Capture:
 
 @pytest.fixture
 def webcam(monkeypatch, tmp_path):
-    """One camera, whose fields a test may change."""
     (tmp_path / "video2").touch()
-    noise = np.random.default_rng(0)
-    camera = SimpleNamespace(index=2, name="OBS Virtual Camera", path=str(tmp_path / "video2"), plugged=True)
-    vars(camera).update(opens=True, format=YUYV, misses=0, most_bytes=None, raises=[], asked={}, opened=[], held=0)
-    camera.picture = lambda: noise.integers(100, 200, size=(48, 64, 3), dtype=np.uint8)
-    monkeypatch.setattr(cameras, "enumerate_cameras", lambda _: [camera] * camera.plugged)
-    monkeypatch.setattr(cv2, "VideoCapture", lambda number, _: Capture(camera, number))
-    for name, seconds in {"_PERMISSION_WAIT_S": 0, "_FIRST_FRAME_WAIT_S": 0}.items():
-        monkeypatch.setattr(cameras, name, seconds)
-    for name, seconds in {"_TICK_S": 0.01, "_STALLED_S": 0.05, "_RETRY_S": 0.01}.items():
-        monkeypatch.setattr(live, name, seconds)
-    return camera
+    device = Device(str(tmp_path / "video2"))
+    monkeypatch.setattr(cv2, "VideoCapture", lambda number, _: Capture(device, number))
+    return device
 
 
-@contextmanager
-def running_on(platform):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(cameras, "sys", SimpleNamespace(platform=platform))
-        yield
+def cameras(listed, platform="linux", **timings):
+    """The cameras of a computer whose devices are those that `listed` gives."""
+    return Cameras(replace(HASTY, **timings), platform=platform, list_devices=lambda _: listed())
+
+
+def opened(listed, platform="linux", **timings):
+    return open_source(2, cameras=cameras(listed, platform, **timings))
 
 
 def next_picture(frames):
@@ -109,80 +135,85 @@ def next_trouble(frames):
 
 
 def test_only_the_newest_frame_is_kept():
-    source = live.Pushed("the phone", "")
+    source = LiveSource("the phone", "")
     for shade in range(50):
         source.push(np.full((2, 2, 3), shade))
     assert next(source.frames()).picture.max() == 49
 
 
-@pytest.mark.parametrize("wish", [2, "2", "obs virtual camera", "OBS"])
-def test_a_camera_by_number_or_name(webcam, wish):
-    with open_source(wish) as source:
+@pytest.mark.parametrize("name", [2, "2", "obs virtual camera", "OBS"])
+def test_a_camera_by_number_or_name(webcam, name):
+    with open_source(name, cameras=cameras(webcam.listed)) as source:
         assert (source.name, webcam.asked[cv2.CAP_PROP_FRAME_WIDTH]) == (webcam.name, 1280)
         assert next_picture(source.frames()).shape == (48, 64, 3)
     assert webcam.held == 0
 
 
 def test_the_list_shows_what_is_plugged_in_now(webcam):
-    assert [camera.number for camera in cameras.cameras()] == [2]
+    attached = cameras(webcam.listed)
+    assert [each.number for each in attached.all()] == [2]
     webcam.plugged = False
-    assert cameras.cameras() == []
+    assert attached.all() == []
 
 
 @pytest.mark.parametrize("path", ["0x14100000046d0825", None])
-def test_a_listed_camera_is_found_again_after_the_numbers_shift(webcam, monkeypatch, path):
+def test_a_listed_camera_is_found_again_after_the_numbers_shift(webcam, path):
     webcam.path = path
-    (listed,) = cameras.cameras()
-    newcomer, webcam.index = SimpleNamespace(index=2, name="iPhone Camera", path="phone"), 3
-    monkeypatch.setattr(cameras, "enumerate_cameras", lambda _: [newcomer, webcam])
-    assert cameras.find(listed.identity).number == 3
+    (listed,) = cameras(webcam.listed).all()
+    newcomer = SimpleNamespace(index=2, name="iPhone Camera", path="phone")
+    webcam.index = 3
+    assert cameras(lambda: [newcomer, webcam]).find(listed.identity).number == 3
 
 
 def test_no_remembered_camera_does_not_mean_the_one_with_no_path(webcam):
     webcam.path = None
-    assert cameras.find("") is None
+    assert cameras(webcam.listed).find("") is None
 
 
 def test_a_camera_unplugged_and_back_under_another_number(webcam):
-    with open_source(2) as source:
-        frames, webcam.plugged = source.frames(), False
+    with opened(webcam.listed) as source:
+        frames = source.frames()
+        webcam.plugged = False
         assert webcam.name in next_trouble(frames)
-        webcam.plugged, webcam.index = True, 4
+        webcam.index = 4
+        webcam.plugged = True
         while 4 not in webcam.opened:
             next_picture(frames)
     assert webcam.held == 0
 
 
-def test_another_camera_of_the_same_model_is_not_taken_for_an_unplugged_one(webcam, monkeypatch):
+def test_another_camera_of_the_same_model_is_not_taken_for_an_unplugged_one(webcam):
     twin = SimpleNamespace(index=0, name=webcam.name, path="another port")
-    monkeypatch.setattr(cameras, "enumerate_cameras", lambda _: [twin] + [webcam] * webcam.plugged)
-    with open_source(2) as source:
-        frames, webcam.plugged = source.frames(), False
+    with opened(lambda: [twin, *webcam.listed()]) as source:
+        frames = source.frames()
+        webcam.plugged = False
         for _ in range(10):
             next_trouble(frames)
     assert set(webcam.opened) == {2}
 
 
-def test_macos_hears_of_a_camera_only_when_the_main_run_loop_turns(webcam, monkeypatch):
+def test_macos_hears_of_a_camera_only_when_the_main_run_loop_turns(webcam):
     known = [webcam]
 
-    def enumerate_cameras(_):
+    def listed():
         if threading.current_thread() is threading.main_thread():
-            known[:] = [SimpleNamespace(**vars(webcam))] * webcam.plugged
+            known[:] = map(copy, webcam.listed())
         return list(known)
 
-    monkeypatch.setattr(cameras, "enumerate_cameras", enumerate_cameras)
-    with running_on("darwin"), open_source(2) as source:
-        frames, webcam.plugged = source.frames(), False
+    with opened(listed, "darwin") as source:
+        frames = source.frames()
+        webcam.plugged = False
         next_trouble(frames)
-        webcam.index, webcam.plugged = 0, True
+        webcam.index = 0
+        webcam.plugged = True
         while 0 not in webcam.opened:
             next_picture(frames)
 
 
 def test_directshows_unwritten_buffer_is_never_taken_for_a_frame(webcam):
-    with running_on("win32"), open_source(2) as source:
-        frames, webcam.misses = source.frames(), 10**9
+    with opened(webcam.listed, "win32") as source:
+        frames = source.frames()
+        webcam.misses = 10**9
         seen = list(islice(frames, 10))
         assert "No new pictures" in seen[-1].trouble
         assert not any(frame.picture is not None and frame.picture.max() == UNWRITTEN for frame in seen)
@@ -190,11 +221,11 @@ def test_directshows_unwritten_buffer_is_never_taken_for_a_frame(webcam):
         assert next_picture(frames).max() > UNWRITTEN
 
 
-def test_a_camera_that_is_slow_to_start_or_misses_a_frame_stays_open(webcam, monkeypatch):
-    monkeypatch.setattr(cameras, "_FIRST_FRAME_WAIT_S", 60)
+def test_a_camera_that_is_slow_to_start_or_misses_a_frame_stays_open(webcam):
     webcam.misses = 3
-    with running_on("win32"), open_source(2) as source:
-        frames, webcam.misses = source.frames(), 2
+    with opened(webcam.listed, "win32", first_frame_wait_s=60) as source:
+        frames = source.frames()
+        webcam.misses = 2
         while webcam.misses:
             next_picture(frames)
         next_picture(frames)
@@ -203,7 +234,7 @@ def test_a_camera_that_is_slow_to_start_or_misses_a_frame_stays_open(webcam, mon
 
 @pytest.mark.parametrize("calls", [["grab"], ["grab", "open"], ["grab", "set"], ["grab", "release"], ["retrieve"] * 5])
 def test_it_reconnects_after_a_driver_raises(webcam, calls):
-    with open_source(2) as source:
+    with opened(webcam.listed) as source:
         frames = source.frames()
         webcam.raises += calls
         while webcam.raises or len(webcam.opened) < 2:
@@ -217,7 +248,7 @@ def test_it_reconnects_after_a_driver_raises(webcam, calls):
 def test_a_driver_that_raises_at_the_start_gets_a_sentence(webcam, call):
     webcam.raises.append(call)
     with pytest.raises(InputError, match="driver failed while opening OBS"):
-        open_source(2)
+        opened(webcam.listed)
     assert webcam.held == 0
 
 
@@ -227,22 +258,23 @@ def test_padded_jpeg_frames_are_read_in_silence(webcam, capfd):
     assert "Corrupt JPEG data" in capfd.readouterr().err
     shades = iter(range(10**6))
     webcam.picture = lambda: np.full((48, 64, 3), (200, 30, 30 + 8 * (next(shades) % 2)), np.uint8)
-    with running_on("linux"), open_source(2) as source:
+    with opened(webcam.listed) as source:
         assert np.allclose(next_picture(source.frames()), (200, 30, 34), atol=8)
     assert capfd.readouterr().err == ""
 
 
 def test_jpeg_frames_that_are_cut_short_count_as_no_picture(webcam):
-    webcam.format, webcam.most_bytes = MJPG, 900
-    with running_on("linux"), open_source(2) as source:
+    webcam.format = MJPG
+    webcam.most_bytes = 900
+    with opened(webcam.listed) as source:
         assert "No new pictures" in next(source.frames()).trouble
 
 
 @pytest.mark.parametrize("format", [MJPG, YUYV])
-def test_a_closed_shutter_is_black_and_not_frozen(webcam, monkeypatch, format):
-    monkeypatch.setattr(live, "_FROZEN_S", 0)
-    webcam.format, webcam.picture = format, lambda: np.zeros((48, 64, 3), np.uint8)
-    with running_on("linux"), open_source(2) as source:
+def test_a_closed_shutter_is_black_and_not_frozen(webcam, format):
+    webcam.format = format
+    webcam.picture = lambda: np.zeros((48, 64, 3), np.uint8)
+    with opened(webcam.listed, frozen_s=0) as source:
         frames = source.frames()
         assert not any(next_picture(frames).any() for _ in range(10))
     assert webcam.opened == [2]
@@ -251,7 +283,7 @@ def test_a_closed_shutter_is_black_and_not_frozen(webcam, monkeypatch, format):
 def test_a_grey_camera_gives_three_channels(webcam):
     colour = webcam.picture
     webcam.picture = lambda: colour()[..., 0]
-    with open_source(2) as source:
+    with opened(webcam.listed) as source:
         assert next_picture(source.frames()).shape == (48, 64, 3)
 
 
@@ -268,7 +300,7 @@ def test_a_grey_camera_gives_three_channels(webcam):
 )
 def test_each_refusal_has_its_own_advice(webcam, monkeypatch, platform, fault, allowed, advice):
     vars(webcam).update(fault)
-    with monkeypatch.context() as patch, running_on(platform), pytest.raises(InputError, match=advice):
+    with monkeypatch.context() as patch, pytest.raises(InputError, match=advice):
         patch.setattr(os, "access", lambda *_: allowed)
-        open_source(2)
+        opened(webcam.listed, platform)
     assert webcam.held == 0

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def keys() -> Iterator[Callable[[], str]]:
-    """Call what it gives for the key just pressed, if any."""
+    """A function that gives the key just pressed, in lower case, or "" for none. It never waits."""
     if not (sys.stdin and sys.stdin.isatty()):
         yield lambda: ""
     elif sys.platform == "win32":
@@ -22,9 +22,13 @@ def keys() -> Iterator[Callable[[], str]]:
         import termios  # noqa: PLC0415
         import tty  # noqa: PLC0415
 
-        was = termios.tcgetattr(sys.stdin)
+        def pressed() -> str:
+            readable, _, _ = select.select([0], [], [], 0)
+            return os.read(0, 1).decode("latin-1").lower() if readable else ""
+
+        earlier_mode = termios.tcgetattr(sys.stdin)
         tty.setcbreak(sys.stdin)
         try:
-            yield lambda: os.read(0, 1).decode("latin-1").lower() if select.select([0], [], [], 0)[0] else ""
+            yield pressed
         finally:
-            termios.tcsetattr(sys.stdin, termios.TCSADRAIN, was)
+            termios.tcsetattr(sys.stdin, termios.TCSADRAIN, earlier_mode)

@@ -1,9 +1,10 @@
-"""A camera feed is private: what every request must pass before it reaches the referee."""
+"""What every request must pass before it reaches the referee, as a camera feed is private."""
 
 from __future__ import annotations
 
 import html
 import secrets
+from typing import NamedTuple
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import HTMLResponse, JSONResponse, Response
@@ -11,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from referee.server.pairing import Pairing
 
-MOST_BYTES = {"/frame": 4_000_000, "/recording": 2_000_000_000}
+_MOST_BYTES = {"/frame": 4_000_000, "/recording": 2_000_000_000}
 _MOST_BYTES_OTHERWISE = 20_000
 _HEADERS = {
     "content-security-policy": "default-src 'self'; img-src 'self' blob:; frame-ancestors 'none'",
@@ -33,11 +34,21 @@ def refusal(asked: Headers, status: int, sentence: str) -> Response:
     return JSONResponse({"error": sentence}, status)
 
 
+class _Objection(NamedTuple):
+    status: int
+    sentence: str
+
+
 class Guard:
-    """The token, if there is one, is the first part of every path, so the page's own links carry it."""
+    """An app that lets through only its own page's requests.
+
+    The token, if there is one, is the first part of every path, so the page's own links carry it.
+    """
 
     def __init__(self, app: ASGIApp, hosts: set[str], pairing: Pairing | None) -> None:
-        self._app, self._hosts, self._pairing = app, hosts, pairing
+        self._app = app
+        self._hosts = hosts
+        self._pairing = pairing
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_guarded(message: Message) -> None:
@@ -47,31 +58,32 @@ class Guard:
 
         root = f"/{self._pairing.token}" if self._pairing else ""
         if objection := self._objection(scope, root):
-            response = refusal(Headers(scope=scope), *objection)
+            response = refusal(Headers(scope=scope), objection.status, objection.sentence)
             response.headers["connection"] = "close"
             await response(scope, receive, send_guarded)
         else:
             await self._app({**scope, "root_path": root}, receive, send_guarded)
 
-    def _objection(self, scope: Scope, root: str) -> tuple[int, str] | None:
-        headers, path = Headers(scope=scope), scope["path"]
+    def _objection(self, scope: Scope, root: str) -> _Objection | None:
+        """Why the request is refused, if it is."""
+        headers = Headers(scope=scope)
+        path = scope["path"]
         host = headers.get("host", "").lower()
         if host not in self._hosts:
-            return 403, "That is not this referee's address."
+            return _Objection(403, "That is not this referee's address.")
         own = f"{scope['scheme']}://{host}"
         from_elsewhere = (
             headers.get("sec-fetch-site") in ("cross-site", "same-site") and headers.get("sec-fetch-dest") != "document"
         )
         if headers.get("origin", own) != own or from_elsewhere:
-            return 403, "Only the referee's own page may ask that."
+            return _Objection(403, "Only the referee's own page may ask that.")
         if not secrets.compare_digest(path[: len(root)].encode(), root.encode()):
-            return (
-                403,
-                "This link isn't paired with the referee. Scan its QR code, or open the address that it printed.",
+            return _Objection(
+                403, "This link isn't paired with the referee. Scan its QR code, or open the address that it printed."
             )
         if "transfer-encoding" in headers:
-            return 411, "An upload must say how long it is."
-        most = MOST_BYTES.get(path[len(root) :], _MOST_BYTES_OTHERWISE)
+            return _Objection(411, "An upload must say how long it is.")
+        most = _MOST_BYTES.get(path[len(root) :], _MOST_BYTES_OTHERWISE)
         if int(headers.get("content-length", 0)) > most:
-            return 413, f"That is larger than the limit of {most / 1e6:g} MB."
+            return _Objection(413, f"That is larger than the limit of {most / 1e6:g} MB.")
         return None

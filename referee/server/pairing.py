@@ -12,21 +12,23 @@ from referee.common.errors import InputError
 from referee.common.files import check_version, checked, read_json, write_whole
 from referee.storage.settings import home
 
-VERSION = 1
+_VERSION = 1
 
 
-class _Saved(Struct):
+class _PairingFile(Struct):
     token: Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{22}\Z")]
 
 
 class Pairing:
+    """The token that lets a phone in, and the address that carries it."""
+
     def __init__(self) -> None:
         self._path = home() / "pairing.json"
         self.host = ""  # at which phones reach the referee, once it is listening
         try:
-            document = read_json(self._path, 1)
-            check_version(document, "pairing", VERSION, self._path)
-            self.token = checked(document, _Saved, str(self._path)).token
+            document = read_json(self._path, most_megabytes=1)
+            check_version(document, "pairing", _VERSION, self._path)
+            self.token = checked(document, _PairingFile, str(self._path)).token
         except InputError:
             self.revoke()
 
@@ -37,6 +39,6 @@ class Pairing:
     def revoke(self) -> None:
         """Shuts out every page that has the old token."""
         token = secrets.token_urlsafe(16)
-        document = {"format": "walkabout-pairing", "version": VERSION, "token": token}
+        document = {"format": "walkabout-pairing", "version": _VERSION, "token": token}
         write_whole(self._path, json.dumps(document).encode(), mode=0o600)
         self.token = token

@@ -15,12 +15,15 @@ from referee.sources.recording import Recording
 
 
 class _Upload(Recording):
+    """A temporary copy of a recording, under the name of the player's own file."""
+
     def __init__(self, path: Path, name: str) -> None:
         try:
             super().__init__(path, paced=True)
         except InputError as error:
             raise InputError(str(error).replace(str(path), name)) from None
-        self.name, self._path = name, path
+        self.name = name
+        self._path = path
         _remove(path)  # now, in case the referee is killed; Windows refuses until the file is closed
 
     def close(self) -> None:
@@ -29,9 +32,10 @@ class _Upload(Recording):
 
 
 async def receive(chunks: AsyncIterator[bytes], name: str) -> Recording:
+    """The uploaded recording, ready to play."""
     with blaming("write", Path(tempfile.gettempdir())):
-        handle, text = tempfile.mkstemp(prefix="walkabout-")
-    path = Path(text)
+        handle, file_name = tempfile.mkstemp(prefix="walkabout-")
+    path = Path(file_name)
     try:
         with blaming("write", path), open(handle, "wb") as file:
             async for chunk in chunks:

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from referee.vision.portraits import COLUMNS, DARK_OFFSET, ROWS
+from referee.vision.networks.inputs import COLUMNS, DARK_OFFSET, HINT_COLUMN, ROWS
 
 
 def noise(device: torch.device, shape: tuple[int, ...], size: float) -> Tensor:
@@ -57,7 +57,8 @@ class Reframing:
     def draw(cls, growth: Tensor, hints: Tensor) -> Reframing:
         """Enlarged about the X by `growth`, a logarithm; nudged; and perhaps mirrored."""
         device, size, scale = growth.device, len(growth), growth.exp()[:, None]
-        foot, middle = ROWS * (1 - (hints[:, 5:6] + 1.6) / 6), (COLUMNS - 1) / 2
+        foot = ROWS * (1 - (hints[:, HINT_COLUMN["room_below"], None] + 1.6) / 6)
+        middle = (COLUMNS - 1) / 2
         way = torch.randint(2, (size, 1), device=device) * 2 - 1
         rows = foot + (torch.arange(ROWS, device=device) - foot) / scale + noise(device, (size, 1), 0.8)
         columns = middle + way * (torch.arange(COLUMNS, device=device) - middle) / scale + noise(device, (size, 1), 1)

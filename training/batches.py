@@ -3,7 +3,8 @@
 import torch
 from torch import Tensor
 
-from referee.vision import outputs
+from referee.vision.networks import outputs
+from referee.vision.networks.inputs import HINT_COLUMN
 from training.augment import Recolouring, Reframing, glaring, noise
 from training.examples import Examples
 from training.layout import STRANGE
@@ -25,7 +26,7 @@ def portraits(scenes: Examples, size: int) -> Batch:
     plain = (scenes["hidden"].flatten(0, 2)[drawn].sum(1) < 0.02) & ~scenes["stray"].flatten()[drawn]
     worth = torch.where(plain & (height[drawn] == 0), 0.17, torch.where(height[drawn] < 2, 0.6, 1.0))
     # Edges that are too thin to see teach little, and so do those seen from above, where one tile hides the next.
-    worth = worth * torch.where(scenes["hints"].flatten(0, 2)[drawn, 0] > _STEEP, 0.45, 1.0)
+    worth = worth * torch.where(scenes["hints"].flatten(0, 2)[drawn, HINT_COLUMN["sine"]] > _STEEP, 0.45, 1.0)
     worth = worth * (scenes["edge_px"][drawn // (9 * CLOSE_SHOTS)] / _LEGIBLE_PX).clamp(0.25, 1)
     drawn = drawn[(worth / torch.empty_like(worth).exponential_()).topk(size).indices]
     scene, shot, square = drawn // (9 * CLOSE_SHOTS), drawn // 9 % CLOSE_SHOTS, drawn % 9
@@ -33,7 +34,7 @@ def portraits(scenes: Examples, size: int) -> Batch:
     step = torch.where(luck[0] < 0.65, -1, torch.where(luck[0] < 0.9, 1, 2))
     before = torch.where((luck[1] < _NO_EARLIER + _BARE_EARLIER) & (shot > 0), 0, (shot + step) % CLOSE_SHOTS)
     # Colours are learned over the first moves, while the thickness is still in doubt.
-    has_palette = luck[2] > 0.08 + 0.55 * (scenes["hints"][scene, shot, square, 3] > 0.5)
+    has_palette = luck[2] > 0.08 + 0.55 * (scenes["hints"][scene, shot, square, HINT_COLUMN["thickness_doubt"]] > 0.5)
     return labelled(scenes, (scene, shot, square), before, luck[1] > _NO_EARLIER, has_palette)
 
 
@@ -59,7 +60,9 @@ def labelled(
     drift = torch.exp(noise(device, (size, 3, 1, 1), 0.015) + noise(device, (size, 1, 1, 1), 0.05))
     # Where the thickness is said to be known, the error in it is drawn afresh.
     growth = torch.where(
-        hints[:, 3] < KNOWN_HINT, noise(device, (size,), 0.05) - thickness, noise(device, (size,), 0.08)
+        hints[:, HINT_COLUMN["thickness_doubt"]] < KNOWN_HINT,
+        noise(device, (size,), 0.05) - thickness,
+        noise(device, (size,), 0.08),
     )
     reframing = Reframing.draw(growth, hints)
     glare = torch.rand(size, 1, 1, 1, device=device) * (torch.rand(size, 1, 1, 1, device=device) < _GLARING)

@@ -10,8 +10,8 @@ from torch.nn import functional
 from torch.utils.data import DataLoader, Dataset, default_collate
 
 from referee.common.arrays import Array
-from referee.vision import outputs
-from referee.vision.portraits import COLUMNS, ROWS
+from referee.vision.networks import outputs
+from referee.vision.networks.inputs import COLUMNS, ROWS
 from training import scenes, solids, stage, webcam
 from training.tracer import Traced, trace
 

@@ -11,7 +11,7 @@ import onnx
 import torch
 from torch import nn
 
-from referee.vision.portraits import COLUMNS, HINTS, ROWS
+from referee.vision.networks.inputs import COLUMNS, HINTS, ROWS
 
 READER_INPUTS = {"now": (3, ROWS, COLUMNS), "earlier": (3, ROWS, COLUMNS), "hints": (HINTS + 3,), "palette": (6,)}
 FINDER_INPUTS = {"pictures": (3, 64, 96)}

@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from referee.vision import outputs
-from referee.vision.portraits import DARK_OFFSET
+from referee.vision.networks import outputs
+from referee.vision.networks.inputs import DARK_OFFSET
 from training.layers import Residual, layer
 
 _WIDTHS = (32, 64, 96, 128)  # at a quarter of the picture's size, an eighth, and so on

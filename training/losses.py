@@ -4,8 +4,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from referee.vision import outputs
-from referee.vision.portraits import HINTS
+from referee.vision.networks import outputs
+from referee.vision.networks.inputs import HINTS
 from training.batches import Batch
 from training.finder import MatFinder
 from training.reader import StackReader, in_cell_order

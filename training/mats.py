@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from referee.common.arrays import Array
-from referee.vision.pose import GRID
+from referee.vision.mat.pose import GRID
 from training import paint
 
 SIZE, _HALF = 384, 2.2  # texels, and the spacings that they reach from the centre

@@ -1,11 +1,11 @@
-"""The stack reader: one square's portrait in, and what stands there out. See referee/vision/outputs.py."""
+"""The stack reader: one square's portrait in, and what stands there out. See referee/vision/networks/."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from referee.vision import outputs
-from referee.vision.portraits import COLUMNS, DARK_OFFSET, HINTS, ROWS
+from referee.vision.networks import outputs
+from referee.vision.networks.inputs import COLUMNS, DARK_OFFSET, HINT_COLUMN, HINTS, ROWS
 from training.layers import Residual, layer
 from training.scenes import FACE, PARTS
 
@@ -126,7 +126,7 @@ def _tiles_tall(shares: Tensor, hints: Tensor) -> Tensor:
     columns = shares.reshape(-1, PARTS, 4, 2, ROWS // 4, COLUMNS // 8).sum(4).sum(2).flatten(2)
     weights, edges = columns[:, FACE].detach() ** 2, columns[:, FACE + 1 :].sum(1)
     rows = (edges * weights).sum(1, keepdim=True) / (weights.sum(1, keepdim=True) + 1)
-    return (rows / (4 * hints[:, 4:5] + 6) + 0.2).log()
+    return (rows / (4 * hints[:, HINT_COLUMN["rows_per_tile"], None] + 6) + 0.2).log()
 
 
 def _changes(logs: Tensor, then: Tensor) -> Tensor:

@@ -7,9 +7,11 @@ import numpy as np
 from numpy.random import Generator
 
 from referee.common.arrays import Array
-from referee.vision import outputs, portraits
-from referee.vision.portraits import DARK_OFFSET, Framing, Thickness
-from referee.vision.pose import Pose
+from referee.vision.mat.pose import Pose
+from referee.vision.networks import outputs
+from referee.vision.networks.inputs import DARK_OFFSET
+from referee.vision.stacks.portraits import Framing
+from referee.vision.tiles.thickness import KNOWN_DOUBT, ROUGH_DOUBT, THICKEST, THINNEST, UNKNOWN_DOUBT, Thickness
 from training import lens, mats, paint, solids, stage, things, tiles
 from training.layout import Dealer, Layout
 
@@ -76,7 +78,7 @@ def _close_shots(
                 "close_size": size.astype(np.float32),
                 "close_owners": _owners(owners),
                 "cuts": np.array([each.to_picture for each in framings], np.float32),
-                "hints": [each.hints for each in framings],
+                "hints": np.array([each.hints for each in framings], np.float32),
                 "parts": _parts(owners, [len(stack) for stack in layout.stacks]),
                 **_answers(layout, layouts, mat.spots),
             }
@@ -87,11 +89,11 @@ def _close_shots(
 
 
 def _told(rng: Generator, thickness: float) -> Thickness:
-    doubt = float(rng.choice([portraits.KNOWN, portraits.ROUGH, portraits.UNKNOWN_THICKNESS], p=[0.62, 0.17, 0.21]))
-    if doubt == portraits.UNKNOWN_THICKNESS and rng.random() < 0.4:
+    doubt = float(rng.choice([KNOWN_DOUBT, ROUGH_DOUBT, UNKNOWN_DOUBT], p=[0.62, 0.17, 0.21]))
+    if doubt == UNKNOWN_DOUBT and rng.random() < 0.4:
         return Thickness()
     guess = thickness * math.exp(rng.normal(0, 0.8 * doubt))
-    return Thickness(min(max(guess, portraits.THINNEST), portraits.THICKEST), doubt)
+    return Thickness(min(max(guess, THINNEST), THICKEST), doubt)
 
 
 def _answers(layout: Layout, layouts: list[Layout], spots: Array) -> dict[str, Any]:

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.random import Generator
 
 from referee.common.arrays import Array
-from referee.vision.portraits import SHARPEST_PX
-from referee.vision.pose import Pose
+from referee.vision.mat.pose import Pose
+from referee.vision.networks.inputs import SHARPEST_PX
 from training import paint, solids
 
 CLOSE_WH, WIDE_WH = (496, 416), (320, 256)  # pictures for the stack reader, and for the mat finder

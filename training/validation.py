@@ -6,8 +6,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from referee.vision import outputs
-from referee.vision.portraits import HINTS
+from referee.vision.networks import outputs
+from referee.vision.networks.inputs import HINT_COLUMN, HINTS
 from training import batches
 from training.batches import Batch
 from training.examples import Examples
@@ -66,7 +66,8 @@ def sure_bar(reader: StackReader, scenes: Examples) -> Figures:
     right = (read == height) & ((top == batch["top"]) | (height == 0))
     right &= ~(buried & ((differs > 0) != (batch["differs"] > 0))).any(1)
     # A calibration knows the thickness, and a set has ten tiles; these mats are more crowded than that.
-    counted = (batch["hidden"].sum(1) < 0.02) & (batch["top"] != STRANGE) & (batch["hints"][:, 3] < batches.KNOWN_HINT)
+    knows_thickness = batch["hints"][:, HINT_COLUMN["thickness_doubt"]] < batches.KNOWN_HINT
+    counted = (batch["hidden"].sum(1) < 0.02) & (batch["top"] != STRANGE) & knows_thickness
     tiles = (height * counted).reshape(-1, 9).cumsum(1)
     counted, fair = counted.reshape(-1, 9) & (tiles <= _TILES), tiles[:, -1] >= _TILES / 3
     chance, order = torch.where(counted, chance.reshape(-1, 9), 1).prod(1)[fair].sort(descending=True)

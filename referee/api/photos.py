@@ -2,38 +2,44 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from os import PathLike
+from pathlib import Path
 
-import numpy as np
-
+from referee.common.arrays import Array
 from referee.common.errors import InputError, NotSeenError
 from referee.game.setup import Setup
 from referee.rules.position import SQUARES, UNKNOWN, UNSEEN, Player, Position, Square, differences, swapped
 from referee.rules.rules import Rules
 from referee.rules.seats import SEATS, Seat
 from referee.sources.photos import Photo, Still
-from referee.storage.calibration import Calibration, names_from, words_for
+from referee.storage.calibration import Calibration, names_from
+from referee.storage.debug import debug_writer
+from referee.storage.networks import load_networks
+from referee.views import colours as colour_names
 from referee.views.verdict import Verdict, judge_move
 from referee.views.words import Words
-from referee.vision import outputs
-from referee.vision.backdrop import Backdrop
-from referee.vision.config import CONFIG
-from referee.vision.debug import Debug
-from referee.vision.finding import find_mat
-from referee.vision.marks import as_seen_from_near, marks_between, nearest_turn, renamed
-from referee.vision.photo import PhotoReading, guess_set, learn_set, read_view, with_spares
-from referee.vision.pose import Pose, carry
-from referee.vision.stacks import StackReader
-from referee.vision.tile_set import TileSet
-from referee.vision.view import View, scaling, size_of
+from referee.vision.appearance import Appearance
+from referee.vision.config import VisionConfig
+from referee.vision.mat.backdrop import Backdrop
+from referee.vision.mat.crop import Crop
+from referee.vision.mat.marks import as_seen_from_near, nearest_turn, renamed
+from referee.vision.mat.pose import Pose, carry
+from referee.vision.mat.scale import scaling, size_of
+from referee.vision.mat.tapped_corners import marks_between
+from referee.vision.observation import Colour
+from referee.vision.photo_reader import PhotoReader
 
 HOME = Position.parse(".,BBBBB,./.,.,./.,AAAAA,.")
 _PLAINLY = 5.0  # nats by which a calibration photo must contradict its position to be refused
+_UNSURE = Verdict(False, "I can't read the photos surely enough to judge this move.", reason="unclear")
 
 Corners = Sequence[tuple[float, float]]  # a1, c1, c3 and a3, in pixels
 _Names = tuple[Square, ...]  # the players' name for each square, in the camera's order
+
+_this_thread = threading.local()
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,23 @@ class Reading:
     position: Position
     sure: bool
     colours: dict[str, str] = field(default_factory=dict, compare=False, repr=False)  # the names of A's and B's
+
+
+@dataclass(frozen=True)
+class _Seen:
+    """A reading whose colours have yet to be named."""
+
+    position: Position
+    sure: bool
+    a: Colour | None
+    b: Colour | None
+
+    def swapped(self) -> _Seen:
+        return _Seen(swapped(self.position), self.sure, a=self.b, b=self.a)
+
+    def named(self) -> Reading:
+        a, b = colour_names.names(self.a, self.b)
+        return Reading(self.position, self.sure, {"A": a, "B": b})
 
 
 def calibrate(
@@ -60,28 +83,28 @@ def calibrate(
         raise InputError(
             "The known position needs every square given, with A on top of one stack and B on top of another."
         )
+    config = VisionConfig()
+    reader = _photo_reader(config, debug)
     bare, laid = Still.of(empty), Still.of(known)
-    pose, names = _mat(bare, seat, corners, Debug(debug))
-    backdrop = Backdrop(View.of(bare.picture, pose), carry(scaling(1 / bare.scale), pose.marks), bare.whole_wh)
-    if corners is None and StackReader().look(backdrop.view, TileSet()).occupied.any():
+    pose, names = _mat(reader, bare, seat, corners)
+    backdrop = Backdrop(Crop.of(bare.picture, pose), carry(scaling(1 / bare.scale), pose.marks), bare.whole_wh)
+    if corners is None and reader.occupied(backdrop.crop).any():
         raise NotSeenError(f"The mat in {bare} has tiles on it; the first photo must show it empty.")
-    view = _view(backdrop, laid)
+    crop = _same_mat(reader, backdrop, laid)
     if seat is None and corners is None:
-        occupied = StackReader(backdrop.bare_squares).look(view, TileSet()).occupied
-        namings = map(names_from, dict.fromkeys((Setup().seat, *SEATS)))
-        names = max(namings, key=lambda names: sum(occupied == [bool(position[name]) for name in names]))
+        names = _likeliest_names(position, reader.occupied(crop, backdrop))
     expected = Position(tuple(position[name] for name in names))
-    look, tiles = learn_set(view, backdrop.bare_squares, expected)
-    Debug(debug).look(look)
-    for name, stack, fits in zip(names, expected.stacks, look.answers[:, outputs.HEIGHT], strict=True):
-        if (fits[0] - fits[1:].max()) * (1 if stack else -1) > _PLAINLY:
-            what = "is empty" if stack else "has tiles on it"
+    tiles, bare_odds = reader.learn_set(crop, backdrop, expected)
+    for name, odds in zip(names, bare_odds, strict=True):
+        odds_against = odds if position[name] else -odds
+        if odds_against > _PLAINLY:
+            what = "is empty" if position[name] else "has tiles on it"
             raise NotSeenError(f"{laid} doesn't show {position}: {name.name} {what}. Check --seat and --position.")
     if tiles.palette is None:
         raise NotSeenError(f"Something hides the tiles in {laid}.")
-    if tiles.colours_apart < CONFIG.other_colour / 2:
+    if tiles.colours_apart < config.other_colour / 2:
         raise NotSeenError(f"The two players' tiles look the same colour in {laid}.")
-    return Calibration(backdrop, names, tiles)
+    return Calibration(Appearance(backdrop, tiles), names)
 
 
 def read(
@@ -93,7 +116,8 @@ def read(
     debug: str | PathLike[str] | None = None,
 ) -> Reading:
     """Reads one photo, whatever the rules would say of it. With no calibration, A is the darker colour."""
-    return _read_all([photo], calibration, seat, corners, Debug(debug))[0]
+    [seen] = _read_all(_photo_reader(VisionConfig(), debug), [photo], calibration, seat, corners)
+    return seen.named()
 
 
 def check(
@@ -108,79 +132,89 @@ def check(
 ) -> Verdict:
     """Judges one move between two positions or photos. With no calibration, A is as `read` has it in the first."""
     photos = [each for each in (before, after) if not isinstance(each, Position)]
-    found = _read_all(photos, calibration, seat, corners, Debug(None))
-    if len(found) == 1 and not calibration:  # the position says which colour is A
-        given = next(each for each in (before, after) if isinstance(each, Position))
-        found = [min(found[0], _swapped(found[0]), key=lambda each: len(differences(each.position, given)))]
-    colours = found[-1].colours if found else calibration and calibration.colours
-    readings = [Reading(each, True) if isinstance(each, Position) else found.pop(0) for each in (before, after)]
+    positions = [each for each in (before, after) if isinstance(each, Position)]
+    seen = _read_all(_photo_reader(VisionConfig()), photos, calibration, seat, corners) if photos else []
+    if photos and positions and not calibration:  # the position says which colour is A
+        either_way = (seen[0], seen[0].swapped())
+        seen = [min(either_way, key=lambda each: len(differences(each.position, positions[0])))]
+    readings = [each.named() for each in seen]
+    first = Reading(before, True) if isinstance(before, Position) else readings[0]
+    second = Reading(after, True) if isinstance(after, Position) else readings[-1]
+    colours = readings[-1].colours if readings else calibration and calibration.colours
     words = Words(colours["A"], colours["B"]) if colours else Words()
-    unsure = Verdict(False, "I can't read the photos surely enough to judge this move.", reason="unclear")
     try:
-        verdict = judge_move(
-            rules or Rules(), readings[0].position, readings[1].position, player and Player(player), words
-        )
+        verdict = judge_move(rules or Rules(), first.position, second.position, player and Player(player), words)
     except InputError:
-        if readings[0].sure:
+        if first.sure:
             raise
-        return unsure
-    return verdict if verdict.legal or all(each.sure for each in readings) else unsure
+        return _UNSURE
+    return verdict if verdict.legal or (first.sure and second.sure) else _UNSURE
+
+
+def _photo_reader(config: VisionConfig, debug: str | PathLike[str] | None = None) -> PhotoReader:
+    """A reader on this thread's own networks. They are kept, as parsing them is slow."""
+    if not hasattr(_this_thread, "networks"):
+        _this_thread.networks = load_networks()
+    return PhotoReader(_this_thread.networks, config, debug_writer(None if debug is None else Path(debug)))
 
 
 def _read_all(
-    photos: Sequence[Photo], known: Calibration | None, seat: Seat | None, corners: Corners | None, debug: Debug
-) -> list[Reading]:
-    """Photos of one set, with A the same colour in all."""
-    tiles, found = known._tiles if known else TileSet(), list[tuple[Still, View, _Names]]()
+    reader: PhotoReader, photos: Sequence[Photo], known: Calibration | None, seat: Seat | None, corners: Corners | None
+) -> list[_Seen]:
+    """What some photos of one set show, with A the same colour in all. The set is guessed from them all first."""
+    tiles = known._appearance.tiles if known else reader.unknown_set
+    backdrop = known._appearance.backdrop if known and corners is None else None
+    mats: list[tuple[Still, Crop, _Names]] = []
     for still in map(Still.of, photos):
-        if known and corners is None:
-            view, names = _view(known._backdrop, still), names_from(seat) if seat else known._names
+        if known and backdrop:
+            crop = _same_mat(reader, backdrop, still)
+            names = names_from(seat) if seat else known._names
         else:
-            pose, names = _mat(still, seat, corners, debug)
-            if found and corners is None:  # a mat seen from a corner may be named either way
-                turn = nearest_turn(pose.marks, found[0][1].pose.marks)
+            pose, names = _mat(reader, still, seat, corners)
+            if mats and corners is None:  # a mat seen from a corner may be named either way
+                _, first_crop, _ = mats[0]
+                turn = nearest_turn(pose.marks, first_crop.pose.marks)
                 pose = Pose.from_marks(renamed(pose.marks, turn), size_of(still.picture))
-            view, tiles = View.of(still.picture, pose), tiles if known else with_spares(still.picture, pose, tiles)
-        tiles = guess_set(view, tiles)
-        found.append((still, view, names))
-    readings = []
-    for still, view, names in found:
-        earlier = known._backdrop.bare_squares if known and corners is None else (None,) * 9
-        seen = read_view(view, tiles, earlier, calibrated=known is not None)
-        debug.look(seen.look, still.label)
-        if known and seen.has_other_tiles:
+            crop = Crop.of(still.picture, pose)
+            if not known:
+                tiles = reader.with_spares(tiles, still.picture, pose)
+        tiles = reader.with_guesses(tiles, crop)
+        mats.append((still, crop, names))
+    seen = []
+    for still, crop, names in mats:
+        reading = reader.read(crop, tiles, backdrop, calibrated=known is not None, label=still.label)
+        if known and reading.has_other_tiles:
             raise NotSeenError(f"The tiles in {still} are not the ones that I was calibrated on.")
-        readings.append(_named(seen, names, words_for(tiles)))
-    return readings
+        position = Position(tuple(reading.position.stacks[names.index(square)] for square in SQUARES))
+        seen.append(_Seen(position, reading.sure, *tiles.first_colours()))
+    return seen
 
 
-def _named(seen: PhotoReading, names: _Names, words: Words) -> Reading:
-    position = Position(tuple(seen.position.stacks[names.index(square)] for square in SQUARES))
-    return Reading(position, seen.sure, {"A": words.a, "B": words.b})
+def _likeliest_names(position: Position, occupied: Array) -> _Names:
+    """The squares' names from the seat that puts most of the position's stacks where tiles were seen."""
+    namings = [names_from(seat) for seat in (Setup().seat, *SEATS)]  # the usual seat wins a tie
+    return max(namings, key=lambda names: sum(occupied == [bool(position[name]) for name in names]))
 
 
-def _swapped(reading: Reading) -> Reading:
-    a, b = (reading.colours[player].replace("Player B", "Player A") for player in "BA")
-    return Reading(swapped(reading.position), reading.sure, {"A": a, "B": b})
-
-
-def _view(backdrop: Backdrop, still: Still) -> View:
-    if (pose := backdrop.locate(still.picture, thorough=True)) is None:
+def _same_mat(reader: PhotoReader, backdrop: Backdrop, still: Still) -> Crop:
+    crop = reader.find_again(backdrop, still.picture)
+    if crop is None:
         raise NotSeenError(f"I can't find the mat in {still}; it must show the same mat and table as the empty photo.")
-    return backdrop.view_of(still.picture, pose)
+    return crop
 
 
-def _mat(still: Still, seat: Seat | None, corners: Corners | None, debug: Debug) -> tuple[Pose, _Names]:
-    """Its pose, named from the near edge."""
-    names, size = names_from(seat or Setup().seat), size_of(still.picture)
+def _mat(reader: PhotoReader, still: Still, seat: Seat | None, corners: Corners | None) -> tuple[Pose, _Names]:
+    """The mat's pose, named from the near edge, and the players' names for its squares."""
+    names = names_from(seat or Setup().seat)
+    size_wh = size_of(still.picture)
     if corners is not None:
-        named = carry(scaling(still.scale), marks_between(corners, still.whole_wh))
-        marks = as_seen_from_near(named)
-        return Pose.from_marks(marks, size), tuple(Square(int(abs(named - mark).sum(1).argmin())) for mark in marks)
-    grid = find_mat(still.picture)
-    debug.marks(still.picture, grid.marks if grid else np.zeros((0, 2)), still.label)
-    if grid is None or not grid.is_mat:
+        as_given = carry(scaling(still.scale), marks_between(corners, still.whole_wh))
+        marks = as_seen_from_near(as_given)
+        names = tuple(Square(int(abs(as_given - mark).sum(1).argmin())) for mark in marks)
+        return Pose.from_marks(marks, size_wh), names
+    pose = reader.find_mat(still.picture, still.label)
+    if pose is None:
         raise NotSeenError(f"I can't find the mat's nine X's in {still}; show the whole mat, or give --corners.")
-    if not (pose := Pose.from_marks(grid.marks, size)).is_inside(size):
+    if not pose.is_inside(size_wh):
         raise NotSeenError(f"Part of the mat is outside {still}; show all nine X's.")
     return pose, names

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from referee.api import photos as stills
+from referee.api import photos
 from referee.cli import options, terminal
 from referee.common.errors import InputError, NotSeenError, RefereeError
 from referee.rules.position import Player, Position
@@ -43,7 +43,7 @@ def _corners(text: str | None) -> list[tuple[float, float]] | None:
     "-o", "--output", type=options.PATH, required=True, metavar="FILE", help="Where to write the calibration."
 )
 @options.seat
-@click.option("--position", default=str(stills.HOME), show_default=True, metavar="P", help="The position in KNOWN.")
+@click.option("--position", default=str(photos.HOME), show_default=True, metavar="P", help="The position in KNOWN.")
 @_corners_option
 @options.debug
 @options.as_json
@@ -60,7 +60,7 @@ def calibrate(
     """Learn a set from two photos: the EMPTY mat and a KNOWN position."""
     if output.resolve() in (empty.resolve(), known.resolve()):
         raise InputError(f"{output} is one of the photos; give the calibration another name.")
-    made = stills.calibrate(
+    made = photos.calibrate(
         empty,
         known,
         seat=seat,
@@ -94,28 +94,45 @@ def read(
     as_json: bool,
 ) -> int:
     """Read the position in each photo."""
-    known, given, status = Calibration.load(calibration) if calibration else None, _corners(corners), 0
+    known = Calibration.load(calibration) if calibration else None
+    corner_pixels = _corners(corners)
+    status = 0
     for image in images:
         try:
-            reading = stills.read(image, known, seat=seat, corners=given, debug=debug)
+            reading = photos.read(image, known, seat=seat, corners=corner_pixels, debug=debug)
         except RefereeError as error:
-            reading, status = None, max(status, 1 if isinstance(error, NotSeenError) else 2)
+            reading = None
+            status = max(status, 1 if isinstance(error, NotSeenError) else 2)
             click.echo(str(error), err=True)
         if as_json:
-            said = {"position": reading and str(reading.position), "sure": bool(reading and reading.sure)}
-            options.print_json(
-                {"image": image} | said | ({"colours": reading.colours} if reading and not known else {})
-            )
+            options.print_json(_reading_json(image, reading, with_colours=known is None))
         elif reading:
-            click.echo(f"{click.format_filename(image)}: {reading.position}{'' if reading.sure else ' (not sure)'}")
-            if not known:
-                click.echo(f"A is {reading.colours['A']}, and B is {reading.colours['B']}.")
-            terminal.show_position(reading.position, Words(reading.colours["A"], reading.colours["B"]))
+            _show_reading(image, reading, with_colours=known is None)
     return status
 
 
+def _reading_json(image: str, reading: photos.Reading | None, *, with_colours: bool) -> dict[str, Any]:
+    if reading is None:
+        return {"image": image, "position": None, "sure": False}
+    fields: dict[str, Any] = {"image": image, "position": str(reading.position), "sure": reading.sure}
+    if with_colours:
+        fields["colours"] = reading.colours
+    return fields
+
+
+def _show_reading(image: str, reading: photos.Reading, *, with_colours: bool) -> None:
+    a, b = reading.colours["A"], reading.colours["B"]
+    doubt = "" if reading.sure else " (not sure)"
+    click.echo(f"{click.format_filename(image)}: {reading.position}{doubt}")
+    if with_colours:
+        click.echo(f"A is {a}, and B is {b}.")
+    terminal.show_position(reading.position, Words(a, b))
+
+
 def _position_or_photo(text: str) -> Position | Path:
-    return Path(text) if os.path.exists(text) or os.path.splitext(text)[1][1:].isalnum() else Position.parse(text)
+    _, extension = os.path.splitext(text)
+    is_file_name = os.path.exists(text) or extension.removeprefix(".").isalnum()
+    return Path(text) if is_file_name else Position.parse(text)
 
 
 @click.command()
@@ -142,7 +159,7 @@ def check(
     """Judge one move between two positions, or two photos."""
     known = Calibration.load(calibration) if calibration else None
     mover = Player(player) if player else None
-    verdict = stills.check(
+    verdict = photos.check(
         _position_or_photo(before),
         _position_or_photo(after),
         player=mover,
@@ -153,10 +170,8 @@ def check(
     )
     if as_json:
         options.print_json(vars(verdict) | {"move": verdict.move and str(verdict.move)})
+    elif verdict.legal:
+        click.echo(f"Legal: {verdict.move}. {verdict.message}")
     else:
-        click.echo(
-            f"Legal: {verdict.move}. {verdict.message}"
-            if verdict.legal
-            else f"Not legal ({verdict.reason}). {verdict.message}"
-        )
+        click.echo(f"Not legal ({verdict.reason}). {verdict.message}")
     return 0 if verdict.legal else 1

@@ -16,16 +16,19 @@ from referee.common.errors import InputError
 from referee.common.files import check_version, checked, read_json, write_whole
 from referee.rules.position import EMPTY, SQUARES, Position, Square
 from referee.sources import photos
-from referee.vision.backdrop import Backdrop
-from referee.vision.inference import chances
-from referee.vision.portraits import Thickness
-from referee.vision.pose import Pose
-from referee.vision.tile_set import Sample, TileSet
-from referee.vision.view import View
+from referee.vision.appearance import Appearance
+from referee.vision.config import VisionConfig
+from referee.vision.mat.backdrop import Backdrop
+from referee.vision.mat.crop import Crop
+from referee.vision.mat.pose import Pose
+from referee.vision.networks.outputs import chances
+from referee.vision.tiles.thickness import Thickness
+from referee.vision.tiles.tile_set import Sample, TileSet
 
 VERSION = 2
 MOST_MEGABYTES = 20
-_MOST_SAMPLES, _MOST_MEGAPIXELS = 200, 4
+_MOST_SAMPLES = 200
+_MOST_MEGAPIXELS = 4
 _FITTED_THICKNESSES = np.linspace(math.log(0.04), math.log(0.33), 13)  # what version 1 gave a likelihood for
 _LEAST_FITTED_DOUBT = 0.1
 
@@ -48,6 +51,15 @@ class _Sample(_Stack):
     colour: tuple[_Logarithm, _Logarithm, _Logarithm]
     sides_show: _Number
     thickness: tuple[_Positive, _Positive] | None  # spacings, and the doubt in their logarithm
+
+    @classmethod
+    def of(cls, sample: Sample) -> _Sample:
+        thickness = (sample.thickness.spacings, sample.thickness.doubt) if sample.thickness else None
+        return cls(sample.stack, sample.colour_doubt, sample.roundness, sample.colour, sample.sides_show, thickness)
+
+    def sample(self) -> Sample:
+        thickness = Thickness(*self.thickness) if self.thickness else None
+        return Sample(self.stack, self.colour, self.colour_doubt, self.roundness, self.sides_show, thickness)
 
 
 class _Sample1(_Stack):
@@ -91,62 +103,61 @@ class _File1(_Mat):
     empty_picture: bytes
 
     def migrated(self) -> _File:
-        samples, seen = [each.migrated() for each in self.samples], (self.empty_camera, self.empty_marks)
-        return _File(self.size, self.squares, self.marks, samples, str(EMPTY), (1, 1, 1), *seen, self.empty_picture)
+        return _File(
+            size=self.size,
+            squares=self.squares,
+            marks=self.marks,
+            samples=[each.migrated() for each in self.samples],
+            position=str(EMPTY),
+            light=(1, 1, 1),
+            picture_camera=self.empty_camera,
+            picture_marks=self.empty_marks,
+            picture=self.empty_picture,
+        )
 
 
-def write(path: Path, backdrop: Backdrop, names: tuple[Square, ...], tiles: TileSet) -> None:
-    view, samples = backdrop.view, []
-    for each in tiles.samples:
-        thickness = (each.thickness.spacings, each.thickness.doubt) if each.thickness else None
-        samples.append(_Sample(each.stack, each.colour_doubt, each.roundness, each.colour, each.sides_show, thickness))
+def write(path: Path, appearance: Appearance, names: tuple[Square, ...]) -> None:
+    backdrop = appearance.backdrop
+    crop = backdrop.crop
     file = _File(
-        backdrop.size_wh,
-        [square.name for square in names],  # type: ignore[misc]
-        backdrop.marks.round(2).tolist(),
-        samples,
-        str(backdrop.position),
-        view.light.tolist(),
-        view.pose.projection.tolist(),
-        view.pose.marks.round(2).tolist(),
-        photos.jpeg(view.picture, 96),
+        size=backdrop.size_wh,
+        squares=[square.name for square in names],  # type: ignore[misc]
+        marks=backdrop.marks.round(2).tolist(),
+        samples=[_Sample.of(each) for each in appearance.tiles.samples],
+        position=str(backdrop.position),
+        light=crop.light.tolist(),
+        picture_camera=crop.pose.projection.tolist(),
+        picture_marks=crop.pose.marks.round(2).tolist(),
+        picture=photos.jpeg(crop.picture, 96),
     )
     document = {"format": "walkabout-calibration", "version": VERSION, **msgspec.to_builtins(file)}
     lines = ",\n".join(f" {json.dumps(key)}: {json.dumps(value)}" for key, value in document.items())
     write_whole(path, f"{{\n{lines}\n}}\n".encode())
 
 
-def read(path: Path) -> tuple[Backdrop, tuple[Square, ...], TileSet]:
-    document, name = read_json(path, MOST_MEGABYTES), f"The calibration {path}"
+def read(path: Path) -> tuple[Appearance, tuple[Square, ...]]:
+    """What a calibration file holds, and the players' name for each square, in the camera's order."""
+    document = read_json(path, MOST_MEGABYTES)
     check_version(document, "calibration", VERSION, path)
+    name = f"The calibration {path}"
     file = checked(document, _File1, name).migrated() if document["version"] == 1 else checked(document, _File, name)
     names = tuple(Square[each] for each in file.squares)
-    if sorted(names) != list(SQUARES) or names.index(Square.b1) % 2 == 0:
+    if sorted(names) != list(SQUARES) or names.index(Square.b1) % 2 == 0:  # b1 must be the middle of an edge
         raise InputError(f"{name} is damaged: its `squares` are not those of a mat.")
     try:
-        pose = Pose(np.array(file.picture_camera), np.array(file.picture_marks))
-        whole = Pose.checked(np.array(file.marks), file.size)
-        if not pose.is_plausible:
-            raise ValueError
-    except ValueError:
-        raise InputError(f"{name} is damaged: no camera would see its `marks` so.") from None
-    try:
-        picture, position = (
-            photos.decode(file.picture, "its `picture`", _MOST_MEGAPIXELS),
-            Position.parse(file.position),
-        )
+        backdrop = _backdrop(file)
     except InputError as error:
         raise InputError(f"{name} is damaged: {error}") from None
-    view = View(picture, pose, cv2.findHomography(whole.marks, pose.marks)[0], np.array(file.light))
-    samples = [
-        Sample(
-            each.stack,
-            each.colour,
-            each.colour_doubt,
-            each.roundness,
-            each.sides_show,
-            each.thickness and Thickness(*each.thickness),
-        )
-        for each in file.samples[-_MOST_SAMPLES:]
-    ]
-    return Backdrop(view, whole.marks, file.size, position), names, TileSet(samples)
+    samples = [each.sample() for each in file.samples[-_MOST_SAMPLES:]]
+    return Appearance(backdrop, TileSet(samples, VisionConfig())), names
+
+
+def _backdrop(file: _File) -> Backdrop:
+    pose = Pose(np.array(file.picture_camera), np.array(file.picture_marks))
+    whole = Pose.if_plausible(np.array(file.marks), file.size)
+    if whole is None or not pose.is_plausible:
+        raise InputError("no camera would see its `marks` so.")
+    picture = photos.decode(file.picture, "its `picture`", _MOST_MEGAPIXELS)
+    position = Position.parse(file.position)
+    from_whole = cv2.findHomography(whole.marks, pose.marks)[0]
+    return Backdrop(Crop(picture, pose, from_whole, np.array(file.light)), whole.marks, file.size, position)

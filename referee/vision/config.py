@@ -1,7 +1,7 @@
 """Every number that vision is tuned by.
 
 Times are in seconds, lengths in grid spacings, colours in logarithms of a pixel's value, and odds in nats.
-What the networks were trained with is in portraits.py and outputs.py, and can't be tuned.
+What the networks were trained with is in networks/ and tiles/thickness.py, and can't be tuned.
 """
 
 from __future__ import annotations
@@ -62,7 +62,8 @@ class VisionConfig:
     reaching_area: float = 0.12
     outside: float = 2.3  # from the centre, where an arm must extend to
     compare_back_s: float = 0.12  # the same at any frame rate
-    spares: tuple[float, float] = (1.7, 3.6)  # from the centre, between which players keep their tiles
+    nearest_spares: float = 1.7  # from the centre, to where players keep their tiles
+    furthest_spares: float = 3.6
     reply_s: float = 0.15  # of an arm from the other side, to count a new reach
     brief_reach_s: float = 0.5  # a move keeps a hand over the mat for longer
     resting_s: float = 4.0  # after which a still hand covers only its own squares
@@ -120,7 +121,8 @@ class VisionConfig:
     black: int = 24  # the brightest pixel
     dim: int = 60
     blurred: float = 0.33  # of the contrast that fine detail had
-    elevations_deg: tuple[float, float] = (24.0, 60.0)
+    lowest_deg: float = 24.0  # of the camera above the table
+    steepest_deg: float = 60.0
     smallest_spacing_px: float = 70.0
     thinnest_edge_px: float = 3.0
     glare_share: float = 0.04  # of the mat, burnt out
@@ -129,6 +131,3 @@ class VisionConfig:
     glare_headroom: int = 12  # that the rest of the mat needs, for a burnt-out patch to mean anything
     new_glare_s: float = 1.0  # before it is taken for glare, and not for a pale hand
     glare_darkest: int = 110  # nothing under a veil is darker
-
-
-CONFIG = VisionConfig()

@@ -2,58 +2,66 @@
 
 from __future__ import annotations
 
-from os import PathLike
-from pathlib import Path
+from collections.abc import Callable
 
 import cv2
 import numpy as np
 
 from referee.common.arrays import Array, Picture
-from referee.common.files import blaming
-from referee.vision import outputs
-from referee.vision.config import CONFIG
-from referee.vision.inference import chances, finder_maps
-from referee.vision.stacks import Look
-from referee.vision.view import outline, shrunk
+from referee.vision.config import VisionConfig
+from referee.vision.mat.scale import shrunk
+from referee.vision.networks import Networks
+from referee.vision.networks.outputs import STRIDE, sigmoid
+from referee.vision.stacks.look import Look
+
+DebugWriter = Callable[[str, Picture], None]  # takes a picture and its name, such as "turn-03-4-stacks"
 
 _PEN = (0, 255, 255)
 
 
-class Debug:
-    """With no folder, it draws nothing."""
+class DebugPainter:
+    """Draws what each stage saw, and hands it to a writer. With no writer, it draws nothing."""
 
-    def __init__(self, folder: str | PathLike[str] | None) -> None:
-        self._folder = None if folder is None else Path(folder)
+    def __init__(self, writer: DebugWriter | None, networks: Networks, config: VisionConfig) -> None:
+        self._writer = writer
+        self._networks = networks
+        self._config = config
 
     def marks(self, picture: Picture, marks: Array, label: str = "") -> None:
-        if not self._folder:
+        """Draws the finder's maps of the picture, and the marks on it."""
+        if self._writer is None:
             return
-        maps = finder_maps(shrunk(picture, CONFIG.search_sides_px[0] / max(picture.shape))[0])
-        logits = maps[[outputs.HAND, outputs.NODE, outputs.CENTRE]].transpose(1, 2, 0)
-        beliefs = 255 / (1 + np.exp(-logits.clip(-30, 30)))
-        self._write(label, "1-places", cv2.resize(beliefs.astype(np.uint8), None, fx=outputs.STRIDE, fy=outputs.STRIDE))
+        maps = self._networks.run_finder(shrunk(picture, self._config.search_sides_px[0] / max(picture.shape)))
+        beliefs = (255 * sigmoid(np.dstack([maps.hands, maps.nodes, maps.centres]))).astype(np.uint8)
+        self._writer(_name(label, "1-places"), cv2.resize(beliefs, None, fx=STRIDE, fy=STRIDE))
         drawn = picture.copy()
         for mark in marks.round().astype(int).tolist():
             cv2.circle(drawn, mark, max(6, max(picture.shape) // 100), _PEN, 2, cv2.LINE_AA)
-        self._write(label, "2-marks", drawn)
+        self._writer(_name(label, "2-marks"), drawn)
 
     def look(self, look: Look, label: str = "") -> None:
-        if not self._folder:
+        """Draws each portrait with what was read in it, and each stack's outline on the mat."""
+        if self._writer is None:
             return
-        drawn, cards = look.view.picture.copy(), []
+        drawn = look.crop.picture.copy()
+        cards = []
         for square, reading in enumerate(look.readings):
             tall = reading.height * reading.tiles.thickness.spacings
-            cv2.polylines(drawn, [outline(look.view.pose, square, tall, 0.3)], True, _PEN, 1, cv2.LINE_AA)
-            read = f"{reading.height}: {chances(reading.answers[outputs.HEIGHT]).max():.0%}"
-            text = "hand" if look.under_hand[square] else "covered" if look.under_thing[square] else read
+            cv2.polylines(drawn, [look.crop.pose.outline(square, tall, 0.3)], True, _PEN, 1, cv2.LINE_AA)
             card = cv2.resize(reading.portrait, None, fx=2, fy=2)
-            cards.append(cv2.putText(card, text, (3, 14), cv2.FONT_HERSHEY_SIMPLEX, 0.5, _PEN))
-        self._write(label, "3-portraits", np.hstack(cards))
-        self._write(label, "4-stacks", drawn)
+            cards.append(cv2.putText(card, _caption(look, square), (3, 14), cv2.FONT_HERSHEY_SIMPLEX, 0.5, _PEN))
+        self._writer(_name(label, "3-portraits"), np.hstack(cards))
+        self._writer(_name(label, "4-stacks"), drawn)
 
-    def _write(self, label: str, stage: str, picture: Picture) -> None:
-        assert self._folder
-        path = self._folder / f"{label}-{stage}.jpg".lstrip("-")
-        with blaming("write", path):
-            self._folder.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(cv2.imencode(".jpg", picture)[1].tobytes())
+
+def _caption(look: Look, square: int) -> str:
+    if look.under_hand[square]:
+        return "hand"
+    if look.under_thing[square]:
+        return "covered"
+    reading = look.readings[square]
+    return f"{reading.height}: {reading.height_chance:.0%}"
+
+
+def _name(label: str, stage: str) -> str:
+    return f"{label}-{stage}".lstrip("-")

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from referee.vision import outputs
+from referee.vision.networks import outputs
 
 pytestmark = pytest.mark.slow
 TINY = {

@@ -1,0 +1,1 @@
+"""One live camera: when to look, what it has learned, and what it can see now."""

@@ -1,0 +1,1 @@
+"""Reading what stands on each square, and turning that into evidence."""

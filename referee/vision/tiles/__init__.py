@@ -1,0 +1,1 @@
+"""A set's colours and thickness, and learning them."""

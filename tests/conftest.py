@@ -57,11 +57,11 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="module")
 def browser():
-    with import_module("tests.support.browsing").chromium() as launched:
+    with import_module("tests.support.browser").chromium() as launched:
         yield launched
 
 
 @pytest.fixture
 def page(browser):
-    with import_module("tests.support.browsing").device(browser) as opened:
+    with import_module("tests.support.browser").device(browser) as opened:
         yield opened

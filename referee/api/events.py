@@ -11,16 +11,16 @@ from referee.host.host import Host
 from referee.host.options import Options
 from referee.rules.rules import Rules
 from referee.rules.seats import Seat
-from referee.sources.opening import Wish, open_source
+from referee.sources.factory import SourceName, open_source
 from referee.storage.calibration import Calibration
 from referee.views.event import Event
 
 
 def watch(
-    source: Wish = 0,
+    source: SourceName = 0,
     *,
     seat: Seat | None = None,
-    side_view: Wish | None = None,
+    side_view: SourceName | None = None,
     side_seat: Seat | None = None,
     calibration: Calibration | None = None,
     rules: Rules | None = None,

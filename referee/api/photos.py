@@ -18,7 +18,7 @@ from referee.sources.photos import Photo, Still
 from referee.storage.calibration import Calibration, names_from
 from referee.storage.debug import debug_writer
 from referee.storage.networks import load_networks
-from referee.views import colours as colour_names
+from referee.views.colour_names import colour_names
 from referee.views.verdict import Verdict, judge_move
 from referee.views.words import Words
 from referee.vision.appearance import Appearance
@@ -64,7 +64,7 @@ class _Seen:
         return _Seen(swapped(self.position), self.sure, a=self.b, b=self.a)
 
     def named(self) -> Reading:
-        a, b = colour_names.names(self.a, self.b)
+        a, b = colour_names(self.a, self.b)
         return Reading(self.position, self.sure, {"A": a, "B": b})
 
 

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Generator, Mapping
-from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
-from datetime import datetime
+from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 from typing import Self
@@ -24,7 +22,7 @@ from referee.judge import commands
 from referee.rules.position import Player, Position
 from referee.rules.rules import Outcome, Rules
 from referee.rules.seats import Seat
-from referee.sources.opening import Wish, open_source
+from referee.sources.factory import SourceName, open_source
 from referee.storage.calibration import Calibration
 from referee.views.event import Event, RepairStep
 from referee.views.seating import seated
@@ -107,12 +105,14 @@ class Session:
         if not (is_array and picture.shape[2:] == (3,) and picture.size):
             raise InputError("A frame is an array of bytes with rows, columns and blue-green-red, as OpenCV gives.")
         if not (last := host.table.t) <= t < math.inf:
-            raise InputError(f"A frame's time is in seconds, and can't be before the last one's, {last:g}; this is {t:g}.")
+            raise InputError(
+                f"A frame's time is in seconds, and can't be before the last one's, {last:g}; this is {t:g}."
+            )
         if not host.table.observer.wants(t):
             return host.step(commands.Collect())
         return host.step((Frame(float(t), picture.copy()),))  # cameras' libraries reuse their buffers
 
-    def watch(self, source: Wish = 0) -> Generator[Event, None, None]:
+    def watch(self, source: SourceName = 0) -> Generator[Event, None, None]:
         """Yields each event until a recording ends or the generator is closed. Commands may be given on the way."""
         host = self._open()
         with open_source(source) as main:

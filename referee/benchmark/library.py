@@ -26,7 +26,6 @@ from referee.storage.library import Library
 from referee.storage.record import FILE, VERSION, Record
 
 
-
 def listing(count: int, version: int, runs: int = 5) -> dict[str, Any]:
     """Medians, on the clock and with the files cached: in this process, and as a whole command with its start-up."""
     record = _demo_record() if version == VERSION else _as_version_1(_demo_record())
@@ -58,7 +57,9 @@ def _demo_record() -> bytes:
             draft.play(Turn(position, Player(row["player"]).opponent, Move.parse(row["move"])))
         elif row["event"] == "illegal":
             draft.call(
-                calls.FoulCalled(Reason(row["acted"]), NO_SQUARES, position, repair=plan(position, draft.state.position))
+                calls.FoulCalled(
+                    Reason(row["acted"]), NO_SQUARES, position, repair=plan(position, draft.state.position)
+                )
             )
         else:
             draft.call(calls.Restored(position))

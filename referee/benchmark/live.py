@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 
 import psutil
 
-from referee.benchmark.marking import Printed, Marks, mark_game, videos_of
+from referee.benchmark.marking import Marks, Printed, mark_game, videos_of
 from referee.common.frame import Frame
 from referee.game.state import GameState
 from referee.host.options import Options
@@ -51,7 +51,9 @@ class _Repeated(Source):
         pass
 
 
-def _through_page(source: Source, side: Source | None, options: Options) -> tuple[list[Printed], list[float], list[float]]:
+def _through_page(
+    source: Source, side: Source | None, options: Options
+) -> tuple[list[Printed], list[float], list[float]]:
     """The calls, when each was made, and when each reached a listener that asks for states as the page does."""
     calls: list[Printed] = []
     made: list[float] = []

@@ -10,7 +10,7 @@ from typing import Any
 
 from referee.benchmark.answers import scenes
 from referee.benchmark.faults import spoilt
-from referee.benchmark.marking import Printed, Marks, mark_game
+from referee.benchmark.marking import Marks, Printed, mark_game
 from referee.game.setup import Setup
 from referee.game.state import GameState
 from referee.judge.belief import shares
@@ -49,7 +49,7 @@ def game(folder: Path, truth: dict[str, Any], *, untold: bool) -> Marks:
 
 
 def with_fault(folder: Path, truth: dict[str, Any], fault: str, seeds: Sequence[int], *, untold: bool) -> Marks:
-    """The marks for spoiling a move once for each seed: whether the second move after it is called rightly and in time."""
+    """The marks for spoiling one move for each seed: whether the second move after it is called rightly in time."""
     trace = traces.read(folder / traces.FILE)
     marks = Marks()
     for seed in seeds:

@@ -21,8 +21,8 @@ from referee.host.host import Host
 from referee.host.options import Options
 from referee.judge import commands
 from referee.judge.obedience import Refusal
-from referee.sources.cameras import cameras
-from referee.sources.opening import open_source
+from referee.sources.cameras import Cameras
+from referee.sources.factory import open_source
 from referee.storage import traces
 from referee.storage.calibration import Calibration
 from referee.storage.library import find_game
@@ -130,7 +130,7 @@ def watch(source: str | None, as_json: bool, trace: Path | None, **given: Any) -
     announce = _announcer(as_json)
     with ExitStack() as opened, suppress(KeyboardInterrupt):
         video = opened.enter_context(closing(VideoFile(given["record"]))) if given["record"] else None
-        main = opened.enter_context(open_source(source or next((camera.number for camera in cameras()), 0)))
+        main = opened.enter_context(open_source(source or next((camera.number for camera in Cameras().all()), 0)))
         side = opened.enter_context(open_source(given["side_view"])) if given["side_view"] else None
         chosen = _options_from(given, Settings(), live=main.live)
         host = opened.enter_context(closing(Host(chosen, two_cameras=side is not None, video=video)))

@@ -13,9 +13,9 @@ from rich.table import Table
 from rich.text import Text
 
 from referee.game.phases import Repairing
-from referee.views.seating import SeatedState
 from referee.rules.position import SQUARES, Player, Position, Square
 from referee.views.event import Event, RepairStep
+from referee.views.seating import SeatedState
 from referee.views.words import Words
 
 _STYLES = {
@@ -80,7 +80,9 @@ def show_event(event: Event, state: SeatedState) -> None:
     clock = f"{int(event.t // 60)}:{int(event.t % 60):02}  "
     steps = event.repair or []
     words = Words.under(state.setup)
-    console.print(Text.assemble((clock, "dim"), (_LEADS.get(event.event, "") + event.lead, _STYLES.get(event.event, ""))))
+    console.print(
+        Text.assemble((clock, "dim"), (_LEADS.get(event.event, "") + event.lead, _STYLES.get(event.event, "")))
+    )
     for ply, amended in enumerate(event.moves or (), event.ply or 1):
         console.print(f"      Move {ply}: {words.move(amended['player'], amended['move'])}")
     if event.choices:

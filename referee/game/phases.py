@@ -71,13 +71,21 @@ class Rebuilding(Repairing):
     """After an undo, on resuming a game with the mat bare, or on the way to the referee's move. Nobody is at fault."""
 
 
-_SETTLING = dict.fromkeys((calls.MovePlayed, calls.Resynced, calls.Amended, calls.TakenBack, calls.NewGame), InPlay)
-_ENDING = {calls.Won: Over, calls.Drawn: Over, calls.SeatsMatter: InPlay}
-_ALWAYS: dict[type[calls.Call], type[Phase]] = {**_SETTLING, calls.ClearingBegan: Clearing, calls.PauseChanged: Paused}
-_ASTRAY: dict[type[calls.Call], type[Phase]] = {**_ALWAYS, calls.Restored: InPlay}
+_Following = dict[type[calls.Call], type[Phase]]
+
+_SETTLING: _Following = {
+    calls.MovePlayed: InPlay,
+    calls.Resynced: InPlay,
+    calls.Amended: InPlay,
+    calls.TakenBack: InPlay,
+    calls.NewGame: InPlay,
+}
+_ENDING: _Following = {calls.Won: Over, calls.Drawn: Over, calls.SeatsMatter: InPlay}
+_ALWAYS: _Following = {**_SETTLING, calls.ClearingBegan: Clearing, calls.PauseChanged: Paused}
+_ASTRAY: _Following = {**_ALWAYS, calls.Restored: InPlay}
 
 # A call that is listed for some phases can't be made in the others. One that is listed for none changes none.
-FOLLOWING: dict[type[Phase], dict[type[calls.Call], type[Phase]]] = {
+FOLLOWING: dict[type[Phase], _Following] = {
     Looking: {calls.Begun: InPlay, calls.Resynced: InPlay, calls.NewGame: Looking, calls.PauseChanged: Paused},
     InPlay: {
         **_ALWAYS,

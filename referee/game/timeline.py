@@ -100,7 +100,9 @@ class _Builder:
         withdrawn = [entry for entry in self._standing if entry.foul in call.withdrawn]
         # A move that was taken for a foul has that foul's picture.
         positions = {turn.position for turn in call.turns}
-        moves_after_all = [entry for entry in withdrawn if entry.foul == entry.index and entry.state.on_mat in positions]
+        moves_after_all = [
+            entry for entry in withdrawn if entry.foul == entry.index and entry.state.on_mat in positions
+        ]
         amended = _amended_turns(call, amendment, sorted(superseded + moves_after_all, key=lambda entry: entry.place))
         self._turns[call.kept :] = amended
         # If the amended game is over, its result is called afresh.

@@ -17,7 +17,7 @@ from referee.host.options import Options
 from referee.judge import commands
 from referee.rules.position import Player
 from referee.rules.seats import moved_round, quarters
-from referee.sources.opening import in_step
+from referee.sources.side_view import in_step
 from referee.sources.source import Source
 from referee.storage.calibration import Calibration
 from referee.storage.debug import debug_writer
@@ -53,7 +53,9 @@ class Host:
         self.store = GameStore(options.games, pictures=options.pictures, most_megabytes=equipment.pictures_megabytes)
         state, known, warning = self._resumed(options) if options.resume else (_fresh(options), options.calibration, "")
         appearance = known._appearance if known else None
-        observer = equipment.observer(load_networks(), appearance, two_cameras=two_cameras, debug=debug_writer(options.debug))
+        observer = equipment.observer(
+            load_networks(), appearance, two_cameras=two_cameras, debug=debug_writer(options.debug)
+        )
         config = TableConfig(
             side_seat=options.side_seat,
             is_seat_borrowed=bool(known and not options.seat and not options.resume),

@@ -45,7 +45,9 @@ async def _opened(request: Request) -> _OpenedGame:
 
     def on_screen() -> _OpenedGame:
         store = room.shown.store
-        return _OpenedGame(store.record, store.record_folder, store.unsaved_pictures, room.shown.state.sight.camera_turns)
+        return _OpenedGame(
+            store.record, store.record_folder, store.unsaved_pictures, room.shown.state.sight.camera_turns
+        )
 
     def saved(id: str) -> _OpenedGame:
         return _OpenedGame(room.library.load(id), pictures_folder(room.library.path(id)))

@@ -177,5 +177,4 @@ class ResumeSaved(Order, frozen=True, tag="resume-saved"):
         room.resume(room.library.path(self.game))
 
 
-
 AnyRequest: Any = reduce(or_, (*commands.PlayersCommand.__subclasses__(), *Order.__subclasses__()))

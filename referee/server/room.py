@@ -11,9 +11,9 @@ from msgspec import structs
 from referee.common.errors import InputError
 from referee.game.state import GameState
 from referee.host.options import Options
-from referee.server.screen import Announce, Screen
 from referee.server.phone_camera import PhoneCamera
-from referee.sources.cameras import Camera, Cameras
+from referee.server.screen import Announce, Screen
+from referee.sources.cameras import Cameras, Webcam
 from referee.sources.source import Source
 from referee.storage.library import Library
 from referee.storage.settings import Settings
@@ -45,7 +45,7 @@ class Room:
         self.players = Screen(options, self._show_and_print, side, video)
         self.recording: Screen | None = None
         self.library = Library(options.games or games_folder())
-        self.camera: Camera | None = None  # if the players' source was chosen from the list
+        self.camera: Webcam | None = None  # if the players' source was chosen from the list
         self._unfinished = None if options.resume or not options.games else last_unfinished(options.games)
 
     @property
@@ -71,7 +71,7 @@ class Room:
         self.camera = None
         self.players.watch(source)
 
-    def watch_camera(self, camera: Camera) -> None:
+    def watch_camera(self, camera: Webcam) -> None:
         source = self.players.source
         named_by_flag = not self.camera and source and source.name == camera.name
         if named_by_flag or (self.camera and self.camera.identity == camera.identity):  # opened again, it would be busy

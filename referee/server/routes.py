@@ -13,21 +13,21 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
 from referee.common.errors import InputError, RefereeError
-from referee.server import library_routes, uploads
 from referee.judge.commands import Command
 from referee.judge.obedience import Refusal
-from referee.server.replies import NewAddress
-from referee.views.sentences import REFUSALS
+from referee.server import library_routes, uploads
 from referee.server.guard import refusal
 from referee.server.loop import FrameLoop
 from referee.server.orders import AnyRequest, Order, WatchPhone
 from referee.server.pairing import Pairing
 from referee.server.phone import qr_in_svg
 from referee.server.phone_camera import PhoneCamera
+from referee.server.replies import NewAddress
 from referee.server.requests import ask, body_of, download, jpeg_or_nothing, loop_of, reply
 from referee.sources.addresses import without_password
-from referee.sources.opening import open_stream
 from referee.sources.photos import decode
+from referee.sources.streams import open_stream
+from referee.views.sentences import REFUSALS
 
 _PAGE = Path(__file__).parents[1] / "page"
 # Windows' registry may call a script plain text, which browsers refuse to run.

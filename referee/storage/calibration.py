@@ -8,7 +8,7 @@ from pathlib import Path
 from referee.rules.position import SQUARES, Square
 from referee.rules.seats import SEATS, Seat, quarters
 from referee.storage import calibration_format
-from referee.views import colours as colour_names
+from referee.views.colour_names import colour_names
 from referee.vision.appearance import Appearance
 
 _EDGES = (Square.b1, Square.c2, Square.b3, Square.a2)  # in the order of SEATS
@@ -45,7 +45,7 @@ class Calibration:
     @property
     def colours(self) -> dict[str, str]:
         """The names of A's and B's colours."""
-        a, b = colour_names.names(*self._appearance.tiles.first_colours())
+        a, b = colour_names(*self._appearance.tiles.first_colours())
         return {"A": a, "B": b}
 
     def save(self, path: str | PathLike[str]) -> None:

@@ -15,6 +15,7 @@ from referee.common.errors import InputError
 from referee.common.files import new_folder, write_whole
 from referee.common.frame import Frame
 from referee.game.phases import Astray
+from referee.game.rotation import rotated
 from referee.game.state import GameState
 from referee.rules.position import Position
 from referee.rules.rules import results
@@ -24,9 +25,8 @@ from referee.storage.calibration import Calibration
 from referee.storage.record import FILE, SET_FILE, Record
 from referee.storage.settings import home
 from referee.storage.video import VideoFile
-from referee.views.verdict import judge_move
-from referee.game.rotation import rotated
 from referee.views.seating import seated
+from referee.views.verdict import judge_move
 from referee.views.words import Words
 
 VERSION = 1

@@ -20,6 +20,7 @@ from referee.common.files import checked
 from referee.game import calls
 from referee.game.game import Game
 from referee.game.phases import ImpossibleCall
+from referee.game.rotation import rotated
 from referee.game.setup import Certainty, NameText, Setup
 from referee.game.state import GameState
 from referee.judge.draft import Draft
@@ -29,7 +30,6 @@ from referee.rules.rules import Outcome, Rules, results
 from referee.rules.seats import SEATS, Seat
 from referee.rules.turn import Turn
 from referee.storage import entries
-from referee.game.rotation import rotated
 
 # That version told these apart only by their wording.
 _CAUSES: dict[str, calls.ResyncCause] = {
@@ -164,7 +164,9 @@ def _completed(call: calls.Call, row: dict[str, Any], game: Game) -> calls.Call:
             return structs.replace(call, repair=plan(seen, game.now.position), to_move=game.now.to_move)
         case calls.TakenBack(position, player):
             back = enumerate(reversed(game.turns[:-1]), 1)
-            return structs.replace(call, turns=next((n for n, t in back if (t.position, t.to_move) == (position, player)), 1))
+            return structs.replace(
+                call, turns=next((n for n, t in back if (t.position, t.to_move) == (position, player)), 1)
+            )
         case calls.Resynced(position, player):
             call = structs.replace(call, cause=_starting(row, _CAUSES, "unseen"), guessed="Either player" in message)
             if message.startswith(_MISREAD):

@@ -20,14 +20,14 @@ from referee.game.phases import ImpossibleCall
 from referee.game.setup import Setup
 from referee.game.state import GameState
 from referee.game.timeline import timeline
+from referee.rules import notation
 from referee.rules.position import Player
 from referee.rules.rules import Rules
 from referee.rules.seats import Seat
 from referee.storage import entries, migration
-from referee.views.sentences import summary
-from referee.rules import notation
 from referee.views.replay import Replay, replay
 from referee.views.seating import SeatedCall, seated_game
+from referee.views.sentences import summary
 from referee.views.words import Words
 
 VERSION = 3

@@ -22,7 +22,6 @@ VERSION = 2
 _SEAT_LASTS = timedelta(hours=12)
 
 
-
 def home() -> Path:
     return Path(os.environ.get("WALKABOUT_HOME") or platformdirs.user_data_dir("walkabout-referee", appauthor=False))
 

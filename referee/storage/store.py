@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING
 from referee.common.arrays import Picture
 from referee.common.errors import InputError
 from referee.common.files import blaming, new_folder, read_bytes, set_aside, write_whole
-from referee.game import calls
 from referee.game.game import Game
 from referee.game.state import GameState
 from referee.rules.position import EMPTY
@@ -118,7 +117,9 @@ class _OpenGame:
 class GameStore:
     """Files are replaced whole, so a crash or a full disk leaves the last good record. What can't be written waits."""
 
-    def __init__(self, games: Path | None, *, pictures: bool = False, most_megabytes: float = PICTURES_MEGABYTES) -> None:
+    def __init__(
+        self, games: Path | None, *, pictures: bool = False, most_megabytes: float = PICTURES_MEGABYTES
+    ) -> None:
         """With no `games` nothing is written, and `pictures` keeps those of the last two games in memory."""
         self._games = games
         self._takes_pictures = pictures or games is not None

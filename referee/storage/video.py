@@ -9,7 +9,7 @@ import cv2
 from referee.common.arrays import Picture
 from referee.common.errors import InputError
 from referee.common.files import blaming
-from referee.sources.decoding import has_ffmpeg
+from referee.sources.decoder import has_ffmpeg
 
 RATE = 15
 _CODECS = {".mp4": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}  # the Linux build of OpenCV can't write H.264

@@ -31,7 +31,9 @@ class Opponent:
         question = (state.moment, player, setup.opponent, setup.rules)
         if self._job.question != question:
             seed = zlib.crc32(f"{self.seed} {state.game_number} {len(state.game.turns)} {position}".encode())
-            search = partial(opponent_move, position, player, setup.opponent, setup.rules, seed=seed, budget=self._budget)
+            search = partial(
+                opponent_move, position, player, setup.opponent, setup.rules, seed=seed, budget=self._budget
+            )
             self._job.start(question, search)
         try:
             choice = self._job.take()

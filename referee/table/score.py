@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from referee.game.game import Game
 from referee.game.state import GameState
 from referee.rules.position import Player
-from referee.views.advice import Score
 from referee.views import advice
+from referee.views.advice import Score
 from referee.views.words import Words
 
 

@@ -122,7 +122,9 @@ class Table:
         self.t = frames[0].t
         self.picture = frames[0].picture
         if side_seat := self._config.side_seat:
-            self.observer.side_turns = (self.state.setup.quarters + self.state.sight.mat_turns - quarters(side_seat)) % 4
+            self.observer.side_turns = (
+                self.state.setup.quarters + self.state.sight.mat_turns - quarters(side_seat)
+            ) % 4
         pictures = [frame.trouble if frame.picture is None else frame.picture for frame in frames]
         self.observation = self.observer.see(self.t, pictures)
         if not self.has_found_mat and self.observer.marks:

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from referee.game import calls
-from referee.views.seating import SeatedState
 from referee.game.timeline import Entry, timeline
 from referee.rules.turn import Turn
 from referee.views.event import AmendedMove
+from referee.views.seating import SeatedState
 from referee.views.words import number
 
 

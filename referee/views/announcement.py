@@ -30,12 +30,14 @@ def event(said: calls.Call | remarks.Remark, state: GameState, score: Score | No
     return seated_event(seated_call(said, state), seated(state), score)
 
 
-def seated_event(call: SeatedCall, state: SeatedState, score: Score | None = None) -> Event:
+def seated_event(said: SeatedCall, state: SeatedState, score: Score | None = None) -> Event:
+    call = said.call
     words = Words.under(state.setup)
     if isinstance(call, calls.SeatsChanged):  # the seat is given as the picture shows it now
-        call = SeatedCall(structs.replace(call, seat=moved_round(call.seat, -state.sight.camera_turns)))
+        call = structs.replace(call, seat=moved_round(call.seat, -state.sight.camera_turns))
+        said = SeatedCall(call)
     replaced = amendments.entry_of(call, state).replaced if isinstance(call, calls.Amended) else ()
-    lead = joined(sentences.summary(call, words, state.viewer, replaced), sentences.sequel(call, state, words))
+    lead = joined(sentences.summary(said, words, state.viewer, replaced), sentences.sequel(said, state, words))
     fields = {name: getattr(call, name) for name in _PUBLIC if hasattr(call, name)}
     fields |= {"event": public_kind(call), "lead": lead} | _own_fields(call, state, words)
     if isinstance(call, calls.MovePlayed):

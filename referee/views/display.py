@@ -13,8 +13,8 @@ from referee.game.setup import Colour
 from referee.game.state import GameState
 from referee.rules.position import NO_SQUARES, SQUARES, Player, Position, Squares
 from referee.rules.rules import Rules
-from referee.views import colours
 from referee.views.advice import Score
+from referee.views.colour_names import colour_names
 from referee.views.obstacles import ADVICE
 from referee.views.replay import Identity, Row, rows
 from referee.views.review import ShortReview
@@ -58,7 +58,7 @@ class Banner(Status, frozen=True, kw_only=True, rename="camel"):
 
 
 class Geometry(Struct, frozen=True):
-    """Where things are in the picture, as shares of its width and height. Until the mat is found, there are no marks."""
+    """Where things are in the picture, as shares of its width and height. There are no marks until the mat is found."""
 
     size: tuple[int, int]
     glimpsed: list[Point]
@@ -174,7 +174,7 @@ def review_beside(review: ShortReview, state: GameState) -> ShortReview:
 
 
 def preferences(state: GameState, *, hints: bool) -> Preferences:
-    called = colours.names(*(name.colour for name in state.names))
+    called = colour_names(*(name.colour for name in state.names))
     names = [NameField(name.text, name.colour, word) for name, word in zip(state.names, called, strict=True)]
     return Preferences(names, state.setup.rules, hints, state.setup.opponent, state.setup.referee_starts)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from referee.game import calls
 from referee.game.game import Game
 from referee.game.setup import Setup
-from referee.rules.position import Move, Player, could_be
+from referee.rules.position import Move, could_be
 from referee.views.words import Words, number
 
 OTHER_MOVE = "That isn't my move."

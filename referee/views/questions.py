@@ -44,7 +44,11 @@ def _telling_squares(choices: Sequence[Position]) -> tuple[Square, ...]:
 
 def _can_be_named(squares: tuple[Square, ...], call: Unclear, words: Words) -> bool:
     """Whether the squares have places. With the seats in doubt, only the centre has, or one marked on screen."""
-    return words.first_rank is not None or squares == (Square.b2,) or (len(squares) == 1 and squares == call.squares.members)
+    return (
+        words.first_rank is not None
+        or squares == (Square.b2,)
+        or (len(squares) == 1 and squares == call.squares.members)
+    )
 
 
 def _differ_only_inside(choices: Sequence[Position], square: Square) -> bool:

@@ -70,7 +70,9 @@ def replay(game: SeatedGame, started: datetime, pictures: Mapping[int, str]) -> 
     words = Words.under(setup)
     entries = timeline(game)
     plies = {entry: ply for ply, entry in enumerate(entries.moves, 1)}
-    shown = (entry for entry in entries.standing if not isinstance(entry.call, calls.RepairChanged) or entry.call.repair)
+    shown = (
+        entry for entry in entries.standing if not isinstance(entry.call, calls.RepairChanged) or entry.call.repair
+    )
     return Replay(
         started.isoformat(),
         {player: Identity(words.name(player), words.colour(player), setup.colour_of(player)) for player in Player},
@@ -90,7 +92,9 @@ def _row(entry: Entry, words: Words) -> Row:
     elif isinstance(call, calls.RepairChanged) and call.cause == "done":
         message = "A step was done."
     else:
-        message = sentences.summary(SeatedCall(call), words, None if entry.listed else entry.state.viewer, entry.replaced)
+        message = sentences.summary(
+            SeatedCall(call), words, None if entry.listed else entry.state.viewer, entry.replaced
+        )
     return Row(entry.index, entry.part, public_kind(call), player, message)
 
 

@@ -4,16 +4,21 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import lru_cache
-from typing import NewType
+from typing import NamedTuple, NewType
 
 from referee.game.calls import Call
 from referee.game.game import Game
 from referee.game.rotation import rotated
 from referee.game.state import GameState
 
-SeatedCall = NewType("SeatedCall", Call)
 SeatedGame = NewType("SeatedGame", Game)
 SeatedState = NewType("SeatedState", GameState)
+
+
+class SeatedCall(NamedTuple):
+    """A call in the players' notation. It is no NewType, as mypy crashes on one of a Struct."""
+
+    call: Call
 
 
 @lru_cache(maxsize=4)  # the page asks on every frame

@@ -2,22 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-from typing import Any
-
 from referee.game import calls
 from referee.game.setup import LONGEST_NAME
-from referee.views.seating import SeatedCall, SeatedState
 from referee.judge.obedience import Refusal
-from referee.rules.position import EMPTY, Player, Position, differences
+from referee.rules.position import EMPTY, Player
 from referee.rules.rules import Outcome
 from referee.rules.seats import Seat, moved_round
-from referee.rules.slips import Reason
-from referee.rules.steps import steps_of
 from referee.rules.turn import Turn
-from referee.views import amendments, fouls, obstacles
-from referee.views import own_moves
-from referee.views.event import Event, RepairStep
+from referee.views import amendments, fouls, obstacles, own_moves
+from referee.views.seating import SeatedCall, SeatedState
 from referee.views.words import Words, joined, number
 
 _REPETITION = "That is this position's third repetition; play on."
@@ -48,12 +41,12 @@ REFUSALS = {
 }
 
 
-def summary(call: SeatedCall, words: Words, viewer: Player | None = None, replaced: tuple[Turn, ...] = ()) -> str:
+def summary(seated: SeatedCall, words: Words, viewer: Player | None = None, replaced: tuple[Turn, ...] = ()) -> str:
     """Who did what, in words that stay true however the game goes on.
 
     `replaced` is the turns that an amendment did away with.
     """
-    match call:
+    match call := seated.call:
         case calls.MovePlayed(player, move, _, repeated):
             return joined(words.move(player, move), _REPETITION if repeated else "")
         case calls.Prompted():
@@ -108,9 +101,9 @@ def if_seated(call: calls.SeatsMatter, seat: Seat, words: Words) -> str:
     return f"That is {', or '.join(cases)}. I couldn't tell from your hands where you sit."
 
 
-def sequel(call: SeatedCall, state: SeatedState, words: Words) -> str:
+def sequel(seated: SeatedCall, state: SeatedState, words: Words) -> str:
     """What the players are to do next."""
-    match call:
+    match call := seated.call:
         case calls.Restored() | calls.Resynced() | calls.Amended() | calls.TakenBack(repair=()) if (
             not state.game.outcome
         ):

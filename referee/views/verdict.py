@@ -15,12 +15,11 @@ from referee.rules.position import (
     could_be,
 )
 from referee.rules.relations import filled_in, why_impossible
-from referee.rules.slips import blamed
 from referee.rules.repair import plan
 from referee.rules.rules import Rules, results
-from referee.rules.slips import Reason, explain
-from referee.views.event import RepairStep
+from referee.rules.slips import blamed, explain
 from referee.views import fouls
+from referee.views.event import RepairStep
 from referee.views.words import Words, joined
 
 

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from referee.game.setup import Setup, tidied_name
+from referee.rules.notation import end_name
 from referee.rules.position import UNKNOWN, Move, Player, Square
 from referee.rules.repair import Step
 from referee.rules.rules import Outcome
-from referee.views import colours
-from referee.rules.notation import end_name
 from referee.rules.value import Value
+from referee.views.colour_names import colour_names
 from referee.views.event import RepairStep
 
 REFEREE = "Referee"  # its name as a player
@@ -48,7 +48,12 @@ class Instruction(Value):
     @property
     def public(self) -> RepairStep:
         step = self.step
-        return {"from": end_name(step.source), "to": end_name(step.target), "tiles": step.tiles, "message": self.message}
+        return {
+            "from": end_name(step.source),
+            "to": end_name(step.target),
+            "tiles": step.tiles,
+            "message": self.message,
+        }
 
 
 @dataclass(frozen=True)
@@ -65,7 +70,7 @@ class Words:
     def under(cls, setup: Setup) -> Words:
         names = map(tidied_name, setup.names)  # they may have come from a file
         a, b = (REFEREE if who is setup.referee_plays else name for who, name in zip(Player, names, strict=True))
-        return cls(*colours.names(*setup.colours), (a, b), setup.first_rank, setup.person)
+        return cls(*colour_names(*setup.colours), (a, b), setup.first_rank, setup.person)
 
     def colour(self, player: str) -> str:
         return self.a if player == Player.A else self.b

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,29 +19,12 @@ from referee.vision.mat.finder import Finder
 from referee.vision.mat.marks import as_seen_from_near, nearest_turn, renamed, rightness
 from referee.vision.mat.scale import size_of
 from referee.vision.networks import Networks
-from referee.vision.observation import Advice, Blind, Busy, Observation, Obstacle, Sighting, View
+from referee.vision.observation import Blind, Busy, Observation, Obstacle, Overlay, Point, Sighting, View
 from referee.vision.scene_divider import SceneDivider
 from referee.vision.stacks.reader import Reader
 
-Point = tuple[float, float]  # pixels
-
 _TURNED_DEG = 55  # past the half-way mark, so that a camera at a corner keeps one side
 _EDGES = np.array([(0, -1.9, 0), (1.9, 0, 0), (0, 1.9, 0), (-1.9, 0, 0)])
-
-
-@dataclass(frozen=True)
-class Overlay:
-    """Where things are in the main camera's picture, for drawing on it. Nines go by square."""
-
-    size_wh: tuple[int, int]
-    glimpsed: tuple[Point, ...] = ()  # X's, while the mat is not found; then all else is empty
-    marks: tuple[Point, ...] = ()
-    tops: tuple[Point, ...] = ()  # of the stacks asked about
-    edges: tuple[Point, ...] = ()  # just off the mat, past b1, c2, b3 and a2
-    spacing_px: float = 0.0
-    squash: float = 1.0  # of a circle on the mat
-    round_tiles: bool = True
-    advice: tuple[Advice, ...] = ()
 
 
 class Observer:

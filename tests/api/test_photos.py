@@ -12,7 +12,7 @@ from PIL import Image
 from referee import Calibration, InputError, NotSeenError, Position, calibrate, check, read
 from referee.benchmark.offline import photos
 from referee.rules.position import swapped
-from referee.views import colours
+from referee.views.colour_names import colour_names
 from tests.support.footage import BEADS, ROOT, SAMPLES, calibration_of, nudged, scene, truth_of
 
 pytestmark = pytest.mark.slow
@@ -151,4 +151,4 @@ def test_a_calibration_saved_again_on_windows(tmp_path, encoding):
     [((68, 52, 45), (30, 30, 200), ("Black", "Red")), ((240, 190, 120), (140, 40, 20), ("Light blue", "Dark blue"))],
 )
 def test_two_colours_always_get_two_names(a, b, names):
-    assert colours.names(a[::-1], b[::-1]) == names
+    assert colour_names(a[::-1], b[::-1]) == names

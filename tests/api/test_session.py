@@ -9,9 +9,9 @@ import pytest
 
 import referee
 from referee import InputError, Player, Position, Square
-from tests.support.evening import Table
+from tests.support.evening import Evening
 from tests.support.footage import DATA, ROOT
-from tests.support.playing import DIAGONAL, OPENING, WIN
+from tests.support.players import DIAGONAL, OPENING, WIN
 
 BLACK = np.zeros((90, 160, 3), np.uint8)
 
@@ -19,7 +19,7 @@ BLACK = np.zeros((90, 160, 3), np.uint8)
 @pytest.fixture
 def both():
     """A public session, and made-up players at its table. A sits at the far edge, so squares are renamed."""
-    session, table = referee.Session(), Table(seat="far")
+    session, table = referee.Session(), Evening(seat="far")
     session._session = table.session
     return session, table
 
@@ -86,7 +86,7 @@ def test_a_wrong_call_names_its_cause(call, cause):
 
 
 def test_a_saved_game_has_the_moves_that_stood_and_every_call(tmp_path):
-    table = Table(seat="far", games=tmp_path)
+    table = Evening(seat="far", games=tmp_path)
     table.play(*OPENING)
     table.make(OPENING[0])
     table.play(*WIN[1:])

@@ -5,7 +5,7 @@ import re
 
 from referee.benchmark.marking import mark_game
 from tests.support.footage import ROOT
-from tests.support.playing import DIAGONAL, OPENING, Players
+from tests.support.players import DIAGONAL, OPENING, Players
 
 
 def test_the_example_of_a_recording_s_answers_is_scored():

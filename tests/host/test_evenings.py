@@ -6,15 +6,15 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from msgspec import structs
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+from msgspec import structs
 
 from referee import InputError, Player, Position, Square
 from referee.game.phases import Astray, Clearing, InPlay, Over, Paused
-from referee.game.setup import Name
 from referee.game.rotation import rotated
+from referee.game.setup import Name
 from referee.game.state import GameState
 from referee.judge import commands
 from referee.rules.position import could_be, tile_count, with_stack
@@ -28,7 +28,7 @@ from referee.views.replay import rows
 from referee.views.seating import seated, seated_game
 from referee.views.status import status
 from referee.vision.observation import Blind, Busy, Obstacle
-from tests.support.playing import FAR, NEAR, Table, any_rules, line_of, sighting
+from tests.support.players import FAR, NEAR, Party, any_rules, line_of, sighting
 
 pytestmark = pytest.mark.slow
 
@@ -65,7 +65,7 @@ class Evening(RuleBasedStateMachine):
     @initialize(start=st.sampled_from(STARTS), seat=st.sampled_from(["near", "near", None]))
     def sit_down(self, start, seat):
         self.games = Path(tempfile.mkdtemp())
-        self.table = Table(*line_of(start), games=self.games, seat=seat, hands=True, rate=2)
+        self.table = Party(*line_of(start), games=self.games, seat=seat, hands=True, rate=2)
         self.mat, self.before, self.closed = self.state.position, self.state, {}
 
     def teardown(self):
@@ -186,7 +186,7 @@ class Evening(RuleBasedStateMachine):
     def kill_and_resume(self):
         was, folder = self.state, self.table.host.store.folder
         self.table.kill()
-        self.table = Table(games=self.games, resume=folder, seat=None, bare=False, rate=2)
+        self.table = Party(games=self.games, resume=folder, seat=None, bare=False, rate=2)
         if folder:
             assert (self.state.game.turns, self.state.game.result) == (was.game.turns, was.game.result)
             assert (self.state.game.setup, self.state.on_mat) == (was.game.setup, was.on_mat)
@@ -221,7 +221,9 @@ class Evening(RuleBasedStateMachine):
     def the_record_replays(self, state):
         if folder := self.table.host.store.folder:
             replayed = GameState.replayed(Record.load(folder).game.log)
-            assert [structs.replace(call, t=0) for call in replayed.game.log] == [structs.replace(call, t=0) for call in state.game.log]
+            assert [structs.replace(call, t=0) for call in replayed.game.log] == [
+                structs.replace(call, t=0) for call in state.game.log
+            ]
             assert (type(replayed.phase), replayed.on_mat, replayed.repair) == (
                 type(state.phase),
                 state.on_mat,

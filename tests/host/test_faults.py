@@ -11,7 +11,7 @@ from referee.judge.judge import Judge
 from referee.storage import logs
 from referee.storage.record import Record
 from referee.vision.observation import Sighting
-from tests.support.playing import EMPTY, OPENING, Table, sighting
+from tests.support.players import EMPTY, OPENING, Party, sighting
 
 
 class FaultyJudge(Judge):
@@ -36,7 +36,7 @@ def log(monkeypatch):
 
 
 def test_a_fault_in_the_judge_is_logged_and_said_and_the_game_goes_on(log):
-    table = Table(*OPENING, equipment={"judge": FaultyJudge})
+    table = Party(*OPENING, equipment={"judge": FaultyJudge})
     table.host.table.judge.fault = "judging"
     assert table.make(".,.,B/A,.,./.,.,.", 8) == ["warning", "unclear"]
     assert log.read_text().count("IndexError: a slip of the pen") == 1
@@ -45,7 +45,7 @@ def test_a_fault_in_the_judge_is_logged_and_said_and_the_game_goes_on(log):
 
 
 def test_a_fault_in_the_wording_does_not_cost_the_record(log, tmp_path):
-    table = Table(OPENING[0], games=tmp_path, equipment={"judge": FaultyJudge})
+    table = Party(OPENING[0], games=tmp_path, equipment={"judge": FaultyJudge})
     table.host.table.judge.fault = "wording"
     assert (table.make(OPENING[1]), Record.load(table.host.store.folder).summary.moves) == (["warning"], 2)
 

@@ -4,11 +4,8 @@ import pytest
 
 from referee import NotSeenError, Square
 from referee.judge import commands
-from referee.views.replay import rows
-from referee.views.seating import seated, seated_game
-from referee.views.status import status
 from referee.vision.observation import Advice, Blind, Busy, Obstacle
-from tests.support.playing import DIAGONAL, EMPTY, FAR, NEAR, OPENING, TOWER, WIN, Players, Table, sighting
+from tests.support.players import DIAGONAL, EMPTY, FAR, NEAR, OPENING, TOWER, WIN, Party, Players, sighting
 
 UNDER_WAY = ".,.,B/.,AB,./A,.,."
 A_RECORDING = type("Recording", (), {"name": "film.mp4", "warning": ""})
@@ -198,18 +195,18 @@ def test_nothing_is_said_during_a_pause():
 
 @pytest.mark.parametrize("view", [Blind(Obstacle.NO_MAT), Busy(), sighting(UNDER_WAY, 0.3)])
 def test_a_recording_whose_mat_was_never_followed_is_an_error(view):
-    table = Table(bare=False)
+    table = Party(bare=False)
     assert table.wait(view, 25) == ["unclear"]
     with pytest.raises(NotSeenError, match=r"never .* in film\.mp4"):
         list(table.host.ending(A_RECORDING))
 
 
 def test_a_bare_mat_with_no_play_is_no_error():
-    assert list(Table().host.ending(A_RECORDING)) == []
+    assert list(Party().host.ending(A_RECORDING)) == []
 
 
 def test_seats_are_told_from_the_first_two_hands():
-    table = Table(seat=None)
+    table = Party(seat=None)
     table.make(OPENING[0], hand=FAR)
     table.make(OPENING[1], hand=NEAR)
     assert [event.seat for event in table.events if event.event == "seats"] == ["far", "far"]

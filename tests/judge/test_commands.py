@@ -6,9 +6,8 @@ from referee import InputError, Player, Position
 from referee.game.setup import Name
 from referee.judge import commands
 from referee.views.replay import rows
-from referee.views.seating import seated, seated_game
-from referee.views.status import status
-from tests.support.playing import BLUE, DIAGONAL, EMPTY, OPENING, RED, TOWER, WIN, Players, Table, sighting
+from referee.views.seating import seated_game
+from tests.support.players import BLUE, DIAGONAL, EMPTY, OPENING, RED, TOWER, WIN, Party, Players, sighting
 
 
 def test_allowing_a_foul():
@@ -54,7 +53,7 @@ def test_moves_that_were_undone_together_may_be_taken_off_latest_first(undone, r
 
 
 def test_a_double_tap_undoes_one_move():
-    table = Table(*TOWER)
+    table = Party(*TOWER)
     tap = commands.Undo(moment=table.state.moment)
     table.tell(tap)
     with pytest.raises(InputError, match="moved on"):
@@ -63,7 +62,7 @@ def test_a_double_tap_undoes_one_move():
 
 
 def test_a_correction_does_not_undo_a_move_made_while_it_was_being_typed():
-    table = Table(*TOWER[:-1])
+    table = Party(*TOWER[:-1])
     correction = commands.Correct(Position.parse(TOWER[1]), Player.A, moment=table.state.moment)
     table.play(TOWER[-1])
     with pytest.raises(InputError, match="moved on"):
@@ -84,7 +83,7 @@ def test_a_correction_does_not_undo_a_move_made_while_it_was_being_typed():
     ],
 )
 def test_a_refused_command_says_why_and_changes_nothing(command, cause):
-    table = Table()
+    table = Party()
     before = table.state
     with pytest.raises(InputError, match=cause):
         table.tell(command)
@@ -111,7 +110,7 @@ def test_clearing_the_mat_tile_by_tile_after_new_game_is_no_move():
 
 
 def test_names_follow_their_colours_whoever_starts():
-    table = Table(names=(Name("Ann", BLUE), Name("Bo", RED)), bare=False)
+    table = Party(names=(Name("Ann", BLUE), Name("Bo", RED)), bare=False)
     table.colours = (None, None)
     table.wait(sighting(EMPTY), 1)
     table.colours = (RED, None)
@@ -125,7 +124,7 @@ def test_names_follow_their_colours_whoever_starts():
 
 
 def test_names_follow_their_colours_if_the_letters_change_between_games():
-    table = Table(*OPENING)
+    table = Party(*OPENING)
     table.tell(commands.Rename((Name("Ann"), Name("Bo"))))
     table.make(EMPTY)
     table.colours = (BLUE, None)

@@ -10,12 +10,12 @@ from referee import InputError, Player, Position, Rules
 from referee.judge import commands
 from referee.judge.judge import Judge
 from referee.judge.memory import Memory
+from referee.rules import notation
 from referee.rules.slips import PATIENT, slips
 from referee.rules.turn import Turn
-from referee.rules import notation
 from referee.storage.record import Record
 from referee.vision.observation import Blind, Busy, Obstacle
-from tests.support.playing import DIAGONAL, EMPTY, FAR, NEAR, OPENING, TOWER, WIN, Players, Table, line_of, sighting
+from tests.support.players import DIAGONAL, EMPTY, FAR, NEAR, OPENING, TOWER, WIN, Party, Players, line_of, sighting
 
 HANDS = {Player.A: NEAR, Player.B: FAR}
 
@@ -64,7 +64,7 @@ def test_the_reply_to_an_overlooked_move_gets_a_question_and_no_accusation():
 
 
 def test_playing_on_answers_the_question_and_the_record_follows(tmp_path):
-    table = Table(*OPENING, games=tmp_path)
+    table = Party(*OPENING, games=tmp_path)
     overlooking(table)
     assert table.make("A,.,B/.,B,./A,.,.") == ["resync", "move"]
     amendment = table.events[-2].to_json()
@@ -83,14 +83,14 @@ def test_an_answer_settles_the_question_at_once(answer, said):
 
 
 def test_an_answer_must_be_one_of_the_choices():
-    table = Table(*OPENING)
+    table = Party(*OPENING)
     overlooking(table)
     with pytest.raises(InputError):
         table.tell(commands.Answer(Position.parse(DIAGONAL)))
 
 
 def test_a_foul_that_was_a_misreading_is_withdrawn(tmp_path):
-    table = Table(*OPENING, games=tmp_path, hands=True)
+    table = Party(*OPENING, games=tmp_path, hands=True)
     assert table.make(".,.,B/.,B,./A,.,.", hand=FAR) == ["illegal"]
     assert table.wait(sighting(".,.,B/.,A,./A,.,."), 3) == ["resync", "move"]
     assert Record.load(table.host.store.folder).summary.fouls == 0

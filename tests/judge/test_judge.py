@@ -4,7 +4,7 @@ import pytest
 
 from referee import Rules, Square
 from referee.vision.observation import Advice, Busy
-from tests.support.playing import DIAGONAL, EMPTY, OPENING, TOWER, WIN, Players, line_of, sighting
+from tests.support.players import DIAGONAL, EMPTY, OPENING, TOWER, WIN, Players, line_of, sighting
 
 
 def test_a_game_ends_with_its_win():

@@ -10,11 +10,9 @@ from referee.rules.position import could_be, with_stack
 from referee.rules.repair import plan
 from referee.rules.slips import Reason, slips
 from referee.views.fouls import headline
-from referee.views.replay import rows
-from referee.views.seating import seated, seated_game
-from referee.views.status import status
+from referee.views.seating import seated
 from referee.views.words import Words
-from tests.support.playing import DIAGONAL, FAR, NEAR, OPENING, TOWER, Players, Table, any_rules, games, sighting
+from tests.support.players import DIAGONAL, FAR, NEAR, OPENING, TOWER, Party, Players, any_rules, games, sighting
 
 # The longest that names and colours can be, with the seats known and in doubt.
 WORDY = [
@@ -135,7 +133,7 @@ def test_a_prompt_names_the_player_and_the_place():
 
 
 def test_while_the_seats_are_in_doubt_nobody_is_told_left_or_right():
-    table = Table(*OPENING, seat=None)
+    table = Party(*OPENING, seat=None)
     table.make(DIAGONAL)
     assert table.last.repair[0]["message"] == "Red: move the top tile along the arrow on screen."
 

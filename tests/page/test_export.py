@@ -7,9 +7,9 @@ from playwright.sync_api import expect
 
 from referee import InputError
 from referee.game.setup import Name
-from tests.support.evening import MISSED, Table, command
+from tests.support.evening import MISSED, Evening, command
 from tests.support.footage import scene
-from tests.support.playing import DIAGONAL, OPENING, WIN, line_of
+from tests.support.players import DIAGONAL, OPENING, WIN, line_of
 
 NAMES = "</script><b>Zoë $data", "<!--<img src=x onerror=alert(1)>"
 
@@ -18,7 +18,7 @@ NAMES = "</script><b>Zoë $data", "<!--<img src=x onerror=alert(1)>"
 def game(tmp_path, monkeypatch):
     monkeypatch.setattr("referee.engine.mistakes._CLEARING_NODES", 2_000)
     monkeypatch.setattr("referee.engine.mistakes._WIN_PLIES", 3)
-    table = Table(games=tmp_path / "games", names=tuple(map(Name, NAMES)), picture=scene(0)[:40, :50])
+    table = Evening(games=tmp_path / "games", names=tuple(map(Name, NAMES)), picture=scene(0)[:40, :50])
     table.play(*OPENING)
     table.picture = scene(0)[:40, :70]
     table.make(DIAGONAL)

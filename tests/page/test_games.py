@@ -11,11 +11,12 @@ from playwright.sync_api import expect
 from referee import Position, Square
 from referee.rules.position import turned
 from referee.rules.repair import Step
-from tests.support.browsing import assert_all_in_view, expect_spoken, expect_title, press, square, visit
+from tests.support.browser import assert_all_in_view, expect_spoken, expect_title, press, square, visit
 from tests.support.evening import MISSED
-from tests.support.playing import DIAGONAL, EMPTY, NEAR, OPENING, TOWER, WIN, line_of
-from tests.support.serving import fetch, state_of
+from tests.support.players import DIAGONAL, EMPTY, NEAR, OPENING, TOWER, WIN, line_of
+from tests.support.servers import fetch, state_of
 from tests.support.tabletop import tabletop
+
 
 def row(page, words):
     return page.locator("#games li", has_text=words)

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import (
+from tests.support.browser import (
     PHONE,
     assert_all_in_view,
     device,
@@ -16,9 +16,8 @@ from tests.support.browsing import (
     press,
     visit,
 )
-from tests.support.playing import DIAGONAL, NEAR, OPENING, WIN
+from tests.support.players import DIAGONAL, NEAR, OPENING, WIN
 from tests.support.tabletop import tabletop
-
 
 IPHONE = """
 // WebKit's WakeLock::request: the first needs a tap's activation, and later ones inherit it. Hiding releases it.

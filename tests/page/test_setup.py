@@ -5,13 +5,12 @@ import tempfile
 
 import cv2
 import pypdfium2
-import pytest
 from playwright.sync_api import expect
 
 from referee import Move, Player, Position, Rules, Square
 from referee.sources import cameras
 from referee.vision.observation import Blind, Obstacle
-from tests.support.browsing import (
+from tests.support.browser import (
     LAPTOP,
     assert_all_in_view,
     expect_spoken,
@@ -22,10 +21,9 @@ from tests.support.browsing import (
     visit,
 )
 from tests.support.footage import lines, referee, scene, write_video
-from tests.support.playing import EMPTY, OPENING, TOWER, WIN
-from tests.support.serving import Stream, next_event, page_server, state_of
+from tests.support.players import EMPTY, OPENING, TOWER, WIN
+from tests.support.servers import Stream, next_event, page_server, state_of
 from tests.support.tabletop import MARKS, NO_MAT_HERE, SIZE_WH, Camera, drawn, tabletop
-
 
 
 def test_the_lesson_plays_a_legal_game_and_offers_a_mat_in_any_size(page):

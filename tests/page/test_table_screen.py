@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from referee import InputError, Position, Square
 from referee.storage.clips import Clip
 from referee.vision.observation import Blind, Busy, Obstacle
-from tests.support.browsing import (
+from tests.support.browser import (
     LAPTOP,
     PHONE,
     PHONE_ON_ITS_SIDE,
@@ -19,9 +19,8 @@ from tests.support.browsing import (
     square,
     visit,
 )
-from tests.support.playing import DIAGONAL, EMPTY, NEAR, OPENING, TOWER, WIN, sighting
+from tests.support.players import DIAGONAL, EMPTY, NEAR, OPENING, TOWER, WIN, sighting
 from tests.support.tabletop import tabletop
-
 
 STRAYED = ".,.,B/A,A,./.,B,."  # Red's tower of three has walked, with a diagonal step
 LABELS_TOUCH_THEIR_RINGS = """["take", "put"].every((kind) => {

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from referee import InputError, Player, Position, Rules, Square, check
 from referee.rules.position import NEIGHBOURS, with_stack
 from referee.rules.slips import Reason
-from tests.support.playing import any_rules, games
+from tests.support.players import any_rules, games
 
 FOULS = [
     ("out-of-turn", ".,.,./.,B,./.,.,.", "B,.,./.,B,./.,.,."),

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from referee import InputError, Move, Player, Position, Rules, Square
 from referee.rules.position import turned
-from tests.support.playing import any_rules, games
+from tests.support.players import any_rules, games
 
 
 def count_games(rules, depth):

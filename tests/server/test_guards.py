@@ -15,8 +15,8 @@ import pytest
 from referee.server import phone
 from referee.server.pairing import Pairing
 from tests.support.footage import referee, scene
-from tests.support.playing import OPENING
-from tests.support.serving import Stream, page_server, state_of
+from tests.support.players import OPENING
+from tests.support.servers import Stream, page_server, state_of
 from tests.support.tabletop import tabletop
 
 

@@ -15,16 +15,14 @@ from msgspec import structs
 
 from referee import Rules
 from referee.host.options import Equipment, Options
-from referee.server import loop
 from referee.server.phone_camera import PhoneCamera
 from referee.sources import cameras
 from referee.sources.recording import Recording
 from referee.storage.settings import Settings
 from tests.support.footage import write_video
-from tests.support.playing import DIAGONAL, EMPTY, OPENING, WIN, sighting
-from tests.support.serving import fetch, state_of
+from tests.support.players import DIAGONAL, EMPTY, OPENING, WIN, sighting
+from tests.support.servers import fetch, state_of
 from tests.support.tabletop import Camera, MadeUpObserver, PluggedCameras, drawn, tabletop
-
 
 
 def eventually(condition):
@@ -63,7 +61,11 @@ def test_a_recording_has_its_own_rules_and_never_touches_the_players_game(home, 
         assert (table.position, table.state.setup.rules.line) == (WIN[2], "bent")
 
 
-@pytest.mark.parametrize("options", [None, Options(equipment=Equipment(observer=MadeUpObserver))], ids=["from the page", "from the command line"])
+@pytest.mark.parametrize(
+    "options",
+    [None, Options(equipment=Equipment(observer=MadeUpObserver))],
+    ids=["from the page", "from the command line"],
+)
 def test_a_recording_is_printed_only_if_the_command_named_it_and_its_pictures_touch_no_disk(
     options, home, tmp_path, monkeypatch
 ):
@@ -133,9 +135,7 @@ def test_two_devices_that_undo_at_once_undo_one_move():
         assert table.position == OPENING[0]
 
 
-@pytest.mark.parametrize(
-    "broken", [(MadeUpObserver, "see"), (MadeUpObserver, "overlay"), (Camera, "hand_over")]
-)
+@pytest.mark.parametrize("broken", [(MadeUpObserver, "see"), (MadeUpObserver, "overlay"), (Camera, "hand_over")])
 def test_a_fault_anywhere_in_the_loop_is_logged_and_told_and_the_game_goes_on(broken, monkeypatch, caplog):
     with tabletop(OPENING[0]) as table:
         with monkeypatch.context() as fault:

@@ -10,7 +10,7 @@ from referee.sources.addresses import host_of, without_password
 from referee.sources.factory import open_source
 from referee.sources.streams import open_stream
 from tests.support.footage import RECORDING
-from tests.support.serving import Stream
+from tests.support.servers import Stream
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ import pytest
 from referee.sources.config import SourceConfig
 from referee.sources.factory import open_source
 from tests.support.footage import DATA, POSITIONS, referee, scene
-from tests.support.serving import Stream, next_event, started
+from tests.support.servers import Stream, next_event, started
 
 pytestmark = pytest.mark.slow
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs signals and terminals")

@@ -13,9 +13,9 @@ from referee.judge import commands
 from referee.storage.library import Library
 from referee.storage.record import Record, load_summary
 from referee.views.replay import picture, replay
-from tests.support.evening import A_WINS, Table, after, command
+from tests.support.evening import A_WINS, Evening, after, command
 from tests.support.footage import DATA, scene, write_video
-from tests.support.playing import DIAGONAL, OPENING, WIN
+from tests.support.players import DIAGONAL, OPENING, WIN
 
 OLD = DATA / "formats" / "game-1.json"
 
@@ -23,7 +23,7 @@ OLD = DATA / "formats" / "game-1.json"
 @pytest.fixture
 def library(home):
     """A won game with a foul, and then one that was left unfinished."""
-    table = Table(games=home / "games", picture=scene(0)[:40, :40])
+    table = Evening(games=home / "games", picture=scene(0)[:40, :40])
     table.play(*OPENING)
     table.make(DIAGONAL)
     table.make(OPENING[1])
@@ -94,7 +94,7 @@ def test_damaged_and_foreign_files_are_listed_as_unreadable(library):
     assert {game["id"] for game in listed[2:] if game["id"] in game["unreadable"]} == {*damaged, "notes.txt", "photos"}
     assert len(listed) == 13
     assert command("games").stdout.count("Unreadable: ") == 11
-    assert Table(games=library.folder, live=True).session.score.text == "Red 1, Blue 0"
+    assert Evening(games=library.folder, live=True).session.score.text == "Red 1, Blue 0"
 
 
 @pytest.mark.parametrize(
@@ -132,7 +132,7 @@ def test_links_are_not_followed(library, tmp_path):
 def test_a_download_opens_and_resumes_by_itself(library, tmp_path):
     name, data = library.download(library.games()[0].id)
     (tmp_path / name).write_bytes(data)
-    assert Table(resume=tmp_path / name).position == OPENING[1]
+    assert Evening(resume=tmp_path / name).position == OPENING[1]
 
 
 def test_deleting_needs_a_yes_and_takes_only_that_game(library):
@@ -149,7 +149,7 @@ def test_deleting_needs_a_yes_and_takes_only_that_game(library):
 
 def test_a_game_in_play_and_other_people_s_files_are_not_deleted(library):
     newer, older = library.games()
-    table = Table(games=library.folder, resume=newer.path)
+    table = Evening(games=library.folder, resume=newer.path)
     (older.path / "my video.mp4").touch()
     (library.folder / "notes.txt").write_text("buy tiles")
     (library.folder / "photos").mkdir()
@@ -194,7 +194,7 @@ def test_a_replay_has_each_call_with_its_position_and_picture(library):
 
 
 def test_each_step_of_a_repair_has_its_picture(tmp_path):
-    table = Table(games=tmp_path, picture=scene(0)[:40, :40])
+    table = Evening(games=tmp_path, picture=scene(0)[:40, :40])
     table.play(*OPENING)
     table.make(".,B,./.,A,./.,.,.")
     table.make(halfway := after(table.state.on_mat, table.status.steps[0]))
@@ -204,7 +204,7 @@ def test_each_step_of_a_repair_has_its_picture(tmp_path):
 
 
 def test_a_move_that_was_taken_back_is_shown_but_not_numbered():
-    table = Table(seat="left")
+    table = Evening(seat="left")
     table.play(*OPENING)
     table.make(OPENING[0])
     table.play(OPENING[1])
@@ -222,7 +222,7 @@ def test_a_move_that_was_taken_back_is_shown_but_not_numbered():
 
 
 def test_the_game_just_cleared_can_still_be_replayed_with_its_pictures(tmp_path):
-    table = Table(games=tmp_path, picture=scene(0)[:40, :40]).game(A_WINS)
+    table = Evening(games=tmp_path, picture=scene(0)[:40, :40]).game(A_WINS)
     table.tell(commands.StartAgain())
     store = table.host.store
     assert (store.record_folder / replay(store.record)["calls"][-1]["picture"]).is_file()

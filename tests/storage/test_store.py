@@ -1,27 +1,17 @@
 """A game survives kills, full disks, damaged files, a second referee and faults in the referee itself."""
 
 import errno
-import logging
 import os
-import sys
 
 import numpy as np
 import pytest
 
 from referee import InputError, Rules
-from referee.cli import main, photos
 from referee.judge import commands
-from referee.judge import memory
-from referee.storage import logs
-from referee.storage import store as game_store
 from referee.storage.record import Record
 from referee.storage.settings import Settings
 from referee.storage.store import last_unfinished
-from referee.views import sentences
-from referee.views.replay import rows
-from referee.views.seating import seated, seated_game
-from referee.views.status import status
-from tests.support.playing import DIAGONAL, EMPTY, FAR, NEAR, OPENING, TOWER, Table, sighting
+from tests.support.players import DIAGONAL, EMPTY, FAR, NEAR, OPENING, TOWER, Party, sighting
 
 PICTURE = np.zeros((48, 64, 3), np.uint8)
 
@@ -33,7 +23,7 @@ def games(tmp_path):
 
 def restarted(table, games, **options):
     table.kill()
-    return Table(games=games, resume=last_unfinished(games), seat=None, bare=False, **options)
+    return Party(games=games, resume=last_unfinished(games), seat=None, bare=False, **options)
 
 
 def moves_saved(games):
@@ -51,7 +41,7 @@ DISK_FULL = failing(OSError(errno.ENOSPC, "No space left on device"))
 
 
 def test_each_game_has_a_folder_with_a_picture_for_each_call(games):
-    table = Table(*OPENING, games=games, picture=PICTURE)
+    table = Party(*OPENING, games=games, picture=PICTURE)
     for position in (DIAGONAL, OPENING[-1], EMPTY, OPENING[0]):
         table.make(position)
     first, second = sorted(games.iterdir())
@@ -63,20 +53,20 @@ def test_each_game_has_a_folder_with_a_picture_for_each_call(games):
 
 
 def test_a_game_with_no_move_is_not_saved(games):
-    table = Table(games=games)
+    table = Party(games=games)
     table.make("AA,.,./.,.,./.,.,.")
     table.make(EMPTY)
     assert not games.exists()
 
 
 def test_a_resumed_game_goes_on_in_its_own_folder_under_its_own_rules(games):
-    table = restarted(Table(*OPENING, games=games, rules=Rules(line="bent")), games)
+    table = restarted(Party(*OPENING, games=games, rules=Rules(line="bent")), games)
     assert table.wait(sighting(OPENING[-1]), 3) + table.make(".,.,B/A,.,./.,.,.") == ["move"]
     assert (moves_saved(games), table.state.setup.rules) == ([3], Rules(line="bent"))
 
 
 def test_a_bare_mat_does_not_end_a_resumed_game(games):
-    table = restarted(Table(*OPENING, games=games), games)
+    table = restarted(Party(*OPENING, games=games), games)
     assert table.wait(sighting(EMPTY), 10) == ["repair"]
     assert table.last.message == "To carry on with this game: Red: put one Red tile on your near left."
     assert table.make(OPENING[0]) + table.make(OPENING[1]) + table.make(".,.,B/A,.,./.,.,.") == [
@@ -88,7 +78,7 @@ def test_a_bare_mat_does_not_end_a_resumed_game(games):
 
 
 def test_another_game_may_be_started_on_that_bare_mat(games):
-    table = restarted(Table(*OPENING, games=games), games)
+    table = restarted(Party(*OPENING, games=games), games)
     assert table.wait(sighting(EMPTY), 3) + table.make(".,.,./.,B,./.,.,.") == ["repair", "new-game", "move"]
     assert moves_saved(games) == [2, 1]
 
@@ -97,7 +87,7 @@ def test_another_game_may_be_started_on_that_bare_mat(games):
     ("wrong", "said", "kind"), [(DIAGONAL, "repair", "foul"), (".,.,B/.,.,./.,.,.", "pending", "pending")]
 )
 def test_what_stood_at_the_kill_still_stands_and_is_said_again(games, wrong, said, kind):
-    table = Table(*OPENING, games=games)
+    table = Party(*OPENING, games=games)
     table.make(wrong)
     table = restarted(table, games)
     assert [event.event for event in table.opening] + table.wait(sighting(wrong), 15) == [said]
@@ -106,12 +96,12 @@ def test_what_stood_at_the_kill_still_stands_and_is_said_again(games, wrong, sai
 
 
 def test_moves_made_while_the_referee_was_off_are_caught_up_with(games):
-    table = restarted(Table(*OPENING, games=games), games)
+    table = restarted(Party(*OPENING, games=games), games)
     assert table.wait(sighting("B,AB,./.,A,./A,.,BA"), 4) == ["resync"]
 
 
 def test_a_guessed_seat_is_still_a_guess_and_can_be_put_right(games):
-    table = Table(games=games, seat=None)
+    table = Party(games=games, seat=None)
     table.make(OPENING[0], hand=0.4)
     table = restarted(table, games)
     assert (table.state.setup.seat, table.state.setup.certainty) == ("right", "guessed")
@@ -121,24 +111,24 @@ def test_a_guessed_seat_is_still_a_guess_and_can_be_put_right(games):
 
 
 def test_a_record_given_as_a_file_is_left_as_it_is(games):
-    Table(*OPENING, games=games).kill()
+    Party(*OPENING, games=games).kill()
     (path,) = games.glob("*/game.json")
     before = path.read_bytes()
-    Table(games=games, resume=path, bare=False).play(".,.,B/A,.,./.,.,.")
+    Party(games=games, resume=path, bare=False).play(".,.,B/A,.,./.,.,.")
     assert (path.read_bytes(), moves_saved(games)) == (before, [2, 3])
 
 
 def test_two_referees_never_write_one_game(games):
-    first = Table(*OPENING, games=games)
+    first = Party(*OPENING, games=games)
     assert last_unfinished(games) is None
     with pytest.raises(InputError, match="Another referee"):
-        Table(games=games, resume=first.host.store.folder)
-    Table(*TOWER, games=games)  # begun in the same second
+        Party(games=games, resume=first.host.store.folder)
+    Party(*TOWER, games=games)  # begun in the same second
     assert moves_saved(games) == [2, 4]
 
 
 def test_a_full_disk_loses_no_game_even_when_the_next_one_starts(games, monkeypatch):
-    table = Table(OPENING[0], games=games, picture=PICTURE)
+    table = Party(OPENING[0], games=games, picture=PICTURE)
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", DISK_FULL)
         said = table.make(OPENING[1]) + table.make(EMPTY) + table.make(OPENING[0])
@@ -150,20 +140,20 @@ def test_a_full_disk_loses_no_game_even_when_the_next_one_starts(games, monkeypa
 
 def test_a_video_that_can_no_longer_be_written_is_mentioned_once():
     video = type("Video", (), {"add": failing(InputError("I can't write film.avi."))})()
-    table = Table(*OPENING, video=video, picture=PICTURE)
+    table = Party(*OPENING, video=video, picture=PICTURE)
     assert [event.event for event in table.events] == ["warning", "move", "move"]
     assert "film.avi" in table.events[0].message
 
 
 def test_pictures_stop_at_their_limit_and_records_do_not(games):
-    table = Table(*TOWER, games=games, picture=PICTURE, equipment={"pictures_megabytes": 0.0001})
+    table = Party(*TOWER, games=games, picture=PICTURE, equipment={"pictures_megabytes": 0.0001})
     assert [event.event for event in table.events].count("warning") == 1
     assert (len(list(games.glob("*/*.jpg"))), moves_saved(games)) == (1, [4])
 
 
 @pytest.mark.parametrize("content", [b"", b'{"format": "walkabout-calibration", "version": 1, "si', None])
 def test_a_game_is_resumed_though_its_set_is_damaged_or_missing(games, content):
-    table = Table(*OPENING, games=games)
+    table = Party(*OPENING, games=games)
     folder = table.host.store.folder
     if content is not None:
         (folder / "set.json").write_bytes(content)
@@ -176,7 +166,7 @@ def test_a_game_is_resumed_though_its_set_is_damaged_or_missing(games, content):
 
 @pytest.mark.skipif(os.name == "nt", reason="making a link needs a privilege")
 def test_dangling_links_among_the_games_stop_nothing(games):
-    table = Table(*OPENING, games=games)
+    table = Party(*OPENING, games=games)
     (games / "gone").mkdir()
     for link in (table.host.store.folder / "004.jpg", games / "gone" / "game.json"):
         link.symlink_to(games / "nowhere")
@@ -194,6 +184,6 @@ def test_damaged_settings_are_set_aside(home, content):
 
 
 def test_a_game_killed_while_paused_is_resumed_unpaused(games):
-    table = Table(*OPENING, games=games)
+    table = Party(*OPENING, games=games)
     table.tell(commands.Pause())
     assert restarted(table, games).make(".,.,B/A,.,./.,.,.") == ["move"]

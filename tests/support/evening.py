@@ -6,12 +6,11 @@ import time
 from click.testing import CliRunner
 
 from referee import Player, Position, Square
-from referee.judge import commands
 from referee.cli.main import referee
+from referee.judge import commands
 from referee.rules.repair import Step
-from referee.views.status import status
-from tests.support import playing
-from tests.support.playing import EMPTY, line_of, sighting
+from tests.support import players
+from tests.support.players import EMPTY, line_of, sighting
 
 A_WINS = "a1 c3 a2 c2 a3"
 MISSED = "a1 c3 a2 c2 b1 c1"  # A could have won on move 5
@@ -23,14 +22,14 @@ def after(position, step):
     return Step(*ends, step["tiles"]).applied(Position.parse(str(position)))
 
 
-def command(*arguments, budget=playing.SMALL_BUDGET):
+def command(*arguments, budget=players.SMALL_BUDGET):
     """Runs in this process, so an error comes as itself. `lines` has the JSON."""
     done = CliRunner().invoke(referee, list(map(str, arguments)), catch_exceptions=False, obj=budget)
     done.lines = [json.loads(line) for line in done.stdout.splitlines()] if "--json" in arguments else []
     return done
 
 
-class Table(playing.Table):
+class Evening(players.Party):
     @property
     def display(self):
         return self.host.table.display()

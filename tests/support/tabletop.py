@@ -17,17 +17,16 @@ from referee import InputError, Position
 from referee.common.frame import Frame
 from referee.game.setup import Name
 from referee.host.options import Equipment, Options
-from referee.sources.cameras import Cameras
 from referee.server.loop import FrameLoop
 from referee.server.pairing import Pairing
 from referee.server.server import serving
+from referee.sources.cameras import Cameras
 from referee.sources.source import Source
 from referee.storage.settings import Settings
 from referee.storage.store import games_folder
-from referee.vision.observation import Blind, Observation, Obstacle, Sighting
-from referee.vision.observation import Overlay
-from tests.support.playing import BLUE, EMPTY, RED, SMALL_BUDGET, Players, Scenes, sighting
-from tests.support.serving import fetch, state_of
+from referee.vision.observation import Blind, Observation, Obstacle, Overlay, Sighting
+from tests.support.players import BLUE, EMPTY, RED, SMALL_BUDGET, Players, Scenes, sighting
+from tests.support.servers import fetch, state_of
 
 SIZE_WH, SPACING, THICKNESS, SQUASH = (640, 360), 90, 9, 0.62
 NO_MAT_HERE = "There are no X's at those corners."
@@ -198,7 +197,9 @@ class Tabletop(Players):
 
 
 @contextmanager
-def tabletop(*positions, seat="near", names=("", ""), phone=False, port=0, plugged=True, cameras=None, equipment=None, **more):
+def tabletop(
+    *positions, seat="near", names=("", ""), phone=False, port=0, plugged=True, cameras=None, equipment=None, **more
+):
     """Like `referee serve`, it starts from the saved settings."""
     settings, said = Settings.load()[0], []
     tied = (Name(names[0], RED), Name(names[1], BLUE)) if any(names) else settings.tied_names

@@ -8,19 +8,19 @@ from random import Random
 import pytest
 
 from referee import InputError, Move, Player, Position, Rules, Square
-from referee.game.phases import Repairing
-from referee.judge import commands
-from referee.rules.repair import Step
-from referee.storage.record import Record
-from referee.table.job import Immediate
 from referee.engine import Choice, opponent_move
-from referee.views.seating import seated
+from referee.game.phases import Repairing
 from referee.host.host import Host
 from referee.host.options import Equipment, Options
+from referee.judge import commands
+from referee.rules.repair import Step
 from referee.sources.recording import Recording
-from tests.support.evening import Table, after, command
+from referee.storage.record import Record
+from referee.table.job import Immediate
+from referee.views.seating import seated
+from tests.support.evening import Evening
 from tests.support.footage import RECORDING, TRUTH
-from tests.support.playing import EMPTY, FAR, NEAR, sighting
+from tests.support.players import EMPTY, FAR, NEAR, sighting
 
 A1, A1_B2, A1_C3 = ".,.,./.,.,./A,.,.", ".,.,./.,B,./A,.,.", ".,.,B/.,.,./A,.,."
 
@@ -42,7 +42,7 @@ def choosing(text):
 @pytest.fixture
 def asked():
     """The person has played a1, and is asked to play b2 for the referee."""
-    table = Table(equipment=choosing("b2 b1"), opponent="easy")
+    table = Evening(equipment=choosing("b2 b1"), opponent="easy")
     assert table.make(A1) == ["move", "opponent"]
     return table
 
@@ -57,7 +57,7 @@ def follow_the_steps(table):
 
 @pytest.mark.parametrize(("level", "seat", "seed"), [("easy", "near", 1), ("medium", "left", 2), ("hard", "far", 3)])
 def test_a_game_is_played_to_the_end_a_step_at_a_time(tmp_path, level, seat, seed):
-    table, chance = Table(opponent=level, seat=seat, games=tmp_path), Random(seed)
+    table, chance = Evening(opponent=level, seat=seat, games=tmp_path), Random(seed)
     while not table.state.game.outcome:
         _, position = chance.choice(list(Rules().moves(table.state.position, Player.A)))
         assert table.make(position, 1)[0] == "move"
@@ -71,7 +71,7 @@ def test_a_game_is_played_to_the_end_a_step_at_a_time(tmp_path, level, seat, see
 
 
 def test_it_plays_the_colour_that_the_person_does_not_play_first():
-    table = Table(opponent="easy")
+    table = Evening(opponent="easy")
     assert table.make(".,.,./.,B,./.,.,.") == ["move", "opponent"]
     assert table.last.player == "A"
     assert table.introductions[-1].names == {"A": "Referee", "B": "Blue"}
@@ -91,7 +91,7 @@ def test_its_move_is_said_from_the_person_s_side(asked):
 
 
 def test_a_walk_is_led_a_step_at_a_time_with_no_prompt():
-    table = Table(equipment=choosing("a1 a1 a1-a2-b2-b3-c3 b2"), opponent="easy")
+    table = Evening(equipment=choosing("a1 a1 a1-a2-b2-b3-c3 b2"), opponent="easy")
     table.play(A1, ".,.,./.,.,./AB,.,.", ".,.,./.,.,./ABA,.,.", ".,.,./.,.,./ABAB,.,.", ".,.,./.,.,./ABAB,.,A")
     assert [step["tiles"] for step in table.last.repair] == ["ABAB", "BAB", "AB", "B"]
     assert table.make(".,.,./ABAB,.,./.,.,A") == ["repair"]
@@ -147,14 +147,14 @@ def test_allow_takes_the_other_move(asked):
 
 @pytest.mark.parametrize(("both", "said"), [(A1_B2, "move"), (A1_C3, "pending")])
 def test_a_move_made_for_it_before_it_has_chosen_is_checked_too(both, said):
-    table = Table(equipment=choosing("b2"), opponent="easy")
+    table = Evening(equipment=choosing("b2"), opponent="easy")
     table.play(".,.,./.,.,./.,.,A")
     table.tell(commands.Correct(Position.parse(".,.,./.,.,./.,.,."), Player.A))
     assert table.make(both, reaches=2) == ["move", "opponent", said]
 
 
 def test_whose_hand_it_was_blames_nobody():
-    table = Table(equipment=choosing("b2 b3 b3"), opponent="easy")
+    table = Evening(equipment=choosing("b2 b3 b3"), opponent="easy")
     for position, hand in ((A1, NEAR), (A1_B2, FAR), (".,.,./.,B,./A,.,A", NEAR), (".,B,./.,B,./A,.,A", FAR)):
         table.make(position, hand=hand)
     for hand in (NEAR, FAR):
@@ -164,7 +164,7 @@ def test_whose_hand_it_was_blames_nobody():
 
 
 def test_the_seats_are_told_from_one_person_s_hands():
-    table = Table(equipment=choosing("b2 b3"), opponent="easy", seat=None)
+    table = Evening(equipment=choosing("b2 b3"), opponent="easy", seat=None)
     table.make(A1, hand=1)
     follow_the_steps(table)
     table.make(str(table.state.position).replace("A", "AA"), hand=1)
@@ -172,7 +172,7 @@ def test_the_seats_are_told_from_one_person_s_hands():
 
 
 def test_the_referee_starts_when_it_is_let():
-    table = Table(equipment=choosing("b2"), opponent="easy")
+    table = Evening(equipment=choosing("b2"), opponent="easy")
     assert table.events == []
     assert table.tell(commands.ChooseOpponent("easy", starts=True)) == ["opponent"]
     assert follow_the_steps(table) == ["move"]
@@ -182,20 +182,20 @@ def test_the_referee_starts_when_it_is_let():
 
 
 def test_the_person_may_start_after_all():
-    table = Table(equipment=choosing("b2"), opponent="easy", referee_starts=True)
+    table = Evening(equipment=choosing("b2"), opponent="easy", referee_starts=True)
     assert (table.last.event, table.last.player) == ("opponent", "B")
     assert table.make(A1) == ["move", "opponent"]
 
 
 def test_it_takes_back_its_offer_to_start():
-    table = Table(equipment=choosing("b2"), opponent="easy", referee_starts=True)
+    table = Evening(equipment=choosing("b2"), opponent="easy", referee_starts=True)
     table.tell(commands.ChooseOpponent("easy", starts=False))
     assert table.status.headline == "Either player may move."
     assert table.make(".,.,./.,.,./B,.,.") == ["move", "opponent"]
 
 
 def test_playing_on_from_another_first_move_is_followed():
-    table = Table(equipment=choosing("b2"), opponent="easy", referee_starts=True)
+    table = Evening(equipment=choosing("b2"), opponent="easy", referee_starts=True)
     assert table.make(".,.,B/.,.,./.,.,.") == ["pending"]
     assert table.make(A1_C3) == ["move", "move", "opponent"]
 
@@ -227,17 +227,17 @@ def test_switching_it_off_leaves_the_move_to_the_players(asked):
 
 
 def test_a_resumed_game_keeps_its_opponent_and_asks_again(tmp_path):
-    table = Table(opponent="medium", games=tmp_path)
+    table = Evening(opponent="medium", games=tmp_path)
     table.make(A1)
     table.host.close()
-    resumed = Table(resume=table.host.store.folder, games=tmp_path)
+    resumed = Evening(resume=table.host.store.folder, games=tmp_path)
     assert (resumed.events[0].event, resumed.events[0].move) == ("opponent", table.last.move)
     assert follow_the_steps(resumed)[-1] == "move"
     assert resumed.state.position == table.last.position
 
 
 def test_it_still_moves_after_a_stack_of_six_is_allowed():
-    table = Table(opponent="medium")
+    table = Evening(opponent="medium")
     table.make(A1)
     follow_the_steps(table)
     table.make(".,.,./.,.,./AAAAAA,.,B")
@@ -247,7 +247,9 @@ def test_it_still_moves_after_a_stack_of_six_is_allowed():
 
 def test_live_the_frames_go_on_while_it_chooses_and_a_stale_choice_is_dropped():
     futures = []
-    table = Table(opponent="hard", live=True, equipment={"live_runner": lambda _: futures.append(Future()) or futures[-1]})
+    table = Evening(
+        opponent="hard", live=True, equipment={"live_runner": lambda _: futures.append(Future()) or futures[-1]}
+    )
     assert table.make(A1) == ["move"]
     assert table.status.headline == "I'm choosing my move."
     with pytest.raises(InputError, match="my turn"):
@@ -260,7 +262,7 @@ def test_live_the_frames_go_on_while_it_chooses_and_a_stale_choice_is_dropped():
 
 @pytest.mark.slow
 def test_live_it_chooses_in_another_process():
-    table = Table(opponent="easy", live=True)
+    table = Evening(opponent="easy", live=True)
     table.make(A1, 0.1)
     assert table.until("opponent").player == "B"
 
@@ -268,8 +270,14 @@ def test_live_it_chooses_in_another_process():
 @pytest.mark.parametrize("seed", range(6))
 def test_whatever_the_person_does_the_steps_lead_on_and_the_record_replays(tmp_path, seed):
     chance = Random(seed)
-    table = Table(opponent="easy", referee_starts=seed % 2 == 1)
-    commands = [commands.Allow(), commands.Undo(), commands.ChooseOpponent("medium"), commands.ChooseOpponent(None), commands.ChooseSeat("left")]
+    table = Evening(opponent="easy", referee_starts=seed % 2 == 1)
+    orders = [
+        commands.Allow(),
+        commands.Undo(),
+        commands.ChooseOpponent("medium"),
+        commands.ChooseOpponent(None),
+        commands.ChooseSeat("left"),
+    ]
     for _ in range(25):
         state, deed = table.state, chance.choice("ssssmmmmxxbcp")
         moves = [position for _, position in Rules().moves(state.on_mat, chance.choice(list(Player)))]
@@ -284,7 +292,7 @@ def test_whatever_the_person_does_the_steps_lead_on_and_the_record_replays(tmp_p
             table.make(chance.choice(state.game.turns[-2:]).position)
         elif deed == "c":
             with suppress(InputError):
-                table.tell(chance.choice(commands))
+                table.tell(chance.choice(orders))
             table.tell(commands.ChooseOpponent("easy"))
         elif deed == "p":
             table.tell(commands.Pause())
@@ -320,7 +328,7 @@ def test_a_game_is_played_to_the_end_from_a_recording():
 
 def test_a_recording_gets_the_same_moves_every_time_and_live_games_differ():
     def reply(**options):
-        table = Table(opponent="easy", equipment={"live_runner": Immediate}, **options)
+        table = Evening(opponent="easy", equipment={"live_runner": Immediate}, **options)
         table.make(A1, 0.2)
         return table.last.move
 

@@ -8,10 +8,7 @@ from referee import Player, Rules
 from referee.game.setup import Name
 from referee.judge import commands
 from referee.storage.record import Record
-from referee.views.replay import rows
-from referee.views.seating import seated, seated_game
-from referee.views.status import status
-from tests.support.playing import EMPTY, OPENING, WIN, Players, Table, line_of, sighting
+from tests.support.players import EMPTY, OPENING, WIN, Party, Players, line_of, sighting
 
 SIDEWAYS = line_of("a1 a3 b1 b3 c1")  # no win for players who sit near and far
 
@@ -31,7 +28,7 @@ def saved(games):
     ids=["last tile first", "winning tile first", "gathered onto the line", "loser's first"],
 )
 def test_clearing_the_mat_leaves_the_win_in_the_record(tmp_path, clearing):
-    table = Table(*WIN, games=tmp_path)
+    table = Party(*WIN, games=tmp_path)
     said = [kind for position in (*clearing, EMPTY) for kind in table.make(position, 12)]
     assert said in (["new-game"], ["takeback", "new-game"])
     (record,) = saved(tmp_path)
@@ -39,7 +36,7 @@ def test_clearing_the_mat_leaves_the_win_in_the_record(tmp_path, clearing):
 
 
 def test_a_win_gives_way_when_play_really_goes_on(tmp_path):
-    table = Table(*WIN, games=tmp_path)
+    table = Party(*WIN, games=tmp_path)
     assert table.make(WIN[-2]) + table.make(".,.,B/A,A,B/A,.,.") == ["takeback", "move"]
     assert saved(tmp_path)[0].summary.result is None
 
@@ -61,7 +58,7 @@ def test_a_loser_may_change_the_move_that_lost():
     ids=["other axis", "other end", "rules", "names"],
 )
 def test_what_is_changed_after_a_win_belongs_to_the_next_game(tmp_path, command):
-    table = Table(*WIN, games=tmp_path)
+    table = Party(*WIN, games=tmp_path)
     (before,) = saved(tmp_path)
     assert "win" not in table.tell(command) + table.wait(sighting(WIN[-1]), 3)
     assert table.make(EMPTY) + table.make(OPENING[0]) == ["new-game", "move"]
@@ -71,7 +68,7 @@ def test_what_is_changed_after_a_win_belongs_to_the_next_game(tmp_path, command)
 
 
 def test_players_who_change_seats_before_clearing_do_not_save_over_their_game(tmp_path):
-    table = Table(*WIN, games=tmp_path, seat=None, hands=True)
+    table = Party(*WIN, games=tmp_path, seat=None, hands=True)
     (before,) = saved(tmp_path)
     table.make(WIN[-1], hand=1)
     table.make(EMPTY, hand=-1)
@@ -89,7 +86,7 @@ def test_changing_sides_announces_no_win():
 
 @pytest.mark.parametrize(("seat", "said"), [("left", ["seats", "win"]), ("near", ["seats"])])
 def test_a_line_is_no_win_until_the_seats_are_known(seat, said):
-    table = Table(*SIDEWAYS[:-1], seat=None)
+    table = Party(*SIDEWAYS[:-1], seat=None)
     assert table.make(SIDEWAYS[-1]) == ["move", "unclear"]
     assert "if you sit left and right" in table.last.message
     assert table.tell(commands.ChooseSeat(seat)) == said

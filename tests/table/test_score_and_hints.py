@@ -8,8 +8,8 @@ import pytest
 from referee import InputError, Player, Position, Rules
 from referee.game.setup import Name
 from referee.judge import commands
-from tests.support.evening import MISSED, Table, after, command
-from tests.support.playing import BLUE, DIAGONAL, EMPTY, OPENING, RED, WIN, line_of, sighting
+from tests.support.evening import MISSED, Evening, after, command
+from tests.support.players import BLUE, DIAGONAL, EMPTY, OPENING, RED, WIN, line_of, sighting
 
 
 def said_score(table):
@@ -17,7 +17,7 @@ def said_score(table):
 
 
 def test_the_score_is_said_after_each_win_with_who_starts_next():
-    table = Table().game()
+    table = Evening().game()
     assert said_score(table) == "Red 1, Blue 0. It is Blue's turn to start."
     for _ in range(2):
         table.clear()
@@ -27,7 +27,7 @@ def test_the_score_is_said_after_each_win_with_who_starts_next():
 
 
 def test_only_results_that_stand_are_counted_and_only_once():
-    table = Table()
+    table = Evening()
     table.play(*OPENING)
     table.clear()
     assert table.display.score is None
@@ -42,12 +42,12 @@ def test_only_results_that_stand_are_counted_and_only_once():
 
 
 def test_a_draw_is_counted():
-    table = Table(rules=Rules(both_lines="draw")).game("b3 c1 b2 c1 c1 c3 c1-c2-c1-b1")
+    table = Evening(rules=Rules(both_lines="draw")).game("b3 c1 b2 c1 c1 c3 c1-c2-c1-b1")
     assert table.last.message.endswith("Red 0, Blue 0, 1 drawn. It is Blue's turn to start.")
 
 
 def test_the_score_follows_the_players_not_the_colours():
-    table = Table().game()
+    table = Evening().game()
     table.clear()
     for red, blue, score in (
         ("Ann", "Bob", "Ann 2, Bob 0"),
@@ -61,7 +61,7 @@ def test_the_score_follows_the_players_not_the_colours():
 
 
 def test_the_referee_does_not_inherit_a_player_s_score():
-    table = Table().game(starter=Player.B)
+    table = Evening().game(starter=Player.B)
     table.clear()
     table.tell(commands.ChooseOpponent("easy"))
     table.play(OPENING[0])
@@ -70,7 +70,7 @@ def test_the_referee_does_not_inherit_a_player_s_score():
 
 def test_the_score_survives_a_restart_but_not_the_night_and_no_recording_joins_it(tmp_path):
     def after_a_win(**options):
-        table = Table(games=tmp_path, **options).game()
+        table = Evening(games=tmp_path, **options).game()
         table.host.close()
         return table.display.score.text
 
@@ -79,7 +79,7 @@ def test_the_score_survives_a_restart_but_not_the_night_and_no_recording_joins_i
         "Red 2, Blue 0",
         "Red 1, Blue 0",
     ]
-    resumed = Table(games=tmp_path, live=True, resume=min(tmp_path.iterdir()))
+    resumed = Evening(games=tmp_path, live=True, resume=min(tmp_path.iterdir()))
     assert resumed.display.score.text == "Red 3, Blue 0"
     for record in tmp_path.glob("*/game.json"):
         os.utime(record, (time.time() - 4 * 3600,) * 2)
@@ -87,7 +87,7 @@ def test_the_score_survives_a_restart_but_not_the_night_and_no_recording_joins_i
 
 
 def test_a_hint_is_steps_in_the_players_notation_and_goes_with_the_move():
-    table = Table(seat="far")
+    table = Evening(seat="far")
     table.play(*WIN[:4])
     hint = table.hint()
     assert hint.message == "Red can win at once. Red: put one Red tile on your near right."
@@ -98,7 +98,7 @@ def test_a_hint_is_steps_in_the_players_notation_and_goes_with_the_move():
 
 
 def test_a_hint_s_steps_follow_a_walk_that_stops_part_way():
-    table = Table()
+    table = Evening()
     table.tell(commands.Correct(Position.parse("A,B,B/.,.,B/AA,AA,."), Player.A))
     table.make("A,B,B/.,.,B/AA,AA,.")
     hint = table.hint()
@@ -110,7 +110,7 @@ def test_a_hint_s_steps_follow_a_walk_that_stops_part_way():
 
 
 def test_hints_can_be_turned_off():
-    table = Table(hints=False)
+    table = Evening(hints=False)
     with pytest.raises(InputError, match="off for this match"):
         table.tell(commands.AskHint())
     table.tell(commands.AllowHints(True))
@@ -120,17 +120,17 @@ def test_hints_can_be_turned_off():
 
 
 def test_there_is_no_hint_during_a_foul_or_after_the_game():
-    table = Table()
+    table = Evening()
     table.play(*OPENING)
     table.make(DIAGONAL)
     with pytest.raises(InputError, match="in order"):
         table.tell(commands.AskHint())
     with pytest.raises(InputError, match="over"):
-        Table().game().hint()
+        Evening().game().hint()
 
 
 def test_the_turning_point_is_said_once_after_the_game_and_never_during_it():
-    table = Table(reviews=True)
+    table = Evening(reviews=True)
     for position in line_of(MISSED):
         assert table.display.review is None
         said = table.make(position)
@@ -150,7 +150,7 @@ def test_the_turning_point_is_said_once_after_the_game_and_never_during_it():
 
 @pytest.mark.slow
 def test_live_a_hint_and_a_review_come_from_another_process():
-    table = Table(live=True, reviews=True)
+    table = Evening(live=True, reviews=True)
     table.play(*WIN[:4])
     assert table.tell(commands.AskHint()) == []
     assert (table.display.status.steps, table.until("hint").repair[0]["to"]) == ((), "a3")
@@ -161,7 +161,7 @@ def test_live_a_hint_and_a_review_come_from_another_process():
 
 
 def test_the_review_command_lists_every_move(tmp_path):
-    folder = Table(seat="far", games=tmp_path).game(MISSED).host.store.folder
+    folder = Evening(seat="far", games=tmp_path).game(MISSED).host.store.folder
     moves = command("review", folder, "--json").lines
     assert [(move["ply"], move["player"], move["move"]) for move in moves][3:] == [
         (4, "B", "a2"),
@@ -182,7 +182,7 @@ def test_the_review_command_lists_every_move(tmp_path):
 
 
 def test_a_review_passes_over_moves_that_were_not_seen(tmp_path):
-    table = Table(games=tmp_path).game("a1 c3")
+    table = Evening(games=tmp_path).game("a1 c3")
     table.make(DIAGONAL)
     table.tell(commands.Allow())
     table.play("B,.,B/.,A,./.,.,.")

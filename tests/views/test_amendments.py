@@ -13,17 +13,15 @@ from referee.rules.turn import Turn
 from referee.storage.record import Record, load_summary
 from referee.storage.store import GameStore
 from referee.table.score import Scoreboard
-from referee.views import sentences
-from referee.views.encoding import for_programs
 from referee.views.announcement import event as event_of
+from referee.views.encoding import for_programs
 from referee.views.replay import rows
 from referee.views.seating import seated, seated_game
-from referee.views.status import status
-from tests.support.browsing import visit
+from tests.support.browser import visit
 from tests.support.evening import command
 from tests.support.footage import DATA
-from tests.support.playing import DIAGONAL, OPENING, line_of
-from tests.support.scripted import Script, ScriptedJudge
+from tests.support.players import DIAGONAL, OPENING, line_of
+from tests.support.script import Script, ScriptedJudge
 from tests.support.tabletop import tabletop
 
 FORMATS = DATA / "formats"
@@ -105,7 +103,11 @@ def test_a_withdrawn_foul_goes_with_its_repair_and_another_stays():
     assert event.message == "I had misread the mat, and withdraw the foul. It is Red's turn."
     assert (event.ply, event.moves, script.record.summary.fouls) == (3, [], 1)
     kinds = ["move", "move", "illegal", "restored", "resync"]
-    assert [line.event for line in rows(seated_game(script.state.game))] == [kind for (kind,) in replayed(script, "event")] == kinds
+    assert (
+        [line.event for line in rows(seated_game(script.state.game))]
+        == [kind for (kind,) in replayed(script, "event")]
+        == kinds
+    )
 
 
 def test_amended_moves_take_the_numbers_places_and_pictures_of_the_superseded():

@@ -5,22 +5,19 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-import referee
 from referee import InputError, Position, Square
 from referee.cli import terminal
 from referee.cli.games import command_for
 from referee.game import calls
-from referee.rules.position import Squares
 from referee.game.rotation import rotated
 from referee.judge import commands
+from referee.rules.position import Squares
 from referee.storage.record import Record
-from referee.views.replay import rows
-from referee.views.seating import seated, seated_game
-from referee.views.status import status
+from referee.views.seating import seated
 from referee.vision.observation import Advice, Obstacle
-from tests.support.browsing import LAPTOP, PHONE, PHONE_ON_ITS_SIDE, assert_all_in_view, expect_title, visit
-from tests.support.playing import DIAGONAL
-from tests.support.scripted import Script, ScriptedJudge
+from tests.support.browser import LAPTOP, PHONE, PHONE_ON_ITS_SIDE, assert_all_in_view, expect_title, visit
+from tests.support.players import DIAGONAL
+from tests.support.script import Script, ScriptedJudge
 from tests.support.tabletop import tabletop
 
 HEIGHTS = (".,.,B/.,.,./AB,.,.", ".,.,B/.,.,./ABA,.,.", ".,.,B/.,.,./A,.,.")

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from referee.vision.observation import Busy, Sighting
-from tests.support.playing import FAR, NEAR, TOWER, Players, sighting
+from tests.support.players import FAR, NEAR, TOWER, Players, sighting
 
 
 def test_a_sixth_tile_of_one_colour_is_put_down_to_the_faintest_buried_colour():

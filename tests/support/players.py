@@ -6,18 +6,18 @@ from hypothesis import strategies as st
 
 from referee import Move, Player, Position, Rules, Square
 from referee.common.frame import Frame
+from referee.engine import Budget
+from referee.game.rotation import rotated
 from referee.game.setup import Setup
 from referee.game.state import GameState
 from referee.host.host import Host
 from referee.host.options import Equipment, Options
-from referee.engine import Budget
 from referee.judge import commands
-from referee.views.announcement import event
-from referee.views.status import status
-from referee.views.seating import seated
-from referee.game.rotation import rotated
 from referee.judge.judge import Judge
 from referee.rules.rules import CHOICES
+from referee.views.announcement import event
+from referee.views.seating import seated
+from referee.views.status import status
 from referee.vision.observation import (
     MOST_RISE,
     Blind,
@@ -198,11 +198,20 @@ class _ScriptedObserver:
         return self.observation
 
 
-class Table(Players):
-    """Players in front of a host, which saves their games. `equipment` changes its parts, and the rest are its options."""
+class Party(Players):
+    """Players in front of a host, which saves their games. `equipment` changes its parts; the rest are its options."""
 
     def __init__(
-        self, *positions, rate=10, bare=True, hands=False, video=None, picture=None, seat="near", equipment=None, **options
+        self,
+        *positions,
+        rate=10,
+        bare=True,
+        hands=False,
+        video=None,
+        picture=None,
+        seat="near",
+        equipment=None,
+        **options,
     ):
         parts = Equipment(**{"observer": _ScriptedObserver, "budget": SMALL_BUDGET} | (equipment or {}))
         self.host = Host(Options(seat=seat, equipment=parts, **options), video=video)

@@ -3,23 +3,24 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
+from msgspec import structs
+
 from referee import Move, Player, Position, Rules
 from referee.game import calls
+from referee.game.rotation import rotated
 from referee.game.setup import Setup
 from referee.game.state import GameState
 from referee.judge import commands
 from referee.judge.judge import Judge
+from referee.rules.position import NO_SQUARES
 from referee.rules.repair import plan
 from referee.rules.slips import Reason
 from referee.rules.turn import Turn
 from referee.storage.record import Record
 from referee.views.announcement import event
-from referee.views.status import status
 from referee.views.seating import seated
-from referee.game.rotation import rotated
-from referee.rules.position import NO_SQUARES
-from msgspec import structs
-from tests.support.playing import BLUE, RED
+from referee.views.status import status
+from tests.support.players import BLUE, RED
 
 
 class Script:

@@ -22,7 +22,7 @@ from referee.host.options import Options
 from referee.server.loop import FrameLoop
 from referee.server.server import serving
 from referee.sources.recording import Recording
-from referee.sources.source import Source, Wanted
+from referee.sources.source import FrameFilter, Source
 from referee.storage.settings import Settings
 from referee.views.event import Event
 
@@ -36,7 +36,7 @@ class _Repeated(Source):
         self._seconds = seconds
         self.showings: list[tuple[float, float, float]] = []  # its start, CPU seconds, and megabytes after it
 
-    def frames(self, wanted: Wanted = lambda _: True) -> Iterator[Frame]:
+    def frames(self, wanted: FrameFilter = lambda _: True) -> Iterator[Frame]:
         start = t = 0.0
         while t < self._seconds:
             began = time.process_time()

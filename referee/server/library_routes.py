@@ -61,7 +61,9 @@ async def _review_of(request: Request, opened: _OpenedGame) -> GameReview | None
     if not (game.closed or game.outcome):
         return None
     equipment = loop_of(request).room.options.equipment
-    return await asyncio.wrap_future(equipment.live_runner(partial(game_review, seated_game(game), equipment.budget)))
+    search = equipment.live_runner(partial(game_review, seated_game(game), equipment.budget))
+    review: GameReview = await asyncio.wrap_future(search)
+    return review
 
 
 def _games(request: Request) -> Response:

@@ -101,13 +101,14 @@ class FrameLoop:
             if answer.set_running_or_notify_cancel():
                 self._publish_at = 0.0
                 try:
-                    answer.set_result(request())
+                    result = request()
+                    self._guarded(self._publish)  # first, so that whoever asked finds the state changed
+                    answer.set_result(result)
                 except RefereeError as error:
                     answer.set_exception(error)
                 except Exception:
                     answer.set_exception(RefereeError("I hit a fault of my own, and couldn't do that."))
                     raise
-                self._publish()
 
     def _step(self) -> None:
         shown = self.room.shown

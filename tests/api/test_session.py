@@ -20,7 +20,7 @@ BLACK = np.zeros((90, 160, 3), np.uint8)
 def both():
     """A public session, and made-up players at its table. A sits at the far edge, so squares are renamed."""
     session, table = referee.Session(), Evening(seat="far")
-    session._session = table.session
+    session._host = table.host
     return session, table
 
 

@@ -15,9 +15,7 @@ NAMES = "</script><b>Zoë $data", "<!--<img src=x onerror=alert(1)>"
 
 
 @pytest.fixture
-def game(tmp_path, monkeypatch):
-    monkeypatch.setattr("referee.engine.mistakes._CLEARING_NODES", 2_000)
-    monkeypatch.setattr("referee.engine.mistakes._WIN_PLIES", 3)
+def game(tmp_path):
     table = Evening(games=tmp_path / "games", names=tuple(map(Name, NAMES)), picture=scene(0)[:40, :50])
     table.play(*OPENING)
     table.picture = scene(0)[:40, :70]

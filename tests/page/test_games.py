@@ -142,7 +142,7 @@ def test_a_hint_is_drawn_like_a_step_and_can_be_turned_off(page):
 
 def test_a_game_against_the_referee_is_played_by_what_is_drawn(page):
     with tabletop() as table:
-        table.session.match.opponent._evening = ""  # the same game every time
+        table.host.table.opponent.seed = ""  # the same game every time
         visit(page, table.url)
         press(page, "Play against the referee")
         page.locator("#start select").select_option("medium")

@@ -68,7 +68,7 @@ def start_filming(phone, table):
 
 
 def expect_frames(phone, size_wh, table):
-    while table.session.observer.size_wh != size_wh:
+    while table.host.table.observer.size_wh != size_wh:
         phone.wait_for_timeout(50)
 
 
@@ -152,7 +152,7 @@ def test_both_pages_outlast_a_restart_until_the_phones_are_unpaired(phone, brows
             expect(phone.locator("p")).to_contain_text("Scan its QR code")
 
 
-def test_a_wifi_drop_and_a_hung_referee_are_each_called_what_they_are(phone, monkeypatch):
+def test_a_wifi_drop_and_a_hung_referee_are_each_called_what_they_are(phone):
     with tabletop(phone=True) as table:
         start_filming(phone, table)
         phone.context.set_offline(True)
@@ -164,7 +164,7 @@ def test_a_wifi_drop_and_a_hung_referee_are_each_called_what_they_are(phone, mon
         expect_title(phone, "I can't reach the referee")
         phone.unroute("**/state?*")
 
-        monkeypatch.setattr("referee.server.feed.STUCK_S", 0.5)
+        table.loop.feed.stuck_s = 0.5
         table.loop.ask((freed := threading.Event()).wait)
         try:
             expect_title(phone, "isn't responding")
@@ -174,9 +174,9 @@ def test_a_wifi_drop_and_a_hung_referee_are_each_called_what_they_are(phone, mon
         expect_title(phone, "Either player")
 
 
-def test_seven_tabs_leave_connections_for_the_buttons(page, monkeypatch):
-    monkeypatch.setattr("referee.server.feed._HELD_S", 3.5)
+def test_seven_tabs_leave_connections_for_the_buttons(page):
     with tabletop(plugged=False) as table:
+        table.loop.feed.held_s = 3.5
         tabs = [page, *(page.context.new_page() for _ in range(6))]
         for tab in tabs:
             tab.goto(table.url)

@@ -8,7 +8,7 @@ import pypdfium2
 from playwright.sync_api import expect
 
 from referee import Move, Player, Position, Rules, Square
-from referee.sources import cameras
+from referee.sources.cameras import Webcam
 from referee.vision.observation import Blind, Obstacle
 from tests.support.browser import (
     LAPTOP,
@@ -23,7 +23,7 @@ from tests.support.browser import (
 from tests.support.footage import lines, referee, scene, write_video
 from tests.support.players import EMPTY, OPENING, TOWER, WIN
 from tests.support.servers import Stream, next_event, page_server, state_of
-from tests.support.tabletop import MARKS, NO_MAT_HERE, SIZE_WH, Camera, drawn, tabletop
+from tests.support.tabletop import MARKS, NO_MAT_HERE, SIZE_WH, Camera, PluggedCameras, drawn, tabletop
 
 
 def test_the_lesson_plays_a_legal_game_and_offers_a_mat_in_any_size(page):
@@ -45,19 +45,18 @@ def test_the_lesson_plays_a_legal_game_and_offers_a_mat_in_any_size(page):
         assert "40 mm across" in pypdfium2.PdfDocument(download.value.path())[0].get_textpage().get_text_range()
 
 
-def test_the_camera_list_refreshes_and_the_choice_is_remembered(page, monkeypatch):
-    plugged = []
-    monkeypatch.setattr(cameras, "cameras", lambda: plugged)
-    with tabletop(plugged=False) as table:
-        monkeypatch.setattr(cameras, "open_camera", lambda _: Camera(table.loop.room))
+def test_the_camera_list_refreshes_and_the_choice_is_remembered(page):
+    cameras = PluggedCameras(opener=lambda: Camera(table.loop.room))
+    with tabletop(plugged=False, cameras=cameras) as table:
         visit(page, table.url)
         page.locator("#source").click()
         expect(page.locator("#no-camera")).to_be_visible()
         assert_all_in_view(page, "#address", "#demo")
-        plugged += [cameras.Camera(0, "Built in", "first"), cameras.Camera(1, "On a stand", "second")]
+        cameras.plugged = [Webcam(0, "Built in", "first"), Webcam(1, "On a stand", "second")]
         press(page, "On a stand")
         expect(page.locator("#source")).to_have_text("Watching Test camera")
-    with tabletop(plugged=False) as table:
+    cameras.opener = lambda: Camera(None)
+    with tabletop(plugged=False, cameras=cameras) as table:
         assert state_of(table.url)["source"]["camera"] == "second"
 
 
@@ -136,7 +135,7 @@ def test_corners_are_checked_and_can_be_dragged_or_done_again(page):
             page.locator("#corners-view").press(key)
         press(page, "Use these")
         expect(page.locator("#corners")).to_be_hidden()
-        assert 2 < table.session.observer.corners[0][0] - MARKS[0][0] < 8
+        assert 2 < table.host.table.observer.corners[0][0] - MARKS[0][0] < 8
         assert table.position == OPENING[-1]
 
 

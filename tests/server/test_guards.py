@@ -32,6 +32,10 @@ def status(url, path="", method="GET", body=None, context=None, **headers):
         connection.close()
 
 
+def order(name, **details):
+    return json.dumps({"command": name} | details)
+
+
 @pytest.fixture
 def table():
     with tabletop() as table:
@@ -55,35 +59,38 @@ def test_it_listens_on_loopback_alone_and_names_a_busy_port():
 
 def test_only_its_own_page_is_answered(table):
     url = table.url
-    assert status(url) == status(url, "do/pause", "POST", '{"paused": false}', origin=url.rstrip("/")) == 200
+    assert status(url) == status(url, "do", "POST", order("pause", paused=False), origin=url.rstrip("/")) == 200
     assert status(url, "pictures/live", host="rebound.example") == 403
-    assert status(url, "do/new-game", "POST", origin="http://elsewhere.example") == 403
-    assert status(url, "do/new-game", "POST", origin="null") == 403
+    assert status(url, "do", "POST", order("start-again"), origin="http://elsewhere.example") == 403
+    assert status(url, "do", "POST", order("start-again"), origin="null") == 403
     assert status(url, "pictures/live", sec_fetch_site="cross-site", sec_fetch_dest="image") == 403
-    assert status(url, "..%2Fserver.py") == status(url, "..%5Cserver.py") == status(url, "do/nothing", "POST") == 404
+    assert status(url, "..%2Fserver.py") == status(url, "..%5Cserver.py") == 404
 
 
 def test_oversized_uploads_are_refused_before_they_are_sent_and_nonsense_does_no_harm(table):
     url = table.url
-    for path, size in (("frame", 5 * 10**6), ("recording", 3 * 10**9), ("do/settings", 10**5)):
+    for path, size in (("frame", 5 * 10**6), ("recording", 3 * 10**9), ("do", 10**5)):
         assert status(url, path, "POST", content_length=str(size)) == 413
     assert status(url, "frame", "POST", transfer_encoding="chunked") == 411
     unnamed = {"text": "", "colour": None}
     nonsense = [
         ("frame", "junk"),
         ("recording", "junk"),
-        ("do/correct", "[1]"),
-        ("do/seat", "{"),
-        ("do/seat", '{"seat": "up"}'),
-        ("do/corners", '{"corners": [[1]]}'),
-        ("do/phone", "{}"),
-        ("do/camera", '{"identity": ""}'),
-        ("do/save-clip", json.dumps({"clip": "", "stacks": [""] * 9})),
-        ("do/settings", '{"rules": {"line": "wavy"}}'),
-        ("do/settings", json.dumps({"names": [unnamed | {"text": "x" * 99}, unnamed]})),
+        ("do", "[1]"),
+        ("do", "{"),
+        ("do", order("nothing")),
+        ("do", order("AskMove", player="A", move="a1")),
+        ("do", order("seat", seat="up")),
+        ("do", order("corners", corners=[[1]])),
+        ("do", order("correct", position=["C"] * 9, to_move="A")),
+        ("do", order("phone")),
+        ("do", order("camera", identity="")),
+        ("do", order("save-clip", clip="", position=[""] * 9)),
+        ("do", order("settings", rules={"line": "wavy"})),
+        ("do", order("settings", names=[unnamed | {"text": "x" * 99}, unnamed])),
     ]
     for path, body in nonsense:
-        assert status(url, path, "POST", body) == 400, path
+        assert status(url, path, "POST", body) == 400, body
     assert {status(url, f"mat?tile_mm={size}") for size in ("", "nan", "0", "1e9")} == {400}
     assert (state_of(url)["source"]["live"], state_of(url)["notices"]) == (True, [])
 
@@ -110,7 +117,7 @@ def test_with_a_phone_every_request_needs_the_token(home):
                     status(without, path, context=context) for path in ("", "app.js", "state", "qr", "pictures/live")
                 } == {403}
                 assert status(without, "frame", "POST", context=context) == 403
-        assert status(secure, "do/unpair", "POST", context=trusting) == 400  # or it would learn the new token
+        assert status(secure, "unpair", "POST", context=trusting) == 400  # or it would learn the new token
 
 
 @pytest.mark.parametrize("damage", ["", "[]", '{"format": "walkabout-pairing", "version": 1, "token": ""}'])

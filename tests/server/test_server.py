@@ -97,7 +97,7 @@ def test_choosing_the_camera_that_is_open_does_not_open_it_again():
     plugged = PluggedCameras()
     with tabletop(*OPENING, cameras=plugged) as table:
         for number in (0, 1):
-            plugged.plugged = [cameras.Camera(number, Camera.name, "usb-1")]
+            plugged.plugged = [cameras.Webcam(number, Camera.name, "usb-1")]
             assert table.order("camera", identity="usb-1") == (200, {})
         table.play(WIN[2])
 

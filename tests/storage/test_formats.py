@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from referee import Calibration, InputError, load_game
-from referee.storage.record import Record
+from referee.storage.record import VERSION, Record
 from tests.support.footage import DATA, ROOT
 
 FORMATS = DATA / "formats"
@@ -70,8 +70,8 @@ def test_version_3_is_written_as_it_is_read():
 
 
 def test_version_2_opens_whole():
-    old = (FORMATS / "game-2.json").read_bytes()
-    assert Record.load(FORMATS / "game-2.json").to_bytes() == old.replace(b'"version": 2', b'"version": 3')
+    old = json.loads((FORMATS / "game-2.json").read_bytes())
+    assert json.loads(Record.load(FORMATS / "game-2.json").to_bytes()) == old | {"version": VERSION}
 
 
 def test_an_oversized_file_is_refused_unread(tmp_path):

@@ -10,9 +10,9 @@ import pytest
 from referee import InputError
 from referee.benchmark.library import listing
 from referee.judge import commands
-from referee.storage.library import Library
+from referee.storage.library import Library, saved_picture
 from referee.storage.record import Record, load_summary
-from referee.views.replay import picture, replay
+from referee.views.encoding import for_programs
 from tests.support.evening import A_WINS, Evening, after, command
 from tests.support.footage import DATA, scene, write_video
 from tests.support.players import DIAGONAL, OPENING, WIN
@@ -94,7 +94,7 @@ def test_damaged_and_foreign_files_are_listed_as_unreadable(library):
     assert {game["id"] for game in listed[2:] if game["id"] in game["unreadable"]} == {*damaged, "notes.txt", "photos"}
     assert len(listed) == 13
     assert command("games").stdout.count("Unreadable: ") == 11
-    assert Evening(games=library.folder, live=True).session.score.text == "Red 1, Blue 0"
+    assert Evening(games=library.folder, live=True).display.score.text == "Red 1, Blue 0"
 
 
 @pytest.mark.parametrize(
@@ -122,11 +122,14 @@ def test_links_are_not_followed(library, tmp_path):
         for use in (library.load, library.download, library.delete):
             with pytest.raises(InputError, match="link"):
                 use(id)
-    name = replay(record := library.load(game.id))["calls"][0]["picture"]
-    assert picture(game.path, record, name) == (outside / name).read_bytes()
+    record = library.load(game.id)
+    name = record.replay.calls[0].picture
+    assert saved_picture(game.path, record, name) == (outside / name).read_bytes()
     (game.path / name).unlink()
     (game.path / name).symlink_to(outside / name)
-    assert [picture(game.path, record, each) for each in (name, "game.json", f"../../../outside/{name}")] == [None] * 3
+    assert [saved_picture(game.path, record, each) for each in (name, "game.json", f"../../../outside/{name}")] == [
+        None
+    ] * 3
 
 
 def test_a_download_opens_and_resumes_by_itself(library, tmp_path):
@@ -197,8 +200,8 @@ def test_each_step_of_a_repair_has_its_picture(tmp_path):
     table = Evening(games=tmp_path, picture=scene(0)[:40, :40])
     table.play(*OPENING)
     table.make(".,B,./.,A,./.,.,.")
-    table.make(halfway := after(table.state.on_mat, table.status.steps[0]))
-    foul, step = replay(table.host.store.record)["calls"][-2:]
+    table.make(halfway := after(table.state.on_mat, table.status.steps[0].public))
+    foul, step = for_programs(table.host.store.record.replay)["calls"][-2:]
     assert (step["event"], step["position"], step["steps"]) == ("repair", str(halfway), foul["steps"][1:])
     assert step["picture"] not in (None, foul["picture"])
 
@@ -209,7 +212,7 @@ def test_a_move_that_was_taken_back_is_shown_but_not_numbered():
     table.make(OPENING[0])
     table.play(OPENING[1])
     before = table.state
-    game = replay(table.host.store.record)
+    game = for_programs(table.host.store.record.replay)
     assert [(call["event"], call["ply"]) for call in game["calls"]] == [
         ("move", 1),
         ("move", None),
@@ -225,13 +228,12 @@ def test_the_game_just_cleared_can_still_be_replayed_with_its_pictures(tmp_path)
     table = Evening(games=tmp_path, picture=scene(0)[:40, :40]).game(A_WINS)
     table.tell(commands.StartAgain())
     store = table.host.store
-    assert (store.record_folder / replay(store.record)["calls"][-1]["picture"]).is_file()
+    assert (store.record_folder / store.record.replay.calls[-1].picture).is_file()
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("version", [1, 3])
-def test_the_benchmark_lists_real_records(monkeypatch, version):
-    monkeypatch.setattr("referee.benchmark.library._RUNS", 1)
-    figures = listing(3, version)
+def test_the_benchmark_lists_real_records(version):
+    figures = listing(3, version, runs=1)
     assert figures["games"] == 3
     assert figures["command_s"] > figures["listing_s"]

@@ -26,6 +26,7 @@ from referee.vision.observation import (
     Evidence,
     Observation,
     Obstacle,
+    Overlay,
     Reach,
     Sighting,
 )
@@ -196,6 +197,9 @@ class _ScriptedObserver:
 
     def see(self, *_):
         return self.observation
+
+    def overlay(self, _):
+        return Overlay((640, 360))
 
 
 class Party(Players):

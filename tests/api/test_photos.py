@@ -2,6 +2,7 @@ import json
 import struct
 import sys
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 
 import cv2
 import numpy as np
@@ -43,6 +44,23 @@ def test_one_photo_needs_no_calibration_and_says_which_colour_is_a():
 
 def test_check_between_photos_with_no_calibration():
     assert str(check(scene(6), scene(7)).move) == "c3"
+
+
+@pytest.mark.parametrize(
+    ("before", "black"), [(".,.,./.,.,AB/.,.,A", "B"), (".,.,./.,.,BA/.,.,B", "A")], ids=["swapped", "as read"]
+)
+def test_a_position_says_which_colour_in_a_photo_is_a(before, black):
+    verdict = check(Position.parse(before), scene(4), seat="left")
+    assert verdict.player == black
+    assert verdict.message.startswith("Black placed")
+
+
+def test_photos_are_read_in_several_threads_at_once():
+    calibration = calibration_of(BEADS)
+    files = [BEADS / f"p{number}.jpg" for number in (1, 5, 7)]
+    with ThreadPoolExecutor(len(files)) as threads:
+        together = list(threads.map(lambda file: read(file, calibration), files))
+    assert together == [read(file, calibration) for file in files]
 
 
 def test_buried_colours_that_do_not_show_are_not_made_up():

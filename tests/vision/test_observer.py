@@ -6,7 +6,7 @@ import pytest
 
 from referee import Player, Position
 from referee.judge.commands import Correct
-from referee.vision.pose import GRID, carry
+from referee.vision.mat.pose import GRID, carry
 from tests.support.footage import MARKS, POSITIONS, TRUTH, Showing, frame_at, in_another_colour, nudged, scene
 
 pytestmark = pytest.mark.slow
@@ -114,7 +114,7 @@ def test_a_camera_that_starts_out_of_focus():
     showing = Showing()
     showing.show(cv2.GaussianBlur(scene(0), (0, 0), 1.5), seconds=1)
     showing.show(scene(0), seconds=3)
-    assert cv2.Laplacian(showing.session.observer.appearance.backdrop.view.picture, cv2.CV_32F).max() > 30
+    assert cv2.Laplacian(showing.session.observer.appearance.backdrop.crop.picture, cv2.CV_32F).max() > 30
     assert showing.show(scene(1)) == ["move"]
 
 

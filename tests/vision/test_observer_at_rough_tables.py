@@ -4,10 +4,13 @@ import cv2
 import numpy as np
 import pytest
 
-from referee import InputError, Position
+from referee import InputError, Position, Square
 from referee.rules.position import could_be, swapped
-from referee.vision import tracking
-from referee.vision.finding import Grid
+from referee.vision.camera.watcher import Watcher
+from referee.vision.config import VisionConfig
+from referee.vision.mat.finder import Finder, Grid
+from referee.vision.observation import Busy
+from referee.vision.stacks.reader import Reader
 from tests.support.footage import (
     DATA,
     MARKS,
@@ -55,6 +58,13 @@ def glaring(picture, t):
     return (picture + (255 - picture) * veil).astype(np.uint8)
 
 
+def washed_out(picture):
+    x, y = TRUTH["marks"]["c2"]
+    spot = np.exp(-((COLUMNS - x) ** 2 + (1.5 * (ROWS - y)) ** 2) / (0.7 * SPACING) ** 2)
+    veil = np.minimum(1.2 * spot, 0.8)[..., None]
+    return (picture + (255 - picture) * veil).astype(np.uint8)
+
+
 def dappled(picture, t):
     shade = 0.85 + 0.15 * np.sin(COLUMNS / 25 + 2 * np.sin(2 * t)) * np.sin(ROWS / 20)
     return (picture * shade[..., None]).astype(np.uint8)
@@ -87,6 +97,16 @@ def test_glare_on_a_dark_stack_gives_no_false_call_and_the_game_is_kept():
     assert play(showing, glaring, [4], 6) in ([], ["unclear"])
     assert showing.show(scene(4)) + showing.show(scene(7)) == ["move"]
     assert showing.position == POSITIONS[7]
+
+
+def test_a_washed_out_square_that_may_hide_a_move_is_said_to_be_covered_by_glare():
+    showing = Showing(0, 1, 2, 3)
+    assert showing.show(washed_out(scene(3))) + showing.show(washed_out(scene(4))) == []
+    assert showing.show(washed_out(scene(7)), seconds=8) == ["unclear"]
+    unclear = showing.events[-1]
+    assert unclear.reason == "covered"
+    assert Square.c2 in unclear.squares
+    assert "glaring" in unclear.message
 
 
 @pytest.mark.parametrize(("name", "truth"), truth_of(TABLES).items(), ids=list(truth_of(TABLES)))
@@ -133,14 +153,31 @@ def test_a_resting_fingertip_is_a_hand(colour):
     assert showing.show(scene(4)) == ["move"]
 
 
-def test_marks_that_are_found_under_a_hand_are_not_kept(monkeypatch):
-    showing = Showing(0, 1, 2, 3)
-    marks = np.array(showing.session.observer.marks)
-    misled = marks + np.outer(np.arange(9) == 0, (0.25 * SPACING, 0))
-    with monkeypatch.context() as patch:
-        patch.setattr(tracking, "find_near", lambda *_: Grid(misled, np.ones(9), np.ones(9, bool), 1.0))
-        showing.show(with_finger(scene(3), "c1", (110, 135, 180)), seconds=10)
-    assert np.array(showing.session.observer.marks) == pytest.approx(marks, abs=1)
+class MisledFinder(Finder):
+    """Once it is told where, it finds the mat there."""
+
+    false_marks = None
+    times_misled = 0
+
+    def find_near(self, picture, expected):
+        if self.false_marks is None:
+            return super().find_near(picture, expected)
+        self.times_misled += 1
+        return Grid(self.false_marks, np.ones(9), np.ones(9, bool), 1.0)
+
+
+def test_marks_that_are_found_under_a_hand_are_not_kept(networks):
+    config = VisionConfig(prove_s=0, plainly_under_hand=np.inf)  # so that every look asks the finder
+    finder = MisledFinder(networks, config)
+    watcher = Watcher(finder, Reader(networks, config), config)
+    watcher.see(0, scene(3))
+    watcher.settle([True] * 9, took_part=True)
+    marks = watcher.mat.tracker.pose.marks
+    finder.false_marks = marks + np.array([0, 0.09 * SPACING])
+    pointing = with_finger(scene(3), "c1", (110, 135, 180))
+    assert {watcher.see(t, pointing) for t in np.arange(0.125, 3, 0.125)} == {Busy()}
+    assert finder.times_misled
+    assert watcher.mat.tracker.pose.marks == pytest.approx(marks, abs=1)
 
 
 def test_a_thing_of_a_third_colour_does_not_swap_the_players():

@@ -1,0 +1,35 @@
+import cv2
+import numpy as np
+import pytest
+
+from referee.rules.position import SQUARES, Square
+from referee.vision.config import VisionConfig
+from referee.vision.mat.crop import Crop
+from referee.vision.mat.pose import Pose
+from referee.vision.stacks.glare import washed_out
+from tests.support.footage import MARKS
+
+POSE = Pose.from_marks(MARKS, (640, 480))
+
+
+def glared_squares(lit):
+    """Of a grey mat with a dark tile on each X, when `lit` changes the pixels about c2."""
+    picture = np.full((480, 640, 3), 110, np.uint8)
+    for square in SQUARES:
+        cv2.fillConvexPoly(picture, POSE.outline(square, 0, 0.2), (30, 30, 30))
+    patch = cv2.fillConvexPoly(np.zeros((480, 640), np.uint8), POSE.outline(Square.c2, 0, 0.55), 1) > 0
+    picture[patch] = np.clip(lit(picture[patch].astype(float)), 0, 255)
+    return [SQUARES[number] for number in np.flatnonzero(washed_out(Crop.of(picture, POSE), VisionConfig()))]
+
+
+@pytest.mark.parametrize("strength", [0.6, 1.0])
+def test_a_white_veil_is_found(strength):
+    assert glared_squares(lambda pixels: pixels + strength * (255 - pixels)) == [Square.c2]
+
+
+def test_a_patch_of_brighter_light_is_no_veil():
+    assert glared_squares(lambda pixels: 2 * pixels) == []
+
+
+def test_pale_skin_is_no_veil():
+    assert glared_squares(lambda _: (180, 200, 240)) == []

@@ -1,5 +1,6 @@
 """Later play corrects an earlier reading: the real judge, with readings that are wrong on purpose."""
 
+import math
 from dataclasses import replace
 from random import Random
 
@@ -14,7 +15,7 @@ from referee.rules import notation
 from referee.rules.slips import PATIENT, slips
 from referee.rules.turn import Turn
 from referee.storage.record import Record
-from referee.vision.observation import Blind, Busy, Obstacle
+from referee.vision.observation import Blind, Busy, Obstacle, Sighting
 from tests.support.players import DIAGONAL, EMPTY, FAR, NEAR, OPENING, TOWER, WIN, Party, Players, line_of, sighting
 
 HANDS = {Player.A: NEAR, Player.B: FAR}
@@ -165,3 +166,21 @@ def test_all_that_the_judge_remembers_can_be_saved_at_any_moment():
         return [replace(event, t=round(event.t, 3)) for event in players.events]
 
     assert evening(Forgetful(*OPENING, hands=True)) == evening(Players(*OPENING, hands=True))
+
+
+@pytest.mark.parametrize(
+    ("position", "sureness", "hand", "calls"),
+    [
+        (".,.,B/.,B,./ABA,A,B", 3, FAR, ["illegal"]),
+        (".,.,B/.,B,./ABA,A,B", 5, NEAR, []),
+        (".,.,B/.,A,./ABA,A,B", 0.3, FAR, []),
+        (".,.,B/.,A,./ABA,A,B", 3, FAR, ["move"]),
+    ],
+    ids=["the waiting player's tile and hand", "only the tile", "only the hand", "a tile placed for the other"],
+)
+def test_the_hand_counts_where_a_colour_is_faint(position, sureness, hand, calls):
+    players = Players(*TOWER, ".,.,B/.,.,./ABA,A,.", ".,.,B/.,.,./ABA,A,B", hands=True)
+    squares = list(sighting(position).squares)
+    squares[4] = replace(squares[4], top=math.copysign(sureness, squares[4].top))
+    players.reach(hand)
+    assert players.wait(Busy(), 1) + players.wait(Sighting(tuple(squares)), 3) == calls

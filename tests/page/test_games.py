@@ -78,16 +78,16 @@ def test_the_live_game_is_replayed_as_it_lay_while_play_goes_on(page):
         table.make(TOWER[-1])
         page.locator("#history [data-kind=illegal] button").click()
         expect(page.locator("#replay-call")).to_contain_text("diagonally")
+        quarters = table.state.setup.quarters
         for each in Square:
-            expect(square(page, each.name, "replay-board")).to_have_attribute(
-                "data-stack", Position.parse(strayed)[each]
-            )
+            shown = square(page, each.turned(quarters).name, "replay-board")
+            expect(shown).to_have_attribute("data-stack", Position.parse(strayed)[each])
         expect(page.locator("#replay-picture")).to_have_js_property("naturalWidth", 640)
         assert_all_in_view(page, "#replay-picture", "#replay-board .arrow", "#replay-call", "#replay-on")
         foul_picture = page.locator("#replay-picture").get_attribute("src")
         table.play(after := ".,.,B/.,A,./ABA,.,.")
         page.keyboard.press("ArrowLeft")
-        expect(square(page, "a1", "replay-board")).to_have_attribute("data-stack", "ABA")
+        expect(square(page, Square.a1.turned(quarters).name, "replay-board")).to_have_attribute("data-stack", "ABA")
         assert page.locator("#replay-picture").get_attribute("src") != foul_picture
         assert table.position == after
         with fetch(f"{table.url}games/review") as answer:
@@ -103,7 +103,7 @@ def test_a_win_gives_the_score_then_the_turning_point_and_a_page_to_share(page, 
         expect(page.locator("#detail")).to_contain_text("On move 5 Ada could have won at once")
         expect_spoken(page, "Bo 1, Ada 0")
         expect_spoken(page, "On move 5")
-        better = str(Square.a3.turned(-table.state.setup.quarters).value)
+        better = str(Square.a3.value)
         expect(page.locator("#target .put[data-square]")).to_have_attribute("data-square", better)
         assert_all_in_view(page, "#target", "#show-me")
         press(page, "Replay the turning point")

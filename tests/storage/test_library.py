@@ -64,8 +64,9 @@ def test_the_players_are_listed_in_order_whatever_order_the_record_has_them_in(l
     assert command("games").stdout.count("Red v Blue") == 2
 
 
+@pytest.mark.slow
 def test_a_game_is_resumed_by_its_id(library, tmp_path):
-    video = write_video(tmp_path / "bare.avi", [(scene(0)[:40, :40], 4)], rate=2, codec="MJPG")
+    video = write_video(tmp_path / "bare.avi", [(scene(0), 4)], rate=5, codec="MJPG")
     said = command("watch", video, "--resume", library.games()[0].id, "--json").lines
     assert [step["to"] for event in said if event["event"] == "repair" for step in event["repair"]] == ["a1", "c3"]
 

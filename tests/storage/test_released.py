@@ -73,7 +73,7 @@ def test_a_game_of_580fd14_is_resumed_with_its_set_even_if_that_was_set_aside(tm
     game = shutil.copytree(stored, tmp_path / "games" / stored.name)
     (game / "set.json").rename(game / name)
     showing = Showing(seat=None, resume=game, games=game.parent)
-    assert showing.host.table.observer.appearance.tiles.palette is not None
+    assert showing.observer.appearance.tiles.palette is not None
     assert showing.show(scene(4)) + showing.show(scene(7)) == ["ready", "move"]
     assert (showing.position, showing.events[-1].player) == (POSITIONS[7], "A")
     showing.host.close()

@@ -14,6 +14,7 @@ from referee.common.frame import Frame
 from referee.host.host import Host
 from referee.host.options import Options
 from referee.views.seating import seated
+from referee.views.words import Words
 
 ROOT = Path(__file__).parents[2]
 DATA = ROOT / "tests" / "data"
@@ -96,6 +97,15 @@ class Showing:
     @property
     def position(self):
         return str(seated(self.host.state).position)
+
+    @property
+    def observer(self):
+        return self.host.table.observer
+
+    @property
+    def colours(self):
+        words = Words.under(self.host.state.setup)
+        return words.a, words.b
 
     def show(self, *pictures, seconds=2.5):
         count = len(self.events)

@@ -74,7 +74,7 @@ def test_a_still_hand_is_not_an_absent_hand():
 def test_a_takeback_is_unlearned():
     showing = Showing(0, 1)
     assert showing.show(scene(2)) + showing.show(scene(1)) == ["move", "takeback"]
-    assert list(showing.session.observer.appearance.tiles.colours) == ["A"]
+    assert list(showing.observer.appearance.tiles.colours) == ["A"]
 
 
 def test_a_takeback_keeps_what_was_learned_before_it():
@@ -95,11 +95,11 @@ def test_other_tiles_are_learned_afresh_on_an_empty_mat():
     showing.show(both, seconds=6)  # two new tiles, and none of the old
     showing.show(scene(0))
     assert showing.show(others[0]) == ["move"]
-    assert (showing.events[-1].player, showing.position, showing.session.words.a) == ("A", POSITIONS[1], "Blue")
+    assert (showing.events[-1].player, showing.position, showing.colours[0]) == ("A", POSITIONS[1], "Blue")
 
 
 def test_a_game_under_way_with_a_calibration():
-    showing = Showing(seat=None, calibration=Showing(0, 1, 2, 3, 4).session.calibration())
+    showing = Showing(seat=None, calibration=Showing(0, 1, 2, 3, 4).host.calibration())
     assert showing.show(nudged(scene(8), right=12), seconds=4) == ["ready", "resync"]
     assert showing.show(nudged(scene(9), right=12)) == ["move"]
     assert showing.position == POSITIONS[9]
@@ -114,7 +114,7 @@ def test_a_camera_that_starts_out_of_focus():
     showing = Showing()
     showing.show(cv2.GaussianBlur(scene(0), (0, 0), 1.5), seconds=1)
     showing.show(scene(0), seconds=3)
-    assert cv2.Laplacian(showing.session.observer.appearance.backdrop.crop.picture, cv2.CV_32F).max() > 30
+    assert cv2.Laplacian(showing.observer.appearance.backdrop.crop.picture, cv2.CV_32F).max() > 30
     assert showing.show(scene(1)) == ["move"]
 
 
@@ -128,8 +128,7 @@ def test_two_cameras_and_one_failing():
 
 def test_a_correction_sticks_while_the_stack_is_untouched():
     showing = Showing(0, 1, 2, 3, 4)
-    session = showing.session
-    session.obey(Correct(session.state.from_seats(Position.parse(".,.,./.,.,AAB/.,.,A")), Player.A))
+    showing.host.step(Correct(Position.parse(".,.,./.,.,AAB/.,.,A"), Player.A))
     assert showing.show(scene(4), seconds=5) + showing.show(scene(7)) == ["move"]
     assert showing.position == ".,.,A/.,.,AAB/.,.,A"
 

@@ -182,11 +182,11 @@ def test_marks_that_are_found_under_a_hand_are_not_kept(networks):
 
 def test_a_thing_of_a_third_colour_does_not_swap_the_players():
     showing = Showing(0, 1, 2, 0)
-    names = showing.session.words.a, showing.session.words.b
+    names = showing.colours
     assert not {"move", "illegal"} & set(showing.show(in_another_colour(scene(1)), seconds=4))
     showing.show(scene(0))
     assert showing.show(scene(1)) == ["move"]
-    assert (showing.events[-1].player, showing.session.words.a, showing.session.words.b) == ("A", *names)
+    assert (showing.events[-1].player, showing.colours) == ("A", names)
 
 
 def test_a_phone_turned_upright_keeps_the_game():
@@ -198,7 +198,7 @@ def test_a_phone_turned_upright_keeps_the_game():
 
 def test_tapped_corners_are_checked_and_keep_the_game():
     showing = Showing(0, 1, 2, 3)
-    observer, corners = showing.session.observer, MARKS[[8, 6, 0, 2]] + 4
+    observer, corners = showing.observer, MARKS[[8, 6, 0, 2]] + 4
     table = cv2.resize(scene(0)[380:, :130], (640, 480))
     with pytest.raises(InputError, match="can't see a mat"):
         observer.place_mat(table, corners)

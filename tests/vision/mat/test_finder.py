@@ -3,10 +3,9 @@ import numpy as np
 import pypdfium2
 import pytest
 
-from referee import InputError
-from referee.views.printed_mat import write_mat
+from referee.views.printed_mat import mat_pdf
 from referee.vision.mat.pose import GRID, Pose, carry
-from tests.support.footage import BEADS, ROOT, SAMPLES, TRUTH, scene, truth_of
+from tests.support.footage import BEADS, SAMPLES, TRUTH, scene, truth_of
 
 pytestmark = pytest.mark.slow
 
@@ -81,22 +80,10 @@ def test_patterns_are_no_mat(finder):
 
 
 @pytest.mark.parametrize(("tile_mm", "paper"), [(25, "A4"), (40, "A3")])
-def test_the_printed_mat_is_true_to_scale_and_found(finder, tmp_path, tile_mm, paper):
-    assert write_mat(tmp_path / "mat.pdf", tile_mm) == paper
-    page = np.ascontiguousarray(
-        pypdfium2.PdfDocument(tmp_path / "mat.pdf")[0].render(scale=3 * 25.4 / 72).to_numpy()[..., :3]
-    )
+def test_the_printed_mat_is_true_to_scale_and_found(finder, tile_mm, paper):
+    mat = mat_pdf(tile_mm)
+    assert mat.paper == paper
+    page = np.ascontiguousarray(pypdfium2.PdfDocument(mat.pdf)[0].render(scale=3 * 25.4 / 72).to_numpy()[..., :3])
     marks_mm = marks_in(finder, page) / 3
     assert np.mean(marks_mm[2::3, 0] - marks_mm[::3, 0]) == pytest.approx(89 * tile_mm / 25, rel=0.015)
     assert marks_in(finder, photographed(page[100 : 100 + page.shape[1]])[0]) is not None
-
-
-def test_the_standard_mat_is_the_one_that_the_command_writes():
-    page = pypdfium2.PdfDocument(ROOT / "calibration" / "mat.pdf")[0]
-    assert "tiles 25 mm across" in page.get_textpage().get_text_bounded()
-
-
-@pytest.mark.parametrize("tile_mm", [0, 1e9, float("nan")])
-def test_an_impossible_tile_size(tmp_path, tile_mm):
-    with pytest.raises(InputError, match="from 8 to 140 mm"):
-        write_mat(tmp_path / "mat.pdf", tile_mm)

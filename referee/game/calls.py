@@ -89,6 +89,9 @@ class Restored(Call, frozen=True, tag="restored"):
     position: Position
 
 
+ResyncCause = Literal["joined", "unseen", "paused", "played-on", "allowed", "corrected"]
+
+
 class TakenBack(Call, frozen=True, tag="takeback"):
     prominence = Prominence.LISTED
     position: Position
@@ -96,9 +99,8 @@ class TakenBack(Call, frozen=True, tag="takeback"):
     turns: int = 1
     seen: Position | None = None  # after the Undo command: what is still on the mat
     repair: tuple[Step, ...] = ()
-
-
-ResyncCause = Literal["joined", "unseen", "paused", "played-on", "allowed", "corrected"]
+    undone: Literal["move"] | ResyncCause | None = None  # what the Undo command took back
+    stands: FoulCalled | Prompted | None = None  # again, now that its Allow is undone
 
 
 class Resynced(Call, frozen=True, tag="resync"):
@@ -123,6 +125,7 @@ class Amended(Call, frozen=True, tag="amendment"):
 
 class NewGame(Call, frozen=True, tag="new-game"):
     seen: Position = EMPTY  # what is still to be cleared away
+    packed_from: int | None = None  # the place in the log from which the calls were only of tiles being put away
 
 
 class Won(Call, frozen=True, tag="win"):
@@ -147,7 +150,7 @@ class SeatsMatter(Call, frozen=True, tag="seats-matter"):
 class Unclear(Call, frozen=True, tag="unclear"):
     reason: Obstacle = Obstacle.UNSURE
     squares: Squares = NO_SQUARES
-    cause: Literal["hand", "strange", "impossible"] | None = None
+    cause: Literal["hand", "strange", "impossible", "other-tiles"] | None = None
     advice: Advice | None = None
     detail: str = ""
     choices: Annotated[tuple[Position, ...], Meta(max_length=3)] = ()  # the likeliest first; one must be on the mat
@@ -170,6 +173,7 @@ class RulesChanged(Call, frozen=True, tag="rules"):
 
 class PauseChanged(Call, frozen=True, tag="pause"):
     paused: bool
+    afresh: bool = False  # a foul or a request that stood was dropped, as records of version 2 have it
 
 
 class OpponentChanged(Call, frozen=True, tag="opponent-level"):

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from itertools import pairwise
+from typing import Literal
 
 from referee.game import calls
 from referee.game.setup import Setup
@@ -22,9 +24,12 @@ class Game:
     setup: Setup = field(default_factory=Setup)
     turns: tuple[Turn, ...] = (Turn(),)  # as the game stands, from the empty mat
     outcome: Outcome | None = None  # of the present position
-    result: Outcome | None = None  # the last outcome; a take-back leaves it standing until play goes on
+    result: Outcome | None = None  # the last outcome; lifting the winning tile leaves it standing until play goes on
     endings: tuple[tuple[int, Outcome], ...] = ()  # by turn, so that going back to a won position finds the win
     final: tuple[Turn, ...] = ()  # the turns that led to the last outcome
+    resyncs: tuple[
+        tuple[int, int], ...
+    ] = ()  # for each turn that took the mat as it stood, its call's place in the log
     undone: tuple[Position, ...] = ()  # after each move that Undo has taken back and the mat has not, oldest first
     has_moves: bool = False  # even if they were taken back
     closed: bool = False  # cleared away
@@ -58,10 +63,25 @@ class Game:
         return next(guesses, None)
 
     @property
-    def is_corrected(self) -> bool:
-        """Whether the present position is one that the players typed in."""
-        causes = (call.cause for call in reversed(self.log) if isinstance(call, calls.Resynced))
-        return not self.now.move and next(causes, None) == "corrected"
+    def standing_count(self) -> int:
+        """How many of the log's calls came before the game was put away."""
+        last = self.log[-1] if self.log else None
+        return (last.packed_from or len(self.log) - 1) if isinstance(last, calls.NewGame) else len(self.log)
+
+    @property
+    def standing_log(self) -> tuple[calls.Call, ...]:
+        """Those calls, and any later change of its setup."""
+        count = self.standing_count
+        return (*self.log[:count], *(call for call in self.log[count:] if isinstance(call, SETTINGS)))
+
+    def cause(self, index: int) -> Literal["move"] | calls.ResyncCause:
+        """What led to this turn. The empty mat counts as joined, as does a first turn that nobody saw made."""
+        if self.turns[index].move:
+            return "move"
+        place = dict(self.resyncs).get(index)
+        call = None if place is None else self.log[place]
+        cause = call.cause if isinstance(call, calls.Resynced) else "unseen"
+        return "joined" if index == 0 or (index == 1 and cause in ("unseen", "paused")) else cause
 
     @property
     def asked_steps(self) -> tuple[Step, ...]:
@@ -73,14 +93,16 @@ class Game:
             case calls.MovePlayed(player, move, position):
                 return replace(game._at(*self.turns, Turn(position, player.opponent, move)), has_moves=True)
             case calls.Resynced(position, player, _, guessed):
-                return game._at(*self.turns, Turn(position, None if guessed else player))
+                taken = game._at(*self.turns, Turn(position, None if guessed else player))
+                return replace(taken, resyncs=(*self.resyncs, (len(self.turns), len(self.log))))
             case calls.Amended(kept=count, turns=turns):
                 has_moves = self.has_moves or any(turn.move for turn in turns)
                 return replace(game._at(*self.turns[:count], *turns, kept=count), has_moves=has_moves)
             case calls.TakenBack(turns=count, repair=steps):
                 kept = self.turns[: max(1, len(self.turns) - count)]
                 undone = (*(turn.position for turn in self.turns[len(kept) :]), *self.undone) if steps else ()
-                return replace(game, turns=kept, undone=undone, outcome=None, asked=None)
+                result = None if call.undone else self.result
+                return replace(game, turns=kept, undone=undone, outcome=None, result=result, asked=None)
             case calls.Restored():
                 return replace(game, undone=())
             case calls.Won(player, reason, squares):
@@ -91,8 +113,9 @@ class Game:
                 return replace(game, asked=call)
             case calls.RulesChanged() | calls.OpponentChanged(player=None):
                 return replace(game, asked=None)
-            case calls.NewGame():
-                return replace(game, closed=True)
+            case calls.NewGame(packed_from=end):
+                stood = reduce(Game.after, self.log[:end], Game()) if end else self
+                return replace(game, turns=stood.turns, closed=True)
         return game
 
     def _at(self, *turns: Turn, kept: int | None = None) -> Game:

@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 
 from referee.game import calls
 from referee.game.game import Game
+from referee.game.setup import Colours
 from referee.rules.position import EMPTY
 from referee.rules.repair import Step
+from referee.rules.seats import Seat
 from referee.rules.turn import Turn
 
 
@@ -29,11 +31,6 @@ class InPlay(Phase):
 @dataclass(frozen=True)
 class Over(Phase):
     """Won or drawn."""
-
-
-@dataclass(frozen=True)
-class Paused(Phase):
-    """Nothing is looked at."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +65,17 @@ class FoulStanding(Repairing):
 
 @dataclass(frozen=True, kw_only=True)
 class Rebuilding(Repairing):
-    """After an undo, on resuming a game with the mat bare, or on the way to the referee's move. Nobody is at fault."""
+    """After an undo, or on the way to the referee's move. Nobody is at fault."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SettingUp(Repairing):
+    """A saved game waits for the mat to show it. Nothing that happens on the mat until then is logged."""
+
+    saved: Phase  # to go back to
+    colours: Colours  # for vision to keep to; none while it is to learn them from the mat
+    quarters: int | None = None  # from the camera's frame to the mat's, if the mat lies where it did
+    seat: Seat | None = None  # A's, if the players have given it, as the picture shows it
 
 
 _Following = dict[type[calls.Call], type[Phase]]
@@ -81,12 +88,12 @@ _SETTLING: _Following = {
     calls.NewGame: InPlay,
 }
 _ENDING: _Following = {calls.Won: Over, calls.Drawn: Over, calls.SeatsMatter: InPlay}
-_ALWAYS: _Following = {**_SETTLING, calls.ClearingBegan: Clearing, calls.PauseChanged: Paused}
+_ALWAYS: _Following = {**_SETTLING, calls.ClearingBegan: Clearing}
 _ASTRAY: _Following = {**_ALWAYS, calls.Restored: InPlay}
 
 # A call that is listed for some phases can't be made in the others. One that is listed for none changes none.
 FOLLOWING: dict[type[Phase], _Following] = {
-    Looking: {calls.Begun: InPlay, calls.Resynced: InPlay, calls.NewGame: Looking, calls.PauseChanged: Paused},
+    Looking: {calls.Begun: InPlay, calls.Resynced: InPlay, calls.NewGame: Looking},
     InPlay: {
         **_ALWAYS,
         **_ENDING,
@@ -102,7 +109,7 @@ FOLLOWING: dict[type[Phase], _Following] = {
     },
     Over: _ALWAYS,
     Clearing: {**_ASTRAY, calls.MatChanged: Clearing, calls.Begun: InPlay},
-    Paused: {**dict.fromkeys((*_SETTLING, *_ENDING), Paused), calls.PauseChanged: InPlay},
+    SettingUp: {calls.MatChanged: SettingUp, calls.RepairChanged: SettingUp},
 }
 _PHASE_CHANGING = {kind for following in FOLLOWING.values() for kind in following}
 
@@ -115,6 +122,8 @@ def phase_after(phase: Phase, call: calls.Call, game: Game) -> Phase:
     """The phase that a call leads to. `game` has the call in it already."""
     if isinstance(call, calls.SeatsChanged) and isinstance(phase, InPlay) and call.certainty in ("seen", "told"):
         return InPlay()
+    if isinstance(call, calls.PauseChanged) and call.afresh:
+        return Looking() if len(game.turns) == 1 else _in_play(call, game)
     if type(call) not in _PHASE_CHANGING:
         return phase
     if (kind := FOLLOWING[type(phase)].get(type(call))) is None:
@@ -125,14 +134,16 @@ def phase_after(phase: Phase, call: calls.Call, game: Game) -> Phase:
 def _in_play(call: calls.Call, game: Game) -> Phase:
     """In play, unless the game is over or the mat has yet to follow a command."""
     match call:
+        case calls.TakenBack(seen=seen, repair=steps, stands=calls.FoulCalled() as foul) if seen and steps:
+            return FoulStanding(Turn(seen), steps=steps, foul=foul)
+        case calls.TakenBack(seen=seen, repair=steps, stands=calls.Prompted() as prompt) if seen and steps:
+            return Prompting(Turn(seen), prompt=prompt)
         case calls.TakenBack(seen=seen, repair=steps) if seen and steps:
             return Rebuilding(Turn(seen), steps=steps)
         case calls.NewGame(seen):
             return InPlay() if seen == EMPTY else Clearing(Turn(seen))
         case calls.SeatsMatter():
             return InPlay(call)
-        case calls.PauseChanged() if len(game.turns) == 1:
-            return Looking()
     return Over() if game.outcome else InPlay()
 
 

@@ -86,5 +86,15 @@ class Setup:
         return one if one and other and one.winner is other.winner else None
 
 
+@dataclass(frozen=True)
+class Tonight:
+    """The table's own choices, which a resumed game's replace until it is put away."""
+
+    rules: Rules
+    names: tuple[Name, Name]
+    opponent: Level | None
+    referee_starts: bool
+
+
 def _line_only(outcome: Outcome | None) -> Outcome | None:
     return outcome if outcome and outcome.reason == "line" else None

@@ -19,10 +19,12 @@ from referee.game.phases import (
     Prompting,
     Rebuilding,
     Repairing,
+    SettingUp,
     phase_after,
 )
-from referee.game.setup import Name, Setup
-from referee.rules.position import Player, Position
+from referee.game.setup import Name, Setup, Tonight
+from referee.rules.position import EMPTY, Player, Position
+from referee.rules.relations import is_possible
 from referee.rules.repair import Step
 from referee.rules.seats import Seat, moved_round
 from referee.vision.observation import Blind
@@ -46,8 +48,10 @@ class GameState:
     setup: Setup = field(default_factory=Setup)  # once a game has a result, changes reach only this and not the game's
     game: Game = field(default_factory=lambda: Game.under(Setup()))
     phase: Phase = field(default_factory=Looking)
+    paused: bool = False  # nothing is looked at
     sight: Sight = field(default_factory=Sight)
     names: tuple[Name, Name] = (Name(), Name())  # as given, to be remembered for another evening
+    tonight: Tonight | None = None  # while a resumed game is on the table
     previous: Game | None = None  # the game that was closed last
     game_number: int = 0
     moment: int = 0  # goes up with each line of the list, each new game, and whenever the squares are renamed
@@ -98,13 +102,39 @@ class GameState:
     @property
     def can_allow(self) -> bool:
         phase = self.phase
+        if self.paused:
+            return False
+        if isinstance(phase, SettingUp):
+            return self.asks_about_tiles or (bool(phase.steps) and self.on_mat != EMPTY and is_possible(self.on_mat))
         if isinstance(phase, Rebuilding):
             return self.game.asked is not None
         return isinstance(phase, FoulStanding) or (isinstance(phase, Prompting) and phase.prompt.reason != "untidy")
 
     @property
-    def can_undo(self) -> bool:
+    def is_under_way(self) -> bool:
         return len(self.game.turns) > 1
+
+    @property
+    def asks_about_tiles(self) -> bool:
+        """Whether the mat holds tiles that don't look like the resumed game's."""
+        return self.sight.unclear is not None and self.sight.unclear.cause == "other-tiles"
+
+    @property
+    def turns_to_undo(self) -> int:
+        """How many turns Undo would take back. The referee would only ask for its move again, so two go together."""
+        game = self.game
+        last = len(game.turns) - 1
+        count = 2 if game.now.mover and game.now.mover is self.setup.referee_plays else 1
+        return 0 if any(game.cause(last - back) == "joined" for back in range(min(count, last + 1))) else count
+
+    @property
+    def must_repair(self) -> bool:
+        """Whether the mat must be put right before any turn can be undone."""
+        return isinstance(self.phase, FoulStanding | Prompting | SettingUp)
+
+    @property
+    def can_undo(self) -> bool:
+        return self.must_repair or self.turns_to_undo > 0 or self.game.result is not None
 
     @property
     def seat(self) -> Seat:
@@ -119,15 +149,19 @@ class GameState:
     @property
     def latest_game(self) -> Game:
         """The game under way or, until its first move, the one before."""
-        return self.game if self.can_undo or not self.previous else self.previous
+        return self.game if self.is_under_way or not self.previous else self.previous
 
     def after(self, call: calls.Call) -> GameState:
         """The state after a call that has just been made."""
         game = self.game
         state = self
+        if isinstance(self.phase, SettingUp) and not isinstance(call, (*SETTINGS, calls.PauseChanged)):
+            return replace(self, phase=phase_after(self.phase, call, game))
         if isinstance(call, SETTINGS) and game.result:
             return replace(self, setup=setup_after(self.setup, call))
-        if isinstance(call, calls.MovePlayed | calls.Resynced | calls.Amended) and game.setup != self.setup:
+        is_undo = isinstance(call, calls.TakenBack) and call.undone
+        goes_on = is_undo or isinstance(call, calls.MovePlayed | calls.Resynced | calls.Amended)
+        if goes_on and game.setup != self.setup:
             # Play goes on, so they apply to this game after all.
             for each in settings_calls(self.setup, call.t, had_opponent=bool(game.setup.opponent)):
                 state = state.logged(each)
@@ -138,6 +172,8 @@ class GameState:
     def logged(self, call: calls.Call) -> GameState:
         game, setup = self.game.after(call), setup_after(self.setup, call)
         state = replace(self, setup=setup, game=game, phase=phase_after(self.phase, call, game))
+        if isinstance(call, calls.PauseChanged):
+            state = replace(state, paused=call.paused)
         if call.prominence is calls.Prominence.LISTED or game.closed or setup.seat != self.setup.seat:
             state = replace(state, moment=self.moment + 1)
         if not game.closed:
@@ -145,12 +181,12 @@ class GameState:
         state = replace(state, game=Game.under(setup), previous=game, game_number=self.game_number + 1)
         # Each log must replay by itself, so the new one says how the table was left.
         opening = _opening(state.phase, call.t)
+        if state.paused:
+            opening += (calls.PauseChanged(True, t=call.t),)
         return replace(state, game=replace(state.game, log=(*state.game.log, *opening)))
 
 
 def _opening(phase: Phase, t: float) -> tuple[calls.Call, ...]:
     if isinstance(phase, Astray):
         return calls.Begun(t=t), calls.ClearingBegan(phase.seen.position, t=t)
-    if isinstance(phase, InPlay):
-        return (calls.Begun(t=t),)
-    return () if isinstance(phase, Looking) else (calls.PauseChanged(True, t=t),)
+    return (calls.Begun(t=t),) if isinstance(phase, InPlay) else ()

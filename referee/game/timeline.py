@@ -43,7 +43,7 @@ class Timeline:
 
 
 def timeline(game: Game) -> Timeline:
-    return _timeline(game.log[:-1] if game.closed else game.log)
+    return _timeline(game.standing_log)
 
 
 @lru_cache(maxsize=2)  # the page asks on every frame

@@ -7,11 +7,13 @@ import secrets
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from referee.common.errors import InputError, NotSeenError, RefereeError
 from referee.common.frame import Frame
-from referee.game.setup import Name, Setup
+from referee.game.game import Game
+from referee.game.setup import Name, Setup, Tonight
 from referee.game.state import GameState
 from referee.host.options import Options
 from referee.judge import commands
@@ -27,7 +29,7 @@ from referee.storage.store import GameStore
 from referee.storage.video import VideoFile
 from referee.table.job import Task
 from referee.table.table import Frames, Table, TableConfig
-from referee.views import obstacles
+from referee.views import obstacles, sentences
 from referee.views.announcement import event
 from referee.views.event import Event
 from referee.views.remarks import Warned
@@ -50,8 +52,11 @@ class Host:
         self._faults: dict[type[Exception], float] = {}  # when each kind may be mentioned again
         self._waiting: list[Event] = []  # to go out with the next step's
         self.called_at = 0.0  # of the latest events, on the monotonic clock and before saving
-        self.store = GameStore(options.games, pictures=options.pictures, most_megabytes=equipment.pictures_megabytes)
-        state, known, warning = self._resumed(options) if options.resume else (_fresh(options), options.calibration, "")
+        self.store = GameStore(
+            options.games, live=options.live, pictures=options.pictures, most_megabytes=equipment.pictures_megabytes
+        )
+        state, learned = self._resumed(options.resume, options) if options.resume else (_fresh(options), None)
+        known = learned or options.calibration
         appearance = known._appearance if known else None
         observer = equipment.observer(
             load_networks(), appearance, two_cameras=two_cameras, debug=debug_writer(options.debug)
@@ -63,12 +68,10 @@ class Host:
             reviews=options.reviews,
             budget=equipment.budget,
         )
-        evening = Library(options.games).this_evening(but=options.resume) if options.live and options.games else []
-        self.table = Table(equipment.judge(state), observer, self._search, config, [record.game for record in evening])
+        self.table = Table(equipment.judge(state), observer, self._search, config, self._earlier_games(options))
         if options.live:
             self._go_live()
-        self.warn(warning)
-        for command in _resuming(options, state):
+        for command in _resuming(options, state, learned) if options.resume else ():
             self._waiting = self.step(command)
 
     @property
@@ -93,6 +96,7 @@ class Host:
     def frames(self, main: Source, side: Source | None = None) -> Iterator[Frames]:
         """Those that are worth a step. Time runs on from any earlier source, whose game carries on."""
         offset = self.table.t
+        self.store.is_live |= main.live
         if main.live or main.can_pause:
             self._go_live()
         if offset:
@@ -145,11 +149,22 @@ class Host:
             self.survive(error)
             return self.table.miss_frame()
 
-    def _resumed(self, options: Options) -> tuple[GameState, Calibration | None, str]:
-        assert options.resume
-        state, learned, warning = self.store.resume(options.resume)
+    def _resumed(self, path: Path, options: Options) -> tuple[GameState, Calibration | None]:
+        """The saved game, and what was learned of its set. The options' names and rules wait for the next game."""
+        state, learned, warning = self.store.resume(path)
         a, b = map(Name, state.setup.names, state.setup.colours)
-        return replace(state, names=(a, b)), learned or options.calibration, warning
+        tonight = options.tonight or Tonight(options.rules, options.names, options.opponent, options.referee_starts)
+        own_rules = sentences.own_rules(state.setup.rules, tonight.rules)
+        self._waiting += [event(Warned(0.0, text), state) for text in (warning, own_rules) if text]
+        return replace(state, names=(a, b), tonight=tonight), learned
+
+    def _earlier_games(self, options: Options) -> list[Game]:
+        """The evening's saved games, but for the one that is resumed."""
+        records = Library(options.games).this_evening() if options.live and options.games else []
+        resumed = self.store.record
+        alike = (each for each in records if (each.started, each.game.played) == (resumed.started, resumed.game.played))
+        own = next(alike, None)
+        return [record.game for record in records if record is not own]
 
     def _warning(self, text: str) -> Event:
         return event(Warned(self.table.t, text), self.state)
@@ -180,11 +195,11 @@ def _fresh(options: Options) -> GameState:
     return replace(GameState.under(setup), names=options.names)
 
 
-def _resuming(options: Options, state: GameState) -> Iterator[commands.Command]:
-    """The commands that take up a saved game, if there is one."""
-    if options.resume:
-        yield commands.Resume()
-        if options.seat and not state.setup.seats_sure:
-            yield commands.ChooseSeat(options.seat)
-        if options.opponent:
-            yield commands.ChooseOpponent(options.opponent, options.referee_starts)
+def _resuming(options: Options, state: GameState, learned: Calibration | None) -> Iterator[commands.Command]:
+    """The commands that take up a saved game."""
+    turns = (quarters(learned.seat) - state.setup.quarters) % 4 if learned else 0
+    yield commands.Resume(turns, options.seat)
+    if options.seat and state.game.result:  # for the next game
+        yield commands.ChooseSeat(options.seat)
+    if options.opponent:
+        yield commands.ChooseOpponent(options.opponent, options.referee_starts)

@@ -10,7 +10,7 @@ from typing import Any
 
 from referee.engine import Budget
 from referee.engine.levels import Level
-from referee.game.setup import Name
+from referee.game.setup import Name, Tonight
 from referee.game.state import GameState
 from referee.host.background import in_background
 from referee.judge.judge import Judge
@@ -42,6 +42,7 @@ class Options:
     side_seat: Seat | None = None
     calibration: Calibration | None = None
     resume: Path | None = None
+    tonight: Tonight | None = None  # for the games after a resumed one, if not as these options have it
     games: Path | None = None  # where records go; nowhere if None
     debug: Path | None = None
     pictures: bool = False  # keep one of each call for a replay, even with no `games`

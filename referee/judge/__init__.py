@@ -1,1 +1,1 @@
-"""Owns the game: observations and commands in, events and a new state out. No pixels, files or sentences."""
+"""Owns the game: observations and commands in, calls and a new state out. No pixels, files or sentences."""

@@ -10,10 +10,11 @@ from typing import NamedTuple
 from referee.judge.config import JudgeConfig
 from referee.judge.history import History, Stage
 from referee.judge.sequel import sequel
-from referee.judge.transitions import TRANSITIONS, Change, Circumstances, Transition
+from referee.judge.transitions import Change, Circumstances, Transition
 from referee.rules.position import turned
 
 Belief = tuple[History, ...]  # the likeliest first, at a cost of 0
+_Table = tuple[Transition, ...]
 
 
 class _Attempt(NamedTuple):
@@ -51,10 +52,12 @@ def with_turns(belief: Belief, turn_costs: tuple[float, ...], config: JudgeConfi
     )
 
 
-def advanced(belief: Belief, circumstances: dict[int, Circumstances], scene: int, config: JudgeConfig) -> Belief:
+def advanced(
+    belief: Belief, circumstances: dict[int, Circumstances], scene: int, config: JudgeConfig, table: _Table
+) -> Belief:
     """The belief once a scene has been counted. The circumstances go by the histories' `quarters`."""
     kept: dict[object, History] = {}
-    candidates = sorted(_candidates(belief, circumstances, config), key=lambda candidate: candidate.cost)
+    candidates = sorted(_candidates(belief, circumstances, config, table), key=lambda candidate: candidate.cost)
     best = candidates[0].cost
     for cost, history, change in candidates:
         if cost > best + config.depth or len(kept) == config.width:
@@ -64,16 +67,18 @@ def advanced(belief: Belief, circumstances: dict[int, Circumstances], scene: int
     return tuple(kept.values())
 
 
-def _attempts(history: History, given: Circumstances) -> Iterator[_Attempt]:
+def _attempts(history: History, given: Circumstances, table: _Table) -> Iterator[_Attempt]:
     least, least_changed = given.fit.least_misfit(history)
-    for transition in TRANSITIONS:
+    for transition in table:
         cost = history.cost + transition.surprise(history, given)
         yield _Attempt(cost + (least_changed if transition.reaches else least), cost, history, transition)
 
 
-def _candidates(belief: Belief, circumstances: dict[int, Circumstances], config: JudgeConfig) -> Iterator[_Candidate]:
+def _candidates(
+    belief: Belief, circumstances: dict[int, Circumstances], config: JudgeConfig, table: _Table
+) -> Iterator[_Candidate]:
     """Ways to go on. Transitions are tried best first, until none can come near enough to matter."""
-    attempts = [attempt for history in belief for attempt in _attempts(history, circumstances[history.quarters])]
+    attempts = [attempt for history in belief for attempt in _attempts(history, circumstances[history.quarters], table)]
     best = math.inf
     tried = 0
     for bound, so_far, history, transition in sorted(attempts, key=lambda attempt: attempt.bound):

@@ -31,7 +31,7 @@ class Allow(PlayersCommand, frozen=True, tag="allow"):
 
 
 class Undo(PlayersCommand, frozen=True, tag="undo"):
-    """Goes back one turn, and guides the players there."""
+    """Takes back the last move, correction or Allow, and guides the players there."""
 
 
 class Correct(PlayersCommand, frozen=True, tag="correct"):
@@ -96,7 +96,10 @@ class AskMove(Command, frozen=True):
 
 
 class Resume(Command, frozen=True):
-    """A saved game has been taken up: says again whatever the players were being asked to do."""
+    """Takes up the saved game that the judge was started with."""
+
+    quarters: int = 0  # from the camera's frame to the mat's, if the mat is where it was
+    seat: Seat | None = None  # A's edge, as the picture shows it
 
 
 class ChangeCamera(Command, frozen=True):

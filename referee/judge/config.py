@@ -37,6 +37,9 @@ class JudgeConfig:
     patient_slip: float = -1.5  # a player who is still thinking
     only_lifted: float = -3.5  # people clear the mat by the handful
     just_joined: float = 8.5  # that a mat just joined was no game; near enough to `_anything` that nobody is accused
+    not_a_part: float = 3.5  # for a mat that can't become a resumed game's just by adding tiles
+    other_side: float = 3.0  # that a resumed game lies another way round than its table or `--seat` has it
+    new_side: float = 1.0  # likewise, at a table that is not known
     each_stack: float = 0.7  # on a mat that is only read; so a square that can't be seen is taken for empty
 
     # The limits of evidence. The networks learned from renderings, and real tiles mislead them more.
@@ -59,6 +62,7 @@ class JudgeConfig:
     loyal: float = 0.12  # of those that agree on the news; with less behind it, what was said is amended
     innocent: float = 0.05  # of those that agree on the mat; with this much, nobody is accused
     alike: float = 0.2  # of the speaker's weight, for another foul to be as good a name for it
+    glimpse_s: float = 0.35  # before a repair is confirmed, as vision drops a scene that is any shorter
     likely_s: float = 0.5
     fair_s: float = 1.2
     unusual_s: float = 0.8  # take-backs, clearing and amendments

@@ -10,7 +10,6 @@ from referee.game import calls
 from referee.game.phases import Prompting, Repairing
 from referee.game.state import GameState
 from referee.rules.position import Player, Position, Squares
-from referee.rules.repair import plan
 from referee.rules.rules import Outcome
 from referee.rules.turn import Turn
 
@@ -31,10 +30,14 @@ class Draft:
         if aloud and call.prominence > calls.Prominence.SILENT:
             self.said.append(call)
 
+    def say(self, call: calls.Call) -> None:
+        """Says something that changes nothing, and so is not logged."""
+        self.said.append(replace(call, t=self.t))
+
     def play(self, turn: Turn) -> None:
         assert turn.move and turn.mover
         asked = self.state.game.asked
-        if not (self.state.setup.referee_plays and self.state.can_undo):
+        if not (self.state.setup.referee_plays and self.state.is_under_way):
             self.take_colour(turn.mover if asked and asked.player is turn.mover else turn.mover.opponent)
         earlier = sum((past.position, past.to_move) == (turn.position, turn.to_move) for past in self.state.game.turns)
         self.call(calls.MovePlayed(turn.mover, turn.move, turn.position, earlier + 1 == _REPETITIONS))
@@ -50,23 +53,21 @@ class Draft:
         player = to_move or self.probably_next(position)
         self.call(calls.Resynced(position, player, cause, guessed=to_move is None))
 
-    def take_back(self, count: int, seen: Position | None = None) -> None:
-        """Takes back so many turns. `seen` is what is on the mat, if it has yet to follow."""
+    def take_back(self, call: calls.TakenBack) -> None:
+        """Makes the call, and ends the game again if it has gone back to a position that had a result."""
+        self.call(call)
         game = self.state.game
-        index = len(game.turns) - 1 - count
-        turn = game.turns[index]
-        steps = plan(seen, turn.position) if seen else ()
-        self.call(calls.TakenBack(turn.position, turn.to_move, count, seen, steps))
-        if outcome := dict(game.endings).get(index):
+        if outcome := dict(game.endings).get(len(game.turns) - 1):
             self.end(outcome)
 
     def repeat(self, cause: Literal["reminder", "resumed"]) -> None:
         """Says again what the players are being asked to do, if anything."""
         phase = self.state.phase
+        tell = self.say if cause == "resumed" else self.call  # resuming leaves no mark on a game
         if isinstance(phase, Prompting):
-            self.call(replace(phase.prompt, seen=phase.seen.position))
-        elif isinstance(phase, Repairing):
-            self.call(calls.RepairChanged(phase.steps, phase.seen.position, cause))
+            tell(replace(phase.prompt, seen=phase.seen.position))
+        elif isinstance(phase, Repairing) and phase.steps:
+            tell(calls.RepairChanged(phase.steps, phase.seen.position, cause))
 
     def conclude(self) -> None:
         """Ends the game if its position does."""

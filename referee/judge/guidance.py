@@ -24,11 +24,11 @@ def due(state: GameState) -> Player | None:
     setup = state.setup
     game = state.game
     phase = state.phase
-    if not setup.opponent or game.asked or game.outcome or not isinstance(phase, InPlay | Rebuilding):
+    if not setup.opponent or state.paused or game.asked or game.outcome or not isinstance(phase, InPlay | Rebuilding):
         return None
     if isinstance(phase, InPlay) and (game.result or (phase.if_seated and phase.if_seated.as_assumed)):
         return None  # the players are packing up, or the game may be over
-    if setup.referee_plays and state.can_undo:
+    if setup.referee_plays and state.is_under_way:
         return setup.referee_plays if game.likely_mover is setup.referee_plays else None
     if not setup.referee_starts:
         return None
@@ -39,7 +39,7 @@ def due(state: GameState) -> Player | None:
 def choose(draft: Draft, level: Level | None, starts: bool) -> None:
     setup = draft.state.setup
     if (level, starts) != (setup.opponent, setup.referee_starts):
-        keeps_colour = level and (starts or draft.state.can_undo)  # or the person's first move is to decide
+        keeps_colour = level and (starts or draft.state.is_under_way)  # or the person's first move is to decide
         draft.call(calls.OpponentChanged(level, setup.referee_plays if keeps_colour else None, starts))
         if not draft.state.game.asked:
             redirect(draft)
@@ -57,7 +57,7 @@ def ask(draft: Draft, player: Player, move: Move) -> None:
 def ask_again(draft: Draft) -> None:
     """Asks for the referee's move after an interruption, if it has yet to be made."""
     asked = draft.state.game.asked
-    if asked and isinstance(draft.state.phase, InPlay):
+    if asked and isinstance(draft.state.phase, InPlay) and not draft.state.paused:
         draft.call(asked)
 
 

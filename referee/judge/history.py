@@ -66,7 +66,7 @@ class History:
     def on_record(self, state: GameState, scene: int) -> History:
         """This history, with the game and the mat as they have been called."""
         stage = Stage.DECIDED if state.game.result else Stage.PLAYING
-        if isinstance(state.phase, Looking | Clearing) and not state.can_undo:
+        if isinstance(state.phase, Looking | Clearing) and not state.is_under_way:
             stage = Stage.LOOKING if isinstance(state.phase, Looking) else Stage.CLEARING
         called = History(state.game.turns, state.on_mat, self.pictured, stage=stage, outcome=state.game.outcome)
         return replace(called, quarters=self.quarters, cause="corrected", astray_at=scene)

@@ -40,6 +40,10 @@ class Interval:
     paused: bool = False  # the players were promised that the mat will be taken as it stands
     stale: frozenset[Square] = frozenset()  # touched in a scene that the judge did not look at
 
+    def unwatched(self, config: JudgeConfig, *, paused: bool = False) -> Interval:
+        """The interval, in which anything may have happened."""
+        return replace(self, blind_s=2 * config.out_of_sight_s, paused=self.paused or paused)
+
     def with_frame(self, observation: Observation, seconds: float, config: JudgeConfig) -> Interval:
         view = observation.view
         reaches = tuple(reach for reach in observation.reaches if reach.number > self.earlier_reaches)

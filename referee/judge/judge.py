@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 
 from referee.game import calls
-from referee.game.phases import Astray, Paused, Prompting, Rebuilding
+from referee.game.phases import Astray, Prompting, Rebuilding, SettingUp
 from referee.game.state import GameState, Sight
-from referee.judge import policy, watchdog
+from referee.judge import policy, resumption, watchdog
 from referee.judge.commands import Answer, Command
 from referee.judge.config import JudgeConfig
 from referee.judge.draft import Draft
@@ -28,9 +28,8 @@ class Judge:
 
     def __init__(self, state: GameState, memory: Memory | None = None, config: JudgeConfig | None = None) -> None:
         self._config = config or JudgeConfig()
-        unseen = Interval(blind_s=2 * self._config.out_of_sight_s if state.can_undo else 0.0)  # a resumed game
         self.state = state
-        self.memory = memory or Memory((replace(History().on_record(state, 0), cause="joined"),), since=unseen)
+        self.memory = memory or Memory((replace(History().on_record(state, 0), cause="joined"),))
         self._cached: tuple[tuple[object, ...], Consensus] | None = None
 
     def step(self, given: Observation | Command) -> list[calls.Call]:
@@ -46,7 +45,7 @@ class Judge:
         if draft.state.game_number != self.state.game_number:
             hands = memory.hands.for_new_game()
             memory = replace(memory, hands=hands, spares=frozenset(), last_word=LastWord(memory.scene))
-        in_sight = isinstance(given, Observation) and isinstance(given.view, Sighting)
+        in_sight = isinstance(given, Observation) and isinstance(given.view, Sighting) and not draft.state.paused
         self.memory = self._reminded(draft, memory, in_sight=in_sight)
         self.state = draft.state
         return draft.said
@@ -56,12 +55,16 @@ class Judge:
         view = observation.view
         seconds = 0.0 if self.memory.t is None else max(0.0, observation.t - self.memory.t)
         memory = replace(self.memory, t=observation.t, since=self.memory.since.with_frame(observation, seconds, config))
-        if isinstance(draft.state.phase, Paused):
+        if draft.state.paused:
             if isinstance(view, Sighting) and view.scene != memory.scene:
                 memory = replace(memory, since=memory.since.with_unheeded(view))
             return memory
         if not isinstance(view, Sighting) or seconds > config.frame_gap_s:
             memory = replace(memory, leading_since=None)
+        if isinstance(view, Sighting) and isinstance(draft.state.phase, SettingUp):
+            memory = replace(resumption.sighted(draft, memory, observation, config), watchdog=Watchdog())
+            if isinstance(draft.state.phase, SettingUp):
+                return memory
         if isinstance(view, Sighting):
             memory = self._sighted(draft, memory, observation, view)
         found = self._consensus(memory, draft.state)
@@ -77,6 +80,8 @@ class Judge:
 
     def _sighted(self, draft: Draft, memory: Memory, observation: Observation, sighting: Sighting) -> Memory:
         news = self._consensus(memory, draft.state).account.news
+        if memory.since.paused and sighting.scene == memory.scene:  # nothing has stirred, so the pause changed nothing
+            memory = replace(memory, since=Interval(observation.reach_count))
         if sighting is not memory.sighting:
             memory = memory.with_sighting(sighting, observation.reach_count, draft.state, self._config)
         since = memory.leading_since
@@ -93,7 +98,7 @@ class Judge:
             followed=state.sight.followed or agreed is not None,
             hand=isinstance(view, Busy),
             blind=view if isinstance(view, Blind) else None,
-            unclear=clock.said,
+            unclear=clock.said or (state.sight.unclear if state.asks_about_tiles else None),
             in_order=agreed is not None and not isinstance(state.phase, Astray),
             camera_turns=(observation.camera_turns - mat_turns) % 4,
             mat_turns=mat_turns,
@@ -147,6 +152,9 @@ class Judge:
         draft.call(seats, aloud=is_news)
         return memory.reweighed(draft.state, self._config)
 
+    def _is_put_right(self, memory: Memory, state: GameState) -> bool:
+        return self._consensus(memory, state).account.news.mat == "restored"
+
     def _reminded(self, draft: Draft, memory: Memory, *, in_sight: bool) -> Memory:
         """The memory once a blame-free request has been repeated, if that is due."""
         remind_at = memory.remind_at
@@ -154,7 +162,9 @@ class Judge:
             remind_at = None
         elif any(isinstance(call, calls.Prompted | calls.TakenBack | calls.RepairChanged) for call in draft.said):
             remind_at = draft.t + self._config.remind_s
-        elif in_sight and remind_at is not None and draft.t >= remind_at:
+        elif (
+            in_sight and remind_at is not None and draft.t >= remind_at and not self._is_put_right(memory, draft.state)
+        ):
             remind_at = None
             draft.repeat("reminder")
         return memory if remind_at == memory.remind_at else replace(memory, remind_at=remind_at)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
+from referee.game.setup import Colours
 from referee.game.state import GameState
 from referee.judge.belief import Belief, advanced, normalised, with_turns
 from referee.judge.config import JudgeConfig
@@ -12,7 +13,7 @@ from referee.judge.hands import Hands
 from referee.judge.history import NEVER_PICTURED, History
 from referee.judge.interval import Interval
 from referee.judge.news import Consensus, Hearing, LastWord
-from referee.judge.transitions import Circumstances
+from referee.judge.transitions import TRANSITIONS, Circumstances
 from referee.judge.watchdog import Watchdog
 from referee.rules.position import SQUARES, Square, Squares, could_be, differences
 from referee.vision.observation import Reach, Sighting, main_reaches
@@ -30,6 +31,7 @@ class Memory:
     reaches: tuple[Reach, ...] = ()  # of the latest scene that had any
     spares: frozenset[Square] = frozenset()  # beside tiles that lay loose while the mat was in order
     hands: Hands = field(default_factory=Hands)
+    colours: Colours = (None, None)  # as vision had them while a game was being set up
     last_word: LastWord = field(default_factory=LastWord)
     watchdog: Watchdog = field(default_factory=Watchdog)
     t: float | None = None
@@ -62,8 +64,8 @@ class Memory:
             return self
         earlier = with_turns(self.earlier, self.sighting.turn_costs, config)
         turns = {history.quarters for history in earlier}
-        circumstances = {quarters: self._circumstances(self.sighting, quarters, state, config) for quarters in turns}
-        return replace(self, belief=advanced(earlier, circumstances, self.scene, config))
+        circumstances = {quarters: self.circumstances(self.sighting, quarters, state, config) for quarters in turns}
+        return replace(self, belief=advanced(earlier, circumstances, self.scene, config, TRANSITIONS))
 
     def hearing(self, consensus: Consensus, held_s: float, state: GameState, config: JudgeConfig) -> Hearing:
         assert self.sighting
@@ -90,7 +92,7 @@ class Memory:
         earlier = (replace(history, pictured=NEVER_PICTURED),)
         return replace(self.pruned([history]), earlier=earlier, interval=Interval(self.since.earlier_reaches))
 
-    def _circumstances(self, sighting: Sighting, quarters: int, state: GameState, config: JudgeConfig) -> Circumstances:
+    def circumstances(self, sighting: Sighting, quarters: int, state: GameState, config: JudgeConfig) -> Circumstances:
         interval = self.interval
         opportunity = interval.opportunity(config)
         pairs = zip(SQUARES, sighting.squares, strict=True)

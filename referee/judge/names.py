@@ -44,15 +44,19 @@ def name_players(draft: Draft, colours: Colours) -> None:
         draft.call(calls.PlayersChanged(texts, colours))
 
 
+def are_swapped(then: Colours, now: Colours) -> bool:
+    """Whether A now has the colour that was B's."""
+
+    def misfit(order: tuple[Colour | None, ...]) -> float:
+        return sum(_distance(old, new) for old, new in zip(order, now, strict=True) if old and new)
+
+    return misfit(then[::-1]) < misfit(then)
+
+
 def _matched(names: tuple[Name, Name], colours: Colours) -> tuple[Name, Name]:
     """The names in the order of A and B. Which colour is A depends on who starts, so they follow their colours."""
-
-    def misfit(order: tuple[Name, Name]) -> float:
-        pairs = zip(order, colours, strict=True)
-        return sum(_distance(name.colour, colour) for name, colour in pairs if name.colour and colour)
-
     tied = all(name.colour for name in names) or all(colours)
-    one, other = min(names, (names[1], names[0]), key=misfit) if tied else names
+    one, other = names[::-1] if tied and are_swapped((names[0].colour, names[1].colour), colours) else names
     return Name(one.text, one.colour or colours[0]), Name(other.text, other.colour or colours[1])
 
 

@@ -6,15 +6,17 @@ from dataclasses import replace
 from enum import StrEnum, auto
 
 from referee.game import calls
-from referee.game.phases import Astray, InPlay, Paused
+from referee.game.phases import Astray, InPlay, SettingUp
 from referee.game.setup import LONGEST_NAME, tidied_name
 from referee.game.state import GameState
-from referee.judge import commands, guidance
+from referee.judge import commands, guidance, resumption
+from referee.judge.closing import put_away
 from referee.judge.config import JudgeConfig
 from referee.judge.draft import Draft
 from referee.judge.memory import Memory
 from referee.judge.names import name_players
 from referee.judge.news import LastWord
+from referee.judge.undoing import undo
 from referee.judge.watchdog import Watchdog
 from referee.rules.position import UNKNOWN, UNSEEN, Player, could_be
 from referee.rules.relations import is_possible
@@ -43,12 +45,15 @@ def obey(draft: Draft, memory: Memory, command: commands.Command, config: JudgeC
     before = draft.state
     before_belief = memory.belief
     _require(command.moment in (None, before.moment), Refusal.STALE)
-    _call(draft, command)
+    _call(draft, memory, command)
     state = draft.state
-    is_pausing = isinstance(command, commands.Pause) and state is not before
-    if is_pausing or isinstance(command, commands.ChangeCamera):
-        since = replace(memory.since, blind_s=2 * config.out_of_sight_s, paused=is_pausing)
-        memory = replace(memory, since=since, watchdog=Watchdog(), leading_since=None)
+    if isinstance(command, commands.Resume):
+        return resumption.begin(draft, memory, command, config)
+    if state.paused and not before.paused:  # what has been seen so far is settled
+        memory = replace(memory, earlier=(), since=memory.since.unwatched(config, paused=True))
+        memory = replace(memory, watchdog=Watchdog(), leading_since=None)
+    elif isinstance(command, commands.ChangeCamera):
+        memory = replace(memory, since=memory.since.unwatched(config), watchdog=Watchdog(), leading_since=None)
     elif isinstance(command, commands.Answer):
         agreeing = [history for history in memory.belief if could_be(history.mat, command.position)]
         _require(bool(agreeing), Refusal.NOT_A_CHOICE)
@@ -65,43 +70,47 @@ def obey(draft: Draft, memory: Memory, command: commands.Command, config: JudgeC
 
 def _course(state: GameState) -> object:
     """What every history must bear out, if a command changes it."""
-    return state.game.turns, state.game.outcome, state.on_mat
+    return state.game.turns, state.game.outcome, state.game.result, state.on_mat
 
 
-def _call(draft: Draft, command: commands.Command) -> None:
+def _call(draft: Draft, memory: Memory, command: commands.Command) -> None:
     state = draft.state
     match command:
+        case commands.Allow() if isinstance(state.phase, SettingUp) and state.asks_about_tiles:
+            draft.state = replace(state, phase=replace(state.phase, colours=(None, None)))
         case commands.Allow():
             _require(state.can_allow, Refusal.NOTHING_TO_ALLOW)
             assert isinstance(state.phase, Astray)
             seen = state.phase.seen
-            if not guidance.accept_other(draft):
+            resumption.end(draft, memory.colours)
+            if isinstance(state.phase, SettingUp) or not guidance.accept_other(draft):
                 draft.resync(seen.position, "allowed", seen.to_move or draft.probably_next(seen.position))
             draft.conclude()
         case commands.Answer(position):
             _require(position in state.choices, Refusal.NOT_A_CHOICE)
         case commands.Undo():
             _require(state.can_undo, Refusal.NOTHING_TO_UNDO)
-            # The referee would only ask for its move again, so the person's own goes back with it.
-            mover = state.game.now.mover
-            both = mover is not None and mover is state.setup.referee_plays and len(state.game.turns) > 2
-            was_corrected = state.game.is_corrected and not isinstance(state.phase, Astray)  # so no tile has moved
-            draft.take_back(2 if both else 1, None if was_corrected else state.on_mat)
+            undo(draft)
         case commands.Correct(position, to_move):
             _require(not any(stack[-1:] in (UNSEEN, UNKNOWN) for stack in position.stacks), Refusal.INCOMPLETE)
             _require(is_possible(position), Refusal.IMPOSSIBLE)
+            resumption.end(draft, memory.colours)
             draft.resync(position, "corrected", to_move)
             draft.conclude()
         case commands.StartAgain():
-            draft.call(calls.NewGame(state.on_mat))
-        case commands.Pause(paused) if paused != isinstance(state.phase, Paused):
+            resumption.end(draft, state.setup.colours)
+            put_away(draft, state.on_mat)
+        case commands.Pause(paused) if paused != state.paused:
             draft.call(calls.PauseChanged(paused))
             guidance.ask_again(draft)
+        case commands.ChooseSeat(seat) if isinstance(state.phase, SettingUp):
+            draft.state = replace(state, phase=replace(state.phase, seat=seat))
         case commands.ChooseSeat(None):
             draft.call(calls.SeatsChanged(state.setup.seat, "assumed", None), aloud=False)
         case commands.ChooseSeat(seat) if seat:
             _seat(draft, moved_round(seat, state.sight.camera_turns))
         case commands.ChooseRules(rules) if rules != state.setup.rules:
+            draft.state = replace(state, tonight=state.tonight and replace(state.tonight, rules=rules))
             draft.call(calls.RulesChanged(rules))
             guidance.redirect(draft)
         case commands.ChooseOpponent(level, starts):
@@ -113,13 +122,10 @@ def _call(draft: Draft, command: commands.Command) -> None:
             one, other = (replace(name, text=tidied_name(name.text)) for name in names)
             _require(max(len(one.text), len(other.text)) <= LONGEST_NAME, Refusal.LONG_NAME)
             _require(not one.text or one.text.casefold() != other.text.casefold(), Refusal.SAME_NAMES)
-            draft.state = replace(state, names=(one, other))
+            draft.state = replace(
+                state, names=(one, other), tonight=state.tonight and replace(state.tonight, names=(one, other))
+            )
             name_players(draft, state.setup.colours)
-        case commands.Resume() if isinstance(state.phase, Paused):
-            draft.call(calls.PauseChanged(False))
-        case commands.Resume():
-            draft.repeat("resumed")
-            guidance.ask_again(draft)
 
 
 def _seat(draft: Draft, seat: Seat) -> None:

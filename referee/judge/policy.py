@@ -8,12 +8,12 @@ from referee.game import calls
 from referee.game.phases import Astray, Clearing, InPlay, Looking, Prompting
 from referee.game.state import GameState
 from referee.judge import fouls, guidance
+from referee.judge.closing import put_away
 from referee.judge.config import JudgeConfig
 from referee.judge.draft import Draft
 from referee.judge.history import Stage
 from referee.judge.news import Account, Consensus, Hearing, News
 from referee.rules.position import EMPTY, differences
-from referee.rules.repair import plan
 
 
 def is_content(consensus: Consensus, state: GameState, config: JudgeConfig) -> bool:
@@ -57,8 +57,10 @@ def _wait_s(hearing: Hearing, state: GameState, config: JudgeConfig) -> float:
         return config.unusual_s + hand_s + (config.odd_s if in_the_air else 0.0) if share >= config.likely else inf
     if hearing.strays and _is_asked_to_tidy(state) and not account.unsaid:
         return inf
+    if share >= config.plain:
+        return config.glimpse_s if news.mat == "restored" else 0.0
     if share >= config.likely:
-        return 0.0 if share >= config.plain else config.likely_s
+        return config.likely_s
     is_harmless = hearing.consensus.guilt < 1 - config.grave or news.mat == "restored"
     return config.fair_s if share >= config.fair and is_harmless else inf
 
@@ -74,17 +76,15 @@ def speak(draft: Draft, hearing: Hearing) -> None:
     account = hearing.consensus.account
     history = account.history
     news = account.news
-    if history.cleared and history.mat == EMPTY and _is_yet_to_be_set_up(state):
-        draft.call(calls.RepairChanged(plan(EMPTY, state.position), EMPTY, "resumed"))
-        return
-    if isinstance(state.phase, Looking | Clearing) and history.stage is Stage.PLAYING and not state.can_undo:
+    if isinstance(state.phase, Looking | Clearing) and history.stage is Stage.PLAYING and not state.is_under_way:
         draft.call(calls.Begun())
     if history.cleared:
-        draft.call(calls.NewGame())
+        put_away(draft)
     elif account.amends and not (history.is_astray and isinstance(state.phase, Astray)):
         _amend(draft, account)
     elif news.undone:
-        draft.take_back(news.undone)
+        turn = state.game.turns[-1 - news.undone]
+        draft.take_back(calls.TakenBack(turn.position, turn.to_move, news.undone))
     if news.ending and history.outcome:
         draft.end(history.outcome)
     elif not _play(draft, account):
@@ -96,11 +96,6 @@ def speak(draft: Draft, hearing: Hearing) -> None:
         guidance.ask_again(draft)
     elif draft.state is state:
         draft.call(calls.Prompted("untidy", hearing.strays, seen=state.position))  # a tile between X's changes no stack
-
-
-def _is_yet_to_be_set_up(state: GameState) -> bool:
-    """Whether this is a resumed game, which a bare mat doesn't end."""
-    return not (state.sight.followed or state.game.result or isinstance(state.phase, Astray))
 
 
 def _amend(draft: Draft, account: Account) -> None:

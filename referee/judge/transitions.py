@@ -13,7 +13,7 @@ from referee.judge.config import JudgeConfig
 from referee.judge.fit import Fit
 from referee.judge.history import History, Stage
 from referee.judge.interval import Opportunity
-from referee.rules.position import EMPTY, UNSEEN, Player, Position, could_be, tile_count
+from referee.rules.position import EMPTY, UNSEEN, Player, Position, could_be, same_stack, tile_count
 from referee.rules.relations import is_possible, only_lifted, reachable
 from referee.rules.repair import misplaced
 from referee.rules.rules import Rules
@@ -60,9 +60,8 @@ _Changes = Iterator[Change]
 
 
 def _nothing(history: History, given: Circumstances) -> _Changes:
-    if not (given.opportunity.paused and history.is_astray):  # after a pause, the mat is taken as it stands
-        has_reached = given.opportunity.chances and not given.opportunity.was_blind
-        yield Change(history.mat, given.config.idle_reach if has_reached else 0.0)
+    has_reached = given.opportunity.chances and not given.opportunity.was_blind
+    yield Change(history.mat, given.config.idle_reach if has_reached else 0.0)
 
 
 def _repair(history: History, given: Circumstances) -> _Changes:
@@ -164,6 +163,8 @@ def _playing_on(history: History, given: Circumstances) -> _Changes:
 
 def _anything(history: History, given: Circumstances) -> _Changes:
     for surprise, mat in given.fit.readings(history, given.config.readings):
+        if given.opportunity.paused and is_possible(mat):  # which is taken as it stands
+            continue
         is_by_handful = not (given.untidy or history.is_packing) and only_lifted(history.mat, mat)
         yield Change(mat, surprise + given.config.only_lifted if is_by_handful else surprise)
 
@@ -185,8 +186,15 @@ def _unseen_play(history: History, given: Circumstances) -> _Changes:
     for surprise, mat in given.fit.readings(history, given.config.width):
         if is_looking and mat == EMPTY:
             yield Change(mat, surprise)
-        elif is_possible(mat) and (is_looking or opportunity.paused or _is_further_on(history, mat)):
+        elif is_possible(mat) and (is_looking or _has_gone_on(history, mat, paused=opportunity.paused)):
             yield Change(mat, surprise + _unseen_surprise(history, given, mat), cause=cause)
+
+
+def _has_gone_on(history: History, mat: Position, *, paused: bool) -> bool:
+    """Whether play may have led to this mat. After a pause, any new one is taken as it stands."""
+    if paused:
+        return not (mat == EMPTY or could_be(mat, history.mat) or could_be(mat, history.now.position))
+    return _is_further_on(history, mat)
 
 
 def _unseen_surprise(history: History, given: Circumstances, mat: Position) -> float:
@@ -208,6 +216,20 @@ def _is_further_on(history: History, mat: Position) -> bool:
     """Whether this is neither a repair nor tiles being put away."""
     legal = history.now.position
     return not only_lifted(legal, mat) and misplaced(mat, legal) >= max(1, misplaced(history.mat, legal))
+
+
+def _saved_position(history: History, _: Circumstances) -> _Changes:
+    yield Change(history.now.position)
+
+
+def _not_set_up(history: History, given: Circumstances) -> _Changes:
+    """Each reading of a resumed game's mat, with that game's own stacks wherever they could be there."""
+    goal = history.now.position
+    for _, mat in given.fit.readings(history, given.config.readings):
+        pairs = zip(mat.stacks, goal.stacks, strict=True)
+        mat = Position(tuple(own[: len(read)] if same_stack(read, own[: len(read)]) else read for read, own in pairs))
+        if not could_be(mat, goal):
+            yield Change(mat, 0.0 if only_lifted(goal, mat) else given.config.not_a_part)
 
 
 def _lines(start: Turn, given: Circumstances) -> Iterator[tuple[Turn, ...]]:
@@ -263,5 +285,14 @@ TRANSITIONS = (
     Transition(_unseen_play,   0,       4.0,      4.0,    6.5,     0.0,      is_wide=True),
     Transition(_long_play,     3,       10.0,     inf,    inf,     is_wide=True),
     Transition(_anything,      1,       11.0,     7.5,    5.0,     5.0,      is_wide=True),
+)
+
+# What may be on the mat when a game is resumed. Its moves cost more than in play, as they must outweigh a miscount.
+RESUMPTIONS = (
+    Transition(_nothing,        0,      0.0,      0.0,    0.0),
+    Transition(_saved_position, 1,      inf,      0.0,    inf),
+    Transition(_move,           1,      2.5,      2.5,    inf),
+    Transition(_two_moves,      2,      4.5,      4.5,    inf,     is_wide=True),
+    Transition(_not_set_up,     1,      4.0,      4.0,    4.0),
 )
 # fmt: on

@@ -9,6 +9,7 @@ from typing import Any
 from msgspec import structs
 
 from referee.common.errors import InputError
+from referee.game.setup import Tonight
 from referee.game.state import GameState
 from referee.host.options import Options
 from referee.server.phone_camera import PhoneCamera
@@ -105,7 +106,11 @@ class Room:
 
     def resume(self, game: Path) -> None:
         hints = self.players.table.hints.allowed
-        options = replace(self.options, resume=game, seat=None, opponent=None, referee_starts=False, hints=hints)
+        state = self.players.state
+        tonight = state.tonight or Tonight(
+            state.setup.rules, state.names, state.setup.opponent, state.setup.referee_starts
+        )
+        options = replace(self.options, resume=game, tonight=tonight, seat=None, opponent=None, hints=hints)
         resumed = Screen(options, self._show_and_print, self._side, self._video)
         earlier = self.players
         self._drop_recording()

@@ -28,6 +28,8 @@ def read(row: dict[str, Any], game: Game) -> tuple[calls.Call, str | None]:
     call: calls.Call = rotated(msgspec.convert(row, _AnyCall, dec_hook=notation.parsed), -game.setup.quarters)
     if isinstance(call, calls.Amended):
         _check_amendment(call, game)
+    if isinstance(call, calls.NewGame) and not 0 <= (call.packed_from or 0) <= len(game.log):
+        raise msgspec.ValidationError(f"`packed_from` must be an earlier call's place, not {call.packed_from}")
     return call, msgspec.convert(row, _Pictured).picture
 
 

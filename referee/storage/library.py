@@ -16,13 +16,12 @@ from referee.common.errors import InputError
 from referee.common.files import blaming, read_bytes
 from referee.rules.position import Player
 from referee.storage.record import FILE, MOST_MEGABYTES, Record, Summary, load_summary
-from referee.storage.store import lock
+from referee.storage.store import LOCK_FILE, lock
 
 _BREAK_S = 3 * 3600  # without a saved move, that ends an evening
 _OWN_FILE = re.compile(
     r"\.?(game(-\d+)?\.json|set\.json(\.damaged\d*)?|\d+\.jpg)(\.part)?|\.lock|\.DS_Store|Thumbs\.db"
 )
-_LOCK = ".lock"
 _PICTURE_MEGABYTES = 5
 
 
@@ -37,6 +36,7 @@ class GameRow(Struct, frozen=True):
     moves: int | None
     fouls: int | None
     finished: bool | UnsetType = UNSET
+    resumable: bool | UnsetType = UNSET
     result: str | UnsetType = UNSET
     unreadable: str | UnsetType = UNSET  # why
 
@@ -56,7 +56,7 @@ class SavedItem:
             return GameRow(self.id, str(self.path), None, None, None, None, None, unreadable=self.unreadable)
         winner = summary.result.winner if summary.result else None
         facts = (summary.started.isoformat(), summary.players, winner, summary.moves, summary.fouls)
-        return GameRow(self.id, str(self.path), *facts, finished=summary.finished, result=self.result)
+        return GameRow(self.id, str(self.path), *facts, summary.finished, summary.result is None, self.result)
 
     @property
     def result(self) -> str:
@@ -64,7 +64,7 @@ class SavedItem:
             return "Unreadable"
         if result := self.summary.result:
             return f"{self.summary.players[result.winner]} won" if result.winner else "Drawn"
-        return "Cleared away" if self.summary.finished else "Unfinished"
+        return "Unfinished"
 
 
 def find_game(given: Path, games: Path) -> Path:
@@ -97,8 +97,9 @@ class Library:
         self.folder = folder
 
     def games(self) -> list[SavedItem]:
-        """The games, newest first, and then whatever is unreadable."""
+        """The games that have a move, newest first, and then whatever is unreadable."""
         found = [self._listed(name) for name in sorted(self._names(), key=lambda name: (len(name), name), reverse=True)]
+        found = [game for game in found if not game.summary or game.summary.moves]
         return sorted(found, key=lambda game: -game.summary.started.timestamp() if game.summary else float("inf"))
 
     def path(self, id: str) -> Path:
@@ -129,27 +130,24 @@ class Library:
             held = lock(path)
             try:
                 # The record goes last, so that a failure leaves a game that is still listed.
-                for name in sorted(set(os.listdir(path)) - {_LOCK}, key=lambda name: name == FILE):
+                for name in sorted(set(os.listdir(path)) - {LOCK_FILE}, key=lambda name: name == FILE):
                     (path / name).unlink()
             finally:
                 held.release()
-            (path / _LOCK).unlink(missing_ok=True)
+            (path / LOCK_FILE).unlink(missing_ok=True)
             path.rmdir()
 
-    def this_evening(self, but: Path | None = None) -> list[Record]:
-        """The latest games, back to the last long break, and oldest first. `but` is one to leave out."""
+    def this_evening(self) -> list[Record]:
+        """The latest games played at a table, back to the last long break, and oldest first."""
         records = []
         since = time.time()
-        left_out = but.resolve() if but else None
         for saved, name in sorted(self._times(), reverse=True):
             if since - saved > _BREAK_S:
                 break
-            folder = (self.folder / name).resolve()
-            if left_out in (folder, folder / FILE):
-                continue
             with suppress(InputError):
-                record = Record.load(folder)
-                if since - record.started.timestamp() < 2 * _BREAK_S:  # or it has only been copied lately
+                record = Record.load(self.folder / name)
+                is_recent = since - record.started.timestamp() < 2 * _BREAK_S  # or it has only been copied lately
+                if record.live and is_recent:
                     records.append(record)
                     since = min(since, saved)
         return records[::-1]

@@ -64,6 +64,8 @@ class _Misread(Struct):
 
 def read_version_2(row: dict[str, Any], game: Game) -> tuple[calls.Call, str | None]:
     """A call and its picture, as from `entries.read`."""
+    if (row.get("event"), row.get("paused")) == ("pause", False):
+        return entries.read(row | {"afresh": True}, game)
     if (row.get("event"), row.get("cause")) != ("resync", "misread"):
         return entries.read(row, game)
     amended = msgspec.convert(row, _Misread).amended

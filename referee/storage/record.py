@@ -56,6 +56,7 @@ class Summary(Struct, frozen=True):
 
 class _Document(Summary, frozen=True):
     calls: list[dict[str, Any]]
+    live: bool = True
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,7 @@ class Record:
     game: Game
     started: datetime
     pictures: Mapping[int, str] = field(default_factory=dict)  # file names, by place in the log
+    live: bool = True  # it was played at the table, and is not a recording's
     version: int = VERSION  # of the file that it was read from
 
     @property
@@ -89,6 +91,7 @@ class Record:
     def to_bytes(self) -> bytes:
         """The record as JSON, with a line for each turn and each call."""
         head = {"format": "walkabout-game", "version": VERSION} | msgspec.to_builtins(self.summary)
+        head |= {} if self.live else {"live": False}
         turns = msgspec.to_builtins(seated_game(self.game).turns, enc_hook=notation.written)
         parts = [f' "{key}": {_json(value)}' for key, value in head.items()]
         for key, lines in (("turns", turns), ("calls", self._rows())):
@@ -116,7 +119,7 @@ class Record:
             except (msgspec.ValidationError, InputError, ImpossibleCall, UnicodeError) as error:
                 raise InputError(f"The record {path} is damaged at call {index}: {str(error).rstrip('.')}.") from None
             pictures |= {index: picture} if picture else {}
-        return cls(state.previous or state.game, whole.started, pictures, version)
+        return cls(state.previous or state.game, whole.started, pictures, whole.live, version)
 
     def _rows(self) -> Iterator[dict[str, Any]]:
         game = seated_game(self.game)
@@ -136,7 +139,7 @@ def load_summary(path: Path) -> Summary:
     document = _document(path)
     if document["version"] > 1:
         whole = checked(document, _Document, f"The record {path}")
-        return Summary(*msgspec.structs.astuple(whole)[:-1])
+        return Summary(*(getattr(whole, name) for name in Summary.__struct_fields__))
     if not (ending := migration.ending_of_version_1(document, path)):
         return Record.load(path).summary
     game, started, moves, fouls = ending

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 PICTURES_MEGABYTES = 1000
+LOCK_FILE = ".lock"
 _PICTURE_SIDE, _PICTURE_QUALITY = 800, 75
 
 
@@ -47,7 +48,7 @@ def lock(folder: Path) -> BaseFileLock:
     """The right to write a game. The system takes it back if the referee dies."""
     import filelock  # noqa: PLC0415 - it loads asyncio, and a recording is seldom saved
 
-    held = filelock.FileLock(folder / ".lock", blocking=False, thread_local=False)
+    held = filelock.FileLock(folder / LOCK_FILE, blocking=False, thread_local=False)
     with blaming("write", folder):
         try:
             held.acquire()
@@ -73,6 +74,10 @@ def _stat(path: Path) -> tuple[float, int]:
     return found.st_mtime, found.st_size
 
 
+def _is_inside(folder: Path, games: Path) -> bool:
+    return folder.resolve().parent == games.resolve()
+
+
 def _now() -> datetime:
     return datetime.now().astimezone().replace(microsecond=0)
 
@@ -86,7 +91,8 @@ class _OpenGame:
         self._lock = held
         self.pictures: dict[str, bytes] = {}
         self.learned: Calibration | None = None
-        self._written = record.game if folder else None
+        self._written = record.game
+        self._is_new = folder is None
 
     @property
     def unsaved(self) -> bool:
@@ -97,7 +103,7 @@ class _OpenGame:
         """Writes whatever is waiting. The record goes first, as it matters most and is the smallest."""
         self.folder = folder = self.folder or new_folder(games, self.record.started)
         self._lock = self._lock or lock(folder)
-        if self.record.version != VERSION and self._written:
+        if self.record.version != VERSION:
             write_whole(folder / f"game-{self.record.version}.json", read_bytes(folder / FILE, MOST_MEGABYTES))
         write_whole(folder / FILE, self.record.to_bytes())
         self.record = replace(self.record, version=VERSION)
@@ -110,20 +116,32 @@ class _OpenGame:
             del self.pictures[name]
 
     def release(self) -> None:
+        """Lets go of the folder, and removes it if it was made for moves that have all been undone."""
         if self._lock:
             self._lock.release()
+        if self.folder and self._is_new and not self.record.game.moves:
+            with suppress(OSError):
+                for name in (*self.record.pictures.values(), SET_FILE, LOCK_FILE, FILE):
+                    (self.folder / name).unlink(missing_ok=True)
+                self.folder.rmdir()
 
 
 class GameStore:
     """Files are replaced whole, so a crash or a full disk leaves the last good record. What can't be written waits."""
 
     def __init__(
-        self, games: Path | None, *, pictures: bool = False, most_megabytes: float = PICTURES_MEGABYTES
+        self,
+        games: Path | None,
+        *,
+        live: bool = False,
+        pictures: bool = False,
+        most_megabytes: float = PICTURES_MEGABYTES,
     ) -> None:
         """With no `games` nothing is written, and `pictures` keeps those of the last two games in memory."""
         self._games = games
         self._takes_pictures = pictures or games is not None
         self._most_megabytes = most_megabytes  # of pictures
+        self.is_live = live  # new games are played at the table, and count in its score
         self._open = _OpenGame(Record(Game(), _now()))
         self._closed: list[_OpenGame] = []  # and not yet saved
         self._last: _OpenGame | None = None
@@ -160,20 +178,23 @@ class GameStore:
         return self._games is not None and any(game.unsaved for game in (*self._closed, self._open))
 
     def resume(self, path: Path) -> tuple[GameState, Calibration | None, str]:
-        """A saved game, what had been learned of its set, and a warning if that is damaged.
+        """A saved game as it stood, what had been learned of its set, and a warning if that is damaged.
 
-        A record given as a file, such as a download, is left as it is. So is a game that was closed.
+        It goes on in its own folder. A record that has none, such as a download, is left as it is and copied.
         """
+        is_in_library = self._games is not None and path.name == FILE and _is_inside(path.parent, self._games)
+        path = path.parent if is_in_library else path
         record = Record.load(path)
         set_file = path / SET_FILE if path.is_dir() else path.with_name(SET_FILE)
-        in_place = self._games is not None and path.is_dir() and not record.game.closed
+        in_place = self._games is not None and path.is_dir()
         held = lock(path) if in_place else None
         if held:
             record = Record.load(path)  # as its last writer left it
-        state = GameState.replayed(record.game.log[:-1] if record.game.closed else record.game.log)
-        self._open = (
-            _OpenGame(replace(record, game=state.game), path, held) if held else _OpenGame(Record(state.game, _now()))
-        )
+        state = GameState.replayed(record.game.standing_log)
+        pictures = {index: name for index, name in record.pictures.items() if index < record.game.standing_count}
+        record = replace(record, game=state.game, pictures=pictures)
+        copy = Record(state.game, record.started, live=self.is_live and not state.game.result)  # which has counted
+        self._open = _OpenGame(record, path, held) if held else _OpenGame(copy)
         if not os.path.lexists(set_file):
             return state, _set_that_was_set_aside(set_file), ""
         try:
@@ -188,7 +209,7 @@ class GameStore:
         """Takes in what is new in this state, and saves it. Returns a warning, once, if that fails."""
         if state.game_number != self._number and state.previous:
             self._add(state.previous, picture, learned)
-            self._last = self._open if state.previous.has_moves else self._last
+            self._last = self._open if state.previous.moves else self._last
             if self._games:
                 self._closed.append(self._open)
             self._open = _OpenGame(Record(Game(), _now()))
@@ -230,14 +251,14 @@ class GameStore:
         record = self._open.record
         fresh = [n for n in range(len(record.game.log), len(game.log)) if game.log[n].is_pictured]
         if game.has_moves and not record.game.has_moves and not self._open.folder:
-            record = replace(record, started=_now())
-        if fresh and picture is not None and self._takes_pictures:
-            self._open.learned = (self._games and learned()) or self._open.learned
-            if not self._is_full:
-                taken = set(record.pictures.values())
-                names = (f"{number:03}.jpg" for number in count(fresh[0]))
-                name = next(name for name in names if name not in taken)
-                self._open.pictures[name] = data = jpeg(picture, _PICTURE_QUALITY, _PICTURE_SIDE)
-                self._pictures_bytes += len(data) if self._games else 0
-                record = replace(record, pictures={**record.pictures, **dict.fromkeys(fresh, name)})
+            record = replace(record, started=_now(), live=self.is_live)
+        if self._games and (fresh or game.setup.seat != record.game.setup.seat):  # the set's file has the seat too
+            self._open.learned = learned() or self._open.learned
+        if fresh and picture is not None and self._takes_pictures and not self._is_full:
+            taken = set(record.pictures.values())
+            names = (f"{number:03}.jpg" for number in count(fresh[0]))
+            name = next(name for name in names if name not in taken)
+            self._open.pictures[name] = data = jpeg(picture, _PICTURE_QUALITY, _PICTURE_SIDE)
+            self._pictures_bytes += len(data) if self._games else 0
+            record = replace(record, pictures={**record.pictures, **dict.fromkeys(fresh, name)})
         self._open.record = replace(record, game=game)

@@ -3,80 +3,60 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from referee.game.game import Game
+from referee.game.setup import Colours, Setup
 from referee.game.state import GameState
+from referee.judge.names import are_swapped
 from referee.rules.position import Player
 from referee.views import advice
 from referee.views.advice import Score
-from referee.views.words import Words
-
-
-@dataclass(frozen=True)
-class _Tally:
-    names: tuple[str, str]
-    by_colour: tuple[bool, bool]  # the player had given no name
-    winner: Player | None
-    starter: Player | None
 
 
 class Scoreboard:
-    """Players are known by name, so a score survives their swapping colours, and other pairs' games in between."""
+    """Results go by the tiles' colours, so that no name, and no change in the light, can move a point.
+
+    Games against the referee have a score of their own, whichever colour it played.
+    """
 
     def __init__(self, earlier: Iterable[Game] = ()) -> None:
-        self._results: list[_Tally] = []
-        for game in earlier:
-            self.add(game)
+        self._games = [game for game in earlier if game.result]
 
     def add(self, closed: Game) -> None:
-        if result := _result(closed):
-            self._results = [*(_named(each, Words.under(closed.setup)) for each in self._results), result]
+        if closed.result:  # its log is not needed, and an evening may be long
+            self._games.append(replace(closed, log=()))
 
     def score(self, state: GameState) -> Score | None:
-        """The score, once these two have finished a game. Whoever didn't start the last game starts the next."""
-        words = Words.under(state.setup)
-        wins = dict.fromkeys(Player, 0)
-        draws = 0
-        last_starter = None
-        for result in filter(None, (*self._results, _result(state.game))):
-            if not (now := _letters_now(result, words)):
-                continue
-            if result.winner:
-                wins[now[result.winner]] += 1
-            else:
-                draws += 1
-            last_starter = result.starter and now[result.starter]
-        if not draws and not any(wins.values()):
+        """The score, once a game has been finished. Whoever didn't start the last game starts the next."""
+        setup = state.setup
+        games = [game for game in (*self._games, state.game) if game.result and _is_like(game.setup, setup)]
+        if not games:
             return None
-        starts = state.setup.referee_plays if state.setup.referee_starts else last_starter and last_starter.opponent
-        return advice.score(wins, draws, starts, state.setup)
+        if not any(setup.colours):  # after a restart, and until a tile is seen
+            setup = replace(setup, colours=_expected_colours(state, games[-1].setup))
+        if setup.opponent and not setup.referee_plays:
+            setup = replace(setup, referee_plays=games[-1].setup.referee_plays)
+        winners = [_player_now(game.result.winner, game.setup, setup) for game in games if game.result]
+        last = games[-1]
+        starter = _player_now(last.played[1].mover if last.played[1:] else None, last.setup, setup)
+        starts = setup.referee_plays if setup.referee_starts else starter and starter.opponent
+        return advice.score({player: winners.count(player) for player in Player}, winners.count(None), starts, setup)
 
 
-def _result(game: Game) -> _Tally | None:
-    if not game.result:
-        return None
-    words = Words.under(game.setup)
-    a, b = (words.name(player) == words.colour(player) for player in Player)
-    starter = game.played[1].mover if game.played[1:] else None
-    return _Tally((words.name(Player.A), words.name(Player.B)), (a, b), game.result.winner, starter)
+def _is_like(then: Setup, now: Setup) -> bool:
+    return (then.opponent is None) == (now.opponent is None)
 
 
-def _named(result: _Tally, words: Words) -> _Tally:
-    """The result under the present names. A game played under colours belongs to the first names given to them."""
-    if not (now := _letters_now(result, words)):
-        return result
-    a, b = (words.name(now[player]) for player in Player)
-    return replace(result, names=(a, b), by_colour=(a == words.colour(now[Player.A]), b == words.colour(now[Player.B])))
+def _expected_colours(state: GameState, last: Setup) -> Colours:
+    a, b = (name.colour for name in state.names)
+    return (a, b) if a or b else last.colours
 
 
-def _letters_now(result: _Tally, words: Words) -> dict[Player, Player] | None:
-    """Which of the players at the table each of that game's was. One who went by a colour may have a name by now."""
-    for order in ((Player.A, Player.B), (Player.B, Player.A)):
-        if all(
-            name.casefold() == words.name(now).casefold()
-            or (by_colour and name == words.colour(now) and words.person is not now.opponent)
-            for name, by_colour, now in zip(result.names, result.by_colour, order, strict=True)
-        ):
-            return dict(zip(Player, order, strict=True))
-    return None
+def _player_now(player: Player | None, then: Setup, now: Setup) -> Player | None:
+    """The letter that a player of an earlier game has now."""
+    if then.referee_plays and now.referee_plays:
+        is_swapped = then.referee_plays is not now.referee_plays
+    else:
+        is_swapped = are_swapped(then.colours, now.colours)
+    return player.opponent if player and is_swapped else player

@@ -11,7 +11,9 @@ from referee.common.frame import Frame
 from referee.engine import Budget
 from referee.game import calls
 from referee.game.game import Game
+from referee.game.phases import SettingUp
 from referee.game.rotation import rotated
+from referee.game.setup import Colours
 from referee.game.state import GameState
 from referee.judge import commands
 from referee.judge.judge import Judge
@@ -148,6 +150,9 @@ class Table:
         state = self.state
         turns = state.game.turns
         self.observer.mat_turns = state.sight.mat_turns
+        self.observer.keeps_set = isinstance(state.phase, SettingUp)
+        if isinstance(given, commands.Resume) or _colours_awaited(state) not in (None, _colours_awaited(before)):
+            self.observer.expect(_colours_awaited(state) or state.setup.colours)
         if state.game_number != before.game_number:
             if not before.game.has_moves:  # tiles that were only lying there don't settle which colour is A
                 self.observer.retract(0)
@@ -191,3 +196,7 @@ class Table:
             raise InputError("There is no picture to mark yet.")
         height, width = self.picture.shape[:2]
         self.observer.place_mat(self.picture, [(x * width, y * height) for x, y in shares])
+
+
+def _colours_awaited(state: GameState) -> Colours | None:
+    return state.phase.colours if isinstance(state.phase, SettingUp) else None

@@ -134,7 +134,7 @@ def banner(state: SeatedState, hint: Status | None) -> Banner:
         rebuild=now.kind in ("foul", "rebuilding", "pending") and state.on_mat != state.position,
         fouled=phase.foul.position if isinstance(phase, FoulStanding) else None,
         if_seated=if_seated,
-        ask_seats=not state.setup.seats_sure and (if_seated or state.can_undo),
+        ask_seats=not state.setup.seats_sure and (if_seated or state.is_under_way),
         can_allow=state.can_allow,
         can_undo=state.can_undo,
         has_moves=state.game.has_moves,

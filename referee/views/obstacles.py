@@ -34,6 +34,10 @@ _OBSTACLES = {
 _CAUSES = {
     "hand": ("A hand has been over the mat for a while.", "Keep it clear for a moment."),
     "strange": ("Something on {where} is neither player's colour.", "Take it off."),
+    "other-tiles": (
+        "Are these this game's tiles? It was played with {a} and {b}.",
+        "Use those, or press Allow to go on with these.",
+    ),
     "impossible": ("The tiles on the mat don't look like a game.", "Clear the mat, or set each stack on its X."),
 }
 
@@ -48,5 +52,6 @@ def unclear(call: Unclear, words: Words, viewer: Player | None = None) -> str:
 
 def _trouble(call: Unclear, words: Words, viewer: Player | None) -> str:
     cause, remedy = _CAUSES[call.cause] if call.cause else _OBSTACLES[call.reason]
-    cause = cause.format(where=words.places(call.squares, viewer) if call.squares else "the mat")
+    where = words.places(call.squares, viewer) if call.squares else "the mat"
+    cause = cause.format(where=where, a=words.a, b=words.b)
     return call.detail or f"{cause} {ADVICE[call.advice] if call.advice else remedy}"

@@ -6,7 +6,7 @@ from referee.game import calls
 from referee.game.setup import LONGEST_NAME
 from referee.judge.obedience import Refusal
 from referee.rules.position import EMPTY, Player
-from referee.rules.rules import Outcome
+from referee.rules.rules import Outcome, Rules
 from referee.rules.seats import Seat, moved_round
 from referee.rules.turn import Turn
 from referee.views import amendments, fouls, obstacles, own_moves
@@ -22,6 +22,8 @@ _RESYNCS: dict[calls.ResyncCause, str] = {
     "allowed": "You allowed that, so I'll take the mat as it stands.",
     "corrected": "You corrected the position.",
 }
+_UNDONE = {"allowed": "Your Allow", "corrected": "Your correction"}
+_UNCHECKED = "The play that I couldn't check"
 _REPAIRS = {
     "done": "Good.",
     "replanned": "From there:",
@@ -57,10 +59,8 @@ def summary(seated: SeatedCall, words: Words, viewer: Player | None = None, repl
             return _REPAIRS[cause]
         case calls.Restored():
             return "That's right again."
-        case calls.TakenBack(_, player, turns, seen):
-            last = f"{words.name(player)}'s move" if player else "The last move"
-            what = f"{last} was" if turns == 1 else f"{number(turns).capitalize()} moves were"
-            return f"{what} {'undone' if seen else 'taken back'}."
+        case calls.TakenBack():
+            return _takeback(call, words)
         case calls.Resynced(cause=cause):
             return _RESYNCS[cause]
         case calls.Amended():
@@ -84,8 +84,18 @@ def summary(seated: SeatedCall, words: Words, viewer: Player | None = None, repl
         case calls.RulesChanged():
             return "The house rules have changed."
         case calls.PauseChanged(paused):
-            return "Paused. When you carry on, I'll take the mat as it stands." if paused else "Carrying on."
+            return "Paused. I'll take any change to the mat as it stands." if paused else "Carrying on."
     return ""
+
+
+def own_rules(kept: Rules, tonight: Rules) -> str:
+    """That a resumed game keeps its house rules, if tonight's differ."""
+    differing = [
+        f"{name.replace('_', ' ')}: {value}" for name, value in vars(kept).items() if value != vars(tonight)[name]
+    ]
+    return (
+        f"This game keeps its own house rules ({', '.join(differing)}); yours apply from the next." if differing else ""
+    )
 
 
 def sides(seat: Seat) -> str:
@@ -121,6 +131,16 @@ def _next_after(call: calls.Call, state: SeatedState) -> Player | None:
     if isinstance(call, calls.Resynced | calls.Amended):
         return None if call.guessed else call.player
     return state.game.now.to_move
+
+
+def _takeback(call: calls.TakenBack, words: Words) -> str:
+    done = "undone" if call.seen or call.undone else "taken back"
+    if call.turns > 1:
+        return f"{number(call.turns).capitalize()} moves were {done}."
+    if call.undone and call.undone != "move":
+        again = ", so the foul stands again" if isinstance(call.stands, calls.FoulCalled) else ""
+        return f"{_UNDONE.get(call.undone, _UNCHECKED)} was undone{again}."
+    return f"{words.name(call.player)}'s move was {done}." if call.player else f"The last move was {done}."
 
 
 def _prompt(call: calls.Prompted, words: Words, viewer: Player | None) -> str:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from referee.engine import Choice
 from referee.game import calls
-from referee.game.phases import Clearing, FoulStanding, InPlay, Looking, Paused, Prompting, Repairing
+from referee.game.phases import Clearing, FoulStanding, InPlay, Looking, Prompting, Repairing, SettingUp
 from referee.judge import guidance
 from referee.rules.position import Position
 from referee.rules.steps import steps_done, steps_of
@@ -45,8 +45,10 @@ def status(state: SeatedState) -> Status:
     phase = state.phase
     words = Words.under(state.setup)
     unclear = state.sight.unclear
-    if isinstance(phase, Paused):
+    if state.paused:
         return Status("paused", sentences.summary(SeatedCall(calls.PauseChanged(True)), words))
+    if isinstance(phase, SettingUp) and (unclear or not phase.steps):
+        return _looking(state, words)
     if isinstance(phase, Repairing):
         return _repair_status(state, phase, words)
     if unclear and unclear.choices:
@@ -58,9 +60,7 @@ def status(state: SeatedState) -> Status:
     if isinstance(phase, Clearing):
         return Status("clearing", "Clear the mat to start.")
     if isinstance(phase, Looking):
-        blind = state.sight.blind
-        trouble = unclear or (blind and calls.Unclear(blind.obstacle, advice=blind.advice, detail=blind.detail))
-        return Status("looking", obstacles.unclear(trouble, words, state.viewer) if trouble else "Looking at the mat.")
+        return _looking(state, words)
     if unclear:
         return Status("unclear", obstacles.unclear(unclear, words, state.viewer))
     if asked := state.game.asked:
@@ -84,12 +84,20 @@ def hint_status(choice: Choice | None, state: SeatedState) -> Status:
     return Status("hint", advice.hint(choice, player, words), done=said[:done], steps=said[done:])
 
 
+def _looking(state: SeatedState, words: Words) -> Status:
+    blind = state.sight.blind
+    trouble = state.sight.unclear or (blind and calls.Unclear(blind.obstacle, advice=blind.advice, detail=blind.detail))
+    return Status("looking", obstacles.unclear(trouble, words, state.viewer) if trouble else "Looking at the mat.")
+
+
 def _repair_status(state: SeatedState, phase: Repairing, words: Words) -> Status:
     done = words.instructions(phase.done, state.viewer)
     steps = words.instructions(phase.steps, state.viewer)
     if isinstance(phase, FoulStanding):
         foul = phase.foul
         return Status("foul", fouls.headline(foul.reason, foul.player, words), fouls.rule(foul.reason), done, steps)
+    if isinstance(phase, SettingUp):
+        return Status("rebuilding", "Set the game up, in any order.", done=done, steps=steps)
     if not (asked := state.game.asked):
         return Status("rebuilding", "Put the mat back.", done=done, steps=steps)
     on_its_way = steps_done(state.position, state.game.asked_steps, state.on_mat)

@@ -19,7 +19,7 @@ from referee.vision.mat.finder import Finder
 from referee.vision.mat.marks import as_seen_from_near, nearest_turn, renamed, rightness
 from referee.vision.mat.scale import size_of
 from referee.vision.networks import Networks
-from referee.vision.observation import Blind, Busy, Observation, Obstacle, Overlay, Point, Sighting, View
+from referee.vision.observation import Blind, Busy, Colour, Observation, Obstacle, Overlay, Point, Sighting, View
 from referee.vision.scene_divider import SceneDivider
 from referee.vision.stacks.reader import Reader
 
@@ -41,6 +41,7 @@ class Observer:
     ) -> None:
         self.side_turns = 0  # the side camera stands this many sides anticlockwise from the main one
         self.mat_turns = 0  # from its own names for the squares to those of the positions that it draws and learns from
+        self.keeps_set = False  # tiles of other colours are only strange, and are not learned as a new set
         finder = Finder(networks, config)
         reader = Reader(networks, config)
         self._main = Watcher(finder, reader, config, known)
@@ -65,7 +66,9 @@ class Observer:
         main = self._main
         tracker = main.mat.tracker
         views = [
-            Blind(Obstacle.NO_PICTURE, detail=picture) if isinstance(picture, str) else watcher.see(t, picture)
+            Blind(Obstacle.NO_PICTURE, detail=picture)
+            if isinstance(picture, str)
+            else watcher.see(t, picture, keeps_set=self.keeps_set)
             for watcher, picture in zip(self._watchers, pictures, strict=True)
         ]
         self._due_at = t + main.frame_s
@@ -108,6 +111,11 @@ class Observer:
         if look and turn != self._painted_turn:
             self._painted_turn = turn
             self._debug.look(look, f"turn-{turn:02}")
+
+    def expect(self, colours: tuple[Colour | None, Colour | None]) -> None:
+        """Takes these for A's and B's colours, unless the known set has them. With none, it learns a set afresh."""
+        for watcher in self._watchers:
+            watcher.expect(colours)
 
     def retract(self, turn: int) -> None:
         """Unlearns what this turn and later ones taught, as it may have been wrong."""

@@ -3,6 +3,7 @@
 import os
 import shutil
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from msgspec import structs
 
 from referee import InputError, Player, Position, Square
-from referee.game.phases import Astray, Clearing, InPlay, Over, Paused
+from referee.game.phases import Astray, Clearing, InPlay, Over, SettingUp
 from referee.game.rotation import rotated
 from referee.game.setup import Name
 from referee.game.state import GameState
@@ -41,6 +42,7 @@ any_command = st.one_of(
     st.builds(commands.ChooseRules, any_rules),
     st.builds(commands.Rename, st.tuples(*[st.builds(Name, st.sampled_from(["", "Ann", "Red"]))] * 2)),
 )
+_REMINDERS = {"repair", "pending"}
 STARTS = [
     "",
     "b2 b2 a1",
@@ -55,6 +57,18 @@ STARTS = [
 def picked(options, pick):
     options = list(options)
     return options[pick % len(options)] if options else None
+
+
+def _standing(state):
+    """All that a pause or a restart must leave as it is."""
+    game = state.game
+    return game.turns, game.result, game.setup, type(state.phase), state.on_mat, state.repair
+
+
+def _kind(call):
+    if getattr(call, "undone", None):
+        return "undo"
+    return "corrected" if getattr(call, "cause", None) == "corrected" else call.kind
 
 
 class Evening(RuleBasedStateMachine):
@@ -112,7 +126,7 @@ class Evening(RuleBasedStateMachine):
     @precondition(lambda self: self.state.repair and self.state.on_mat == self.mat)
     @rule()
     def do_the_next_step(self):
-        step, paused = self.state.repair[0], isinstance(self.state.phase, Paused)
+        step, paused = self.state.repair[0], self.state.paused
         assert paused or "illegal" not in self.put(step.applied(self.mat))
 
     @rule(pick=picks)
@@ -165,6 +179,9 @@ class Evening(RuleBasedStateMachine):
             self.table.tell(command)
         except InputError:
             assert self.state is before
+        if isinstance(command, commands.ChangeCamera):  # or the next change would rightly count as unseen
+            self.table.reach()
+            self.table.wait(sighting(self.mat), 3)
 
     @rule(pick=picks, command=st.none() | any_command)
     def pause(self, pick, command):
@@ -176,6 +193,25 @@ class Evening(RuleBasedStateMachine):
         self.table.tell(commands.Pause(False))
         assert "illegal" not in self.table.wait(sighting(self.mat), 4)
 
+    @precondition(lambda self: self.is_settled())
+    @rule(kill=st.booleans())
+    def pause_over_an_untouched_mat(self, kill):
+        was = self.state
+        self.table.tell(commands.Pause())
+        self.table.wait(sighting(self.mat), 2)
+        if kill and was.game.moves:
+            self.kill_and_resume()
+        else:
+            self.table.tell(commands.Pause(False))
+            assert set(self.table.wait(sighting(self.mat), 4)) <= _REMINDERS
+        assert _standing(self.state) == _standing(was)
+
+    def is_settled(self):
+        """Whether the referee has said all there is to say of this mat."""
+        state = self.state
+        is_seen = state.sight.in_order or (isinstance(state.phase, Astray) and not state.sight.unclear)
+        return is_seen and state.on_mat == self.mat and not self.table.host.table.judge.memory.strays
+
     @precondition(lambda self: is_possible(self.mat))
     @rule(to_move=st.sampled_from(Player))
     def correct(self, to_move):
@@ -185,15 +221,21 @@ class Evening(RuleBasedStateMachine):
     @rule()
     def kill_and_resume(self):
         was, folder = self.state, self.table.host.store.folder
+        is_settled = self.is_settled()
+        if isinstance(was.phase, SettingUp):
+            was = replace(was, phase=was.phase.saved)
+            is_settled = False
+        if not was.game.moves:
+            folder = None
         self.table.kill()
         self.table = Party(games=self.games, resume=folder, seat=None, bare=False, rate=2)
         if folder:
-            assert (self.state.game.turns, self.state.game.result) == (was.game.turns, was.game.result)
-            assert (self.state.game.setup, self.state.on_mat) == (was.game.setup, was.on_mat)
             assert last_unfinished(self.games) != folder  # while it is open
         self.before = self.state
         said = self.table.wait(sighting(self.mat), 4)
-        assert not (folder and was.repair and was.on_mat == self.mat and {"resync", "move"} & set(said))
+        if folder and is_settled:
+            assert set(said) <= _REMINDERS
+            assert _standing(self.state) == _standing(was)
 
     @invariant()
     def invariants_hold(self):
@@ -207,20 +249,23 @@ class Evening(RuleBasedStateMachine):
     def results_stand(self, before, state):
         game = state.game if state.game_number == before.game_number else state.previous
         assert game.log[: len(before.game.log)] == before.game.log or state.game_number > before.game_number + 1
-        since = {call.kind for call in game.log[len(before.game.log) :]}
+        since = set(map(_kind, game.log[len(before.game.log) :]))
         if (
             before.game.result
-            and not since & {"move", "resync", "amendment"}
+            and not since & {"move", "resync", "corrected", "amendment", "undo"}
             and state.game_number <= before.game_number + 1
         ):
             assert game.setup == before.game.setup
             assert game.result == before.game.result or (game.result and "takeback" in since)  # to an earlier win
+        if before.game.outcome and not game.result and state.game_number <= before.game_number + 1:
+            assert since & {"undo", "takeback", "corrected", "amendment"}, "a win went that nobody took back"
         for path in set(self.games.glob("*/game.json")) - {(self.table.host.store.folder or Path()) / "game.json"}:
             assert self.closed.setdefault(path, path.read_bytes()) == path.read_bytes()
 
     def the_record_replays(self, state):
         if folder := self.table.host.store.folder:
             replayed = GameState.replayed(Record.load(folder).game.log)
+            state = replace(state, phase=state.phase.saved) if isinstance(state.phase, SettingUp) else state
             assert [structs.replace(call, t=0) for call in replayed.game.log] == [
                 structs.replace(call, t=0) for call in state.game.log
             ]

@@ -90,16 +90,6 @@ def test_a_refused_command_says_why_and_changes_nothing(command, cause):
     assert table.state is before
 
 
-@pytest.mark.parametrize("foul_stood", [False, True])
-def test_after_a_pause_the_mat_is_taken_as_it_stands(foul_stood):
-    players = Players(*OPENING)
-    if foul_stood:
-        players.make(DIAGONAL)
-    assert players.tell(commands.Pause()) + players.make(DIAGONAL, 30) == ["pause"]
-    assert players.tell(commands.Pause(False)) + players.wait(sighting(DIAGONAL), 3) == ["pause", "resync"]
-    assert players.position == DIAGONAL
-
-
 def test_clearing_the_mat_tile_by_tile_after_new_game_is_no_move():
     players = Players(*TOWER)
     assert players.tell(commands.StartAgain()) == ["new-game"]

@@ -23,7 +23,7 @@ OLD = DATA / "formats" / "game-1.json"
 @pytest.fixture
 def library(home):
     """A won game with a foul, and then one that was left unfinished."""
-    table = Evening(games=home / "games", picture=scene(0)[:40, :40])
+    table = Evening(games=home / "games", live=True, picture=scene(0)[:40, :40])
     table.play(*OPENING)
     table.make(DIAGONAL)
     table.make(OPENING[1])

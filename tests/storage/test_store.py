@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from referee import InputError, Rules
-from referee.judge import commands
 from referee.storage.record import Record
 from referee.storage.settings import Settings
 from referee.storage.store import last_unfinished
@@ -65,41 +64,6 @@ def test_a_resumed_game_goes_on_in_its_own_folder_under_its_own_rules(games):
     assert (moves_saved(games), table.state.setup.rules) == ([3], Rules(line="bent"))
 
 
-def test_a_bare_mat_does_not_end_a_resumed_game(games):
-    table = restarted(Party(*OPENING, games=games), games)
-    assert table.wait(sighting(EMPTY), 10) == ["repair"]
-    assert table.last.message == "To carry on with this game: Red: put one Red tile on your near left."
-    assert table.make(OPENING[0]) + table.make(OPENING[1]) + table.make(".,.,B/A,.,./.,.,.") == [
-        "repair",
-        "restored",
-        "move",
-    ]
-    assert moves_saved(games) == [3]
-
-
-def test_another_game_may_be_started_on_that_bare_mat(games):
-    table = restarted(Party(*OPENING, games=games), games)
-    assert table.wait(sighting(EMPTY), 3) + table.make(".,.,./.,B,./.,.,.") == ["repair", "new-game", "move"]
-    assert moves_saved(games) == [2, 1]
-
-
-@pytest.mark.parametrize(
-    ("wrong", "said", "kind"), [(DIAGONAL, "repair", "foul"), (".,.,B/.,.,./.,.,.", "pending", "pending")]
-)
-def test_what_stood_at_the_kill_still_stands_and_is_said_again(games, wrong, said, kind):
-    table = Party(*OPENING, games=games)
-    table.make(wrong)
-    table = restarted(table, games)
-    assert [event.event for event in table.opening] + table.wait(sighting(wrong), 15) == [said]
-    assert (table.status.kind, table.position) == (kind, OPENING[-1])
-    assert table.make(OPENING[-1]) == ["restored"]
-
-
-def test_moves_made_while_the_referee_was_off_are_caught_up_with(games):
-    table = restarted(Party(*OPENING, games=games), games)
-    assert table.wait(sighting("B,AB,./.,A,./A,.,BA"), 4) == ["resync"]
-
-
 def test_a_guessed_seat_is_still_a_guess_and_can_be_put_right(games):
     table = Party(games=games, seat=None)
     table.make(OPENING[0], hand=0.4)
@@ -110,12 +74,15 @@ def test_a_guessed_seat_is_still_a_guess_and_can_be_put_right(games):
     assert (table.state.setup.seat, table.state.setup.certainty) == ("near", "seen")
 
 
-def test_a_record_given_as_a_file_is_left_as_it_is(games):
+def test_a_record_from_elsewhere_is_left_as_it_is_and_the_library_s_own_stays_one_game(games, tmp_path):
     Party(*OPENING, games=games).kill()
     (path,) = games.glob("*/game.json")
-    before = path.read_bytes()
-    Party(games=games, resume=path, bare=False).play(".,.,B/A,.,./.,.,.")
-    assert (path.read_bytes(), moves_saved(games)) == (before, [2, 3])
+    download = tmp_path / "download.json"
+    download.write_bytes(before := path.read_bytes())
+    for resumed, saved in ((path, [3]), (download, [3, 3])):
+        table = Party(games=games, resume=resumed, bare=False)
+        assert table.make(".,.,B/A,.,./.,.,.") == ["move"]
+        assert (download.read_bytes(), sorted(moves_saved(games))) == (before, saved)
 
 
 def test_two_referees_never_write_one_game(games):
@@ -181,9 +148,3 @@ def test_damaged_settings_are_set_aside(home, content):
     assert (settings, "settings.json.damaged" in warning) == (Settings(), True)
     assert (home / "settings.json.damaged").read_text() == content
     assert Settings.load() == (Settings(), "")
-
-
-def test_a_game_killed_while_paused_is_resumed_unpaused(games):
-    table = Party(*OPENING, games=games)
-    table.tell(commands.Pause())
-    assert restarted(table, games).make(".,.,B/A,.,./.,.,.") == ["move"]

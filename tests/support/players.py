@@ -190,7 +190,7 @@ class _ScriptedObserver:
     """Stands in for vision: it sees what it is told to, and learns nothing."""
 
     marks, appearance, knows_the_table = ((0.0, 0.0),) * 9, None, False
-    learn = retract = end_game = settle = change_camera = staticmethod(lambda *_, **__: None)
+    learn = expect = retract = end_game = settle = change_camera = staticmethod(lambda *_, **__: None)
 
     def __init__(self, *_, **__):
         self.observation = None

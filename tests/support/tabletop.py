@@ -87,7 +87,7 @@ class MadeUpObserver:
     def ignore(self, *_, **__):
         pass
 
-    learn = retract = end_game = settle = change_camera = ignore
+    learn = expect = retract = end_game = settle = change_camera = ignore
 
 
 class Camera(Source):

@@ -230,8 +230,8 @@ def test_a_resumed_game_keeps_its_opponent_and_asks_again(tmp_path):
     table = Evening(opponent="medium", games=tmp_path)
     table.make(A1)
     table.host.close()
-    resumed = Evening(resume=table.host.store.folder, games=tmp_path)
-    assert (resumed.events[0].event, resumed.events[0].move) == ("opponent", table.last.move)
+    resumed = Evening(resume=table.host.store.folder, games=tmp_path, bare=False)
+    assert (resumed.wait(sighting(A1), 2), resumed.last.move) == (["opponent"], table.last.move)
     assert follow_the_steps(resumed)[-1] == "move"
     assert resumed.state.position == table.last.position
 

@@ -46,18 +46,26 @@ def test_a_draw_is_counted():
     assert table.last.message.endswith("Red 0, Blue 0, 1 drawn. It is Blue's turn to start.")
 
 
-def test_the_score_follows_the_players_not_the_colours():
+def test_renaming_moves_no_point():
     table = Evening().game()
     table.clear()
-    for red, blue, score in (
-        ("Ann", "Bob", "Ann 2, Bob 0"),
-        ("Bob", "Ann", "Ann 2, Bob 1"),
-        ("Cy", "Ann", "Cy 1, Ann 0"),
-    ):
+    for red, blue in (("Ann", "Bob"), ("Anne", "Bob"), ("Blue", "Red"), ("", "")):
         table.tell(commands.Rename((Name(red, RED), Name(blue, BLUE))))
-        table.game()
-        assert said_score(table).startswith(score)
-        table.clear()
+        assert table.display.score.text == f"{red or 'Red'} 1, {blue or 'Blue'} 0"
+
+
+@pytest.mark.parametrize(
+    ("colours", "score"),
+    [((RED, BLUE), "Red 2, Blue 0"), (((215, 100, 30), BLUE), "Orange 2, Blue 0"), ((BLUE, RED), "Blue 1, Red 1")],
+    ids=["no names", "another light", "the other colour starts"],
+)
+def test_the_score_goes_by_the_tiles_after_a_restart(tmp_path, colours, score):
+    Evening(games=tmp_path, live=True, names=(Name("Ann", RED), Name("Bob", BLUE))).game().host.close()
+    table = Evening(games=tmp_path, live=True, bare=False)
+    assert table.display.score.text == "Red 1, Blue 0"
+    table.colours = colours
+    table.wait(sighting(EMPTY), 1)
+    assert table.game().display.score.text == score
 
 
 def test_the_referee_does_not_inherit_a_player_s_score():
@@ -79,8 +87,7 @@ def test_the_score_survives_a_restart_but_not_the_night_and_no_recording_joins_i
         "Red 2, Blue 0",
         "Red 1, Blue 0",
     ]
-    resumed = Evening(games=tmp_path, live=True, resume=min(tmp_path.iterdir()))
-    assert resumed.display.score.text == "Red 3, Blue 0"
+    assert Evening(games=tmp_path, live=True).display.score.text == "Red 2, Blue 0"
     for record in tmp_path.glob("*/game.json"):
         os.utime(record, (time.time() - 4 * 3600,) * 2)
     assert after_a_win(live=True) == "Red 1, Blue 0"

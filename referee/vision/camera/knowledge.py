@@ -13,12 +13,14 @@ from referee.vision.mat.backdrop import Backdrop
 from referee.vision.mat.crop import Crop
 from referee.vision.mat.finder import Finder
 from referee.vision.mat.pose import Pose
+from referee.vision.observation import Colour
 from referee.vision.stacks.album import Album
 from referee.vision.stacks.look import Look
 from referee.vision.stacks.reader import Reader
 from referee.vision.tiles import colours
 from referee.vision.tiles.learner import Learner
 from referee.vision.tiles.spares import SpareReader
+from referee.vision.tiles.tile_set import sample_of
 
 
 class Knowledge:
@@ -26,6 +28,7 @@ class Knowledge:
 
     def __init__(self, finder: Finder, reader: Reader, config: VisionConfig, known: Appearance | None) -> None:
         self._config = config
+        self._reader = reader
         self._spare_reader = SpareReader(finder, reader, config)
         self.backdrop = known.backdrop if known else None
         self.learner = Learner(self._spare_reader, config, known.tiles.samples if known else ())
@@ -72,6 +75,14 @@ class Knowledge:
             self.learner.learn(turn, self.look, position.stacks, differences(before, position), counted=counted)
             if position != EMPTY and not colours.strange(self.look, self.learner.known).any():
                 self._tiles_are_here = True
+
+    def expect(self, wanted: tuple[Colour | None, Colour | None]) -> None:
+        """Starts from these colours alone, unless the known set has them. With none, it forgets what it has seen."""
+        samples = [sample_of(player, colour) for player, colour in zip("AB", wanted, strict=True) if colour]
+        is_known = self.learner.known.could_have(samples) if samples else self.look is None
+        if not is_known:
+            self.learner = Learner(self._spare_reader, self._config, samples)
+            self.album = Album(self._reader)  # whose readings were made for other colours
 
     def notice_new_set(self, t: float, look: Look) -> bool:
         """Forgets the set if tiles of other colours have started a game. Returns whether it did."""

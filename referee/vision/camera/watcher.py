@@ -19,7 +19,7 @@ from referee.vision.mat.crop import Crop
 from referee.vision.mat.finder import Finder
 from referee.vision.mat.scale import size_of
 from referee.vision.mat.tracker import MatTracker, Proof
-from referee.vision.observation import Blind, Busy, Obstacle, Sighting, View
+from referee.vision.observation import Blind, Busy, Colour, Obstacle, Sighting, View
 from referee.vision.stacks.evidence import live_sighting
 from referee.vision.stacks.look import Look
 from referee.vision.stacks.reader import Reader
@@ -37,6 +37,7 @@ class Watcher:
         self.reaches = Reaches(config)
         self.view: View = Blind(Obstacle.NO_MAT)
         self._restless: Look | None = None  # the last look past something moving
+        self._keeps_set = False
         self._reaches_seen = 0  # by the last sighting
 
     @property
@@ -44,14 +45,19 @@ class Watcher:
         """How long the next frame can wait."""
         return self._schedule.frame_s(has_mat=self.mat.tracker is not None)
 
-    def see(self, t: float, picture: Picture) -> View:
+    def see(self, t: float, picture: Picture, *, keeps_set: bool = False) -> View:
         """Takes the next frame. Returns the same view as before, for as long as nothing new has been seen."""
         self._schedule.t = t
+        self._keeps_set = keeps_set
         self.view = self._view_of(picture)
         return self.view
 
     def place_mat(self, picture: Picture, corners: Sequence[tuple[float, float]]) -> None:
         self.mat.place(self._t, picture, corners)
+        self._look_afresh()
+
+    def expect(self, colours: tuple[Colour | None, Colour | None]) -> None:
+        self.knowledge.expect(colours)
         self._look_afresh()
 
     def settle(self, shown: Sequence[bool], *, took_part: bool) -> None:
@@ -196,7 +202,7 @@ class Watcher:
         """Takes a look with no hand in it. Returns its sighting, unless a hand has come and gone unseen."""
         knowledge = self.knowledge
         before = knowledge.look
-        if knowledge.notice_new_set(self._t, look):
+        if not self._keeps_set and knowledge.notice_new_set(self._t, look):
             look = knowledge.learner.look(knowledge.album, look.crop)
         self.reaches.end(self._t, tracker.calm(self._t))
         count = self.reaches.count

@@ -69,6 +69,17 @@ class TileSet:
         stretch = abs(math.log(self.thickness.spacings / other.thickness.spacings))
         return same_colours and stretch < self._config.refit_thickness and self.thickness.doubt == other.thickness.doubt
 
+    def could_have(self, samples: Sequence[Sample]) -> bool:
+        """Whether each of these samples' tops is nearer its own player's colour than the other's, and not strange."""
+
+        def distance(sample: Sample, player: str) -> float:
+            return float(apart(np.array(sample.colour), self.colours[player])) if player in self.colours else math.inf
+
+        return all(
+            distance(each, each.stack[-1]) <= min(distance(each, "A"), distance(each, "B"), self._config.strange_colour)
+            for each in samples
+        )
+
     def first_sample(self, player: str) -> Sample | None:
         return next(iter(self._seen_well(player)), None)
 
@@ -87,6 +98,12 @@ class TileSet:
         """The samples with this player on top, without the doubtful ones unless they all are."""
         own = [each for each in self.samples if each.stack.endswith(player)]
         return [each for each in own if each.colour_doubt < _SEEN_WELL] or own
+
+
+def sample_of(player: str, colour: Colour) -> Sample:
+    """A tile that is known only by its colour, as `first_colours` gave it."""
+    blue, green, red = (math.log(part + 0.5 + DARK_OFFSET) for part in reversed(colour))
+    return Sample(player, (blue, green, red), colour_doubt=_SEEN_WELL / 2, roundness=0.0)
 
 
 def plain(colours: Array, brightest: Array) -> Array:

@@ -1,4 +1,4 @@
-"""Asks the package index whether every library has a wheel for each platform in docs/platforms.md."""
+"""Asks the package index whether every library has a wheel for each platform in docs/players/setup.md."""
 
 import subprocess
 import sys

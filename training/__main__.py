@@ -1,4 +1,4 @@
-"""`python -m training` goes from nothing to both networks. See docs/training.md."""
+"""`python -m training` goes from nothing to both networks. See docs/contributors/training.md."""
 
 import argparse
 import os

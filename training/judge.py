@@ -1,4 +1,4 @@
-"""`python -m training.judge` fits the judge's weights on traces with answers. See docs/training.md."""
+"""`python -m training.judge` fits the judge's weights on traces with answers. See docs/contributors/training.md."""
 
 from __future__ import annotations
 

@@ -25,7 +25,7 @@ _SAVE_S = 120
 
 @dataclass(frozen=True)
 class Recipe:
-    """The defaults take about eight minutes on a GPU. docs/training.md says how the shipped weights were made."""
+    """The defaults take about eight minutes on a GPU. For the shipped weights, see docs/contributors/training.md."""
 
     seed: int = 0
     width: int = 48  # of the reader's first layers

@@ -1,1 +1,1 @@
-"""The public names. See docs/programmers."""
+"""The public names. See docs/programmers/python.md."""

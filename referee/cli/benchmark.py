@@ -48,7 +48,7 @@ def benchmark(
     labelled = [path.parent for path in sorted(folder.glob("*/truth.json")) if path.parent.match(only or "*")]
     labelled += [folder] if (folder / "truth.json").exists() else []
     if not labelled:
-        raise InputError(f"There is no truth.json in {folder} or the folders in it; see docs/benchmark.md.")
+        raise InputError(f"There is no truth.json in {folder} or its folders; see docs/contributors/benchmark.md.")
     total = marking.Marks()
     for each in labelled:
         truth = marking.truth_of(each)

@@ -1,4 +1,4 @@
-"""Looking ahead by the rules alone: hints, the opponent's moves and reviews. See docs/search.md."""
+"""Looking ahead by the rules alone: hints, the opponent's moves and reviews. See docs/contributors/search.md."""
 
 from referee.engine.budget import DEFAULT_BUDGET, Budget
 from referee.engine.levels import LEVELS, Level, opponent_move

@@ -19,7 +19,7 @@ class AmendedMove(TypedDict):
 
 @dataclass(frozen=True, kw_only=True)
 class Event:
-    """One call. `event` names its kind, and `t` is seconds since the source began. See docs/commands.md."""
+    """One call. `event` names its kind, and `t` is seconds since the source began. See docs/programmers/events.md."""
 
     event: str
     t: float

@@ -27,7 +27,7 @@ def both():
 @pytest.mark.slow
 def test_the_examples_run(monkeypatch):
     monkeypatch.chdir(ROOT)
-    results = doctest.testfile("docs/programs.md", module_relative=False)
+    results = doctest.testfile("docs/programmers/python.md", module_relative=False)
     assert (results.attempted > 10, results.failed) == (True, 0)
 
 

@@ -9,7 +9,8 @@ from tests.support.players import DIAGONAL, OPENING, Players
 
 
 def test_the_example_of_a_recording_s_answers_is_scored():
-    truth = json.loads(re.search(r"```json(.*?)```", (ROOT / "docs" / "recordings.md").read_text("utf-8"), re.S)[1])
+    manual = (ROOT / "docs/contributors/recordings.md").read_text("utf-8")
+    truth = json.loads(re.search(r"```json(.*?)```", manual, re.S)[1])
     players = Players(*OPENING)
     players.make(DIAGONAL)
     players.make(OPENING[1])

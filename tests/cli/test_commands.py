@@ -129,7 +129,7 @@ def test_bad_input_gets_one_sentence(tmp_path, arguments, status, cause):
 
 def test_the_examples_in_the_docs_run(monkeypatch):
     monkeypatch.chdir(ROOT)
-    results = doctest.testfile("docs/python.md", module_relative=False, optionflags=doctest.NORMALIZE_WHITESPACE)
+    results = doctest.testfile("docs/programmers/python.md", module_relative=False)
     assert results.attempted > 5
     assert results.failed == 0
 

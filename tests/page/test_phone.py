@@ -1,4 +1,4 @@
-"""Phones, and browsers' ways. The stand-ins follow the sources named in docs/phones.md."""
+"""Phones, and browsers' ways. The stand-ins follow the sources named in docs/contributors/untried.md."""
 
 import threading
 from urllib.parse import urlsplit

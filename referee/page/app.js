@@ -1,6 +1,7 @@
 // The page at the table, on the computer and on a phone alike.
 
 import { showBanner } from "./banner.js";
+import { showCommandButtons } from "./commands.js";
 import { showControls } from "./controls.js";
 import { showGame } from "./game.js";
 import { link, listen, order } from "./link.js";
@@ -12,22 +13,26 @@ import { showSeats } from "./seats.js";
 import { showSources } from "./sources.js";
 import { announce } from "./voice.js";
 
-function showNotices() {
-  const { notices, unfinished } = link.trouble ? { notices: [] } : link.state;
-  const resume = (yes) => () => order("resume", { yes });
+/** @import { Notice } from "./notices.js" */
+
+/** @param {Server.PageState} state */
+function showNotices({ notices, unfinished }) {
+  /** @type {Notice} */
   const offer = {
     text: "Your last game wasn't finished.",
-    actions: [["Resume it", resume(true)]],
-    dismiss: resume(false),
+    actions: [["Resume it", () => order("resume", { yes: true })]],
+    dismiss: () => order("resume", { yes: false }),
   };
   const warnings = notices.map((text) => ({ text, dismiss: () => order("dismiss", { notice: text }) }));
-  setNotices("referee", unfinished ? [...warnings, offer] : warnings);
+  const all = unfinished ? [...warnings, offer] : warnings;
+  setNotices("referee", link.trouble ? [] : all);
 }
 
 function draw() {
   showControls();
+  showCommandButtons();
   const parts = [showPhone, showSources, showSeats, showGame, showQuestion, showPicture, showNotices];
-  if (link.state) for (const show of parts) show();
+  if (link.state) for (const show of parts) show(link.state);
   if (link.state || link.trouble) showBanner();
 }
 
@@ -36,5 +41,5 @@ listen((calls) => {
   draw();
   announce(calls);
 });
-showControls();
+draw();
 keepPictureFresh();

@@ -1,9 +1,19 @@
 // The biggest words on the screen: whose turn it is, or the one thing to do next.
 
 import { $, element, icon, replace, whenChanged } from "./dom.js";
-import { link } from "./link.js";
+import { connectedState, latestState, link } from "./link.js";
 import { isPhone } from "./phone.js";
 import { token } from "./tiles.js";
+
+/**
+ * @typedef {object} BannerWords
+ * @property {Server.Banner["kind"] | "idle" | "trouble"} kind
+ * @property {string} [lead]
+ * @property {string} title
+ * @property {string} [detail]
+ * @property {Server.Player | null} [player]
+ * @property {boolean} [stepping] whether the title is one of a list of steps
+ */
 
 const SMALLEST_SHARE = 0.4;
 const TROUBLES = {
@@ -13,6 +23,7 @@ const TROUBLES = {
   unreachable: "I can't reach the referee. Check the Wi-Fi, and that the computer is awake and still running it.",
   refused: "This page is no longer paired. Scan the referee's QR code, or open the address that it printed.",
 };
+/** @type {Partial<Record<BannerWords["kind"], string>>} */
 const SIGNS = {
   looking: "eye",
   unclear: "blind",
@@ -26,22 +37,27 @@ const SIGNS = {
   trouble: "blind",
 };
 
-// The first sentence is read from across the table, and the rest from near by.
+/**
+ * The first sentence is read from across the table, and the rest from near by.
+ * @param {string} words
+ */
 function split(words) {
   const [, title, detail] = words.match(/^(.{6,}?[.!?]) (.+)$/s) ?? [null, words, ""];
   return { title, detail };
 }
 
+/** @param {Server.PageState} state */
 export function aimingWords({ picture, source, status }) {
   if (!picture || !source?.live || status.hasMoves) return "";
   if (picture.marks) return picture.advice[0] ?? "";
   return picture.glimpsed.length ? `I can see ${picture.glimpsed.length} of the nine X's.` : "";
 }
 
-// {kind, lead, title, detail, player, stepping}
+/** @returns {BannerWords} */
 export function bannerWords() {
   if (link.trouble) return { kind: "trouble", ...split(TROUBLES[link.trouble]) };
-  const { status, source, history, phone, picture, score, review } = link.state;
+  const state = latestState();
+  const { status, source, history, phone, picture, score, review } = state;
   const { kind, headline, steps, player } = status;
   if (!source) return { kind: "idle", title: "Ready to referee.", detail: "I need a camera that can see your mat." };
   if (phone?.chosen && !phone.sender && !picture) {
@@ -61,7 +77,7 @@ export function bannerWords() {
       kind,
       player,
       title: headline,
-      detail: aimingWords(link.state) || last || score?.message || "Place a tile on any X to start.",
+      detail: aimingWords(state) || last || score?.message || "Place a tile on any X to start.",
     };
   }
   const { title, detail } = split(headline);
@@ -69,22 +85,27 @@ export function bannerWords() {
     kind,
     player: kind === "opponent" ? player : null,
     title,
-    detail: [aimingWords(link.state), detail].filter(Boolean).join(" "),
+    detail: [aimingWords(state), detail].filter(Boolean).join(" "),
   };
 }
 
 // The banner never grows, so long names shrink the words, and in the end push out the least of them.
 function fit() {
   const words = $("words");
+  const [content] = words.getElementsByTagName("div");
   for (const crowded of [false, true]) {
     $("detail").hidden = crowded;
     for (let share = 1; share >= SMALLEST_SHARE; share -= 0.05) {
-      words.style.setProperty("--share", share);
-      if (words.firstElementChild.offsetHeight <= words.clientHeight) return;
+      words.style.setProperty("--share", `${share}`);
+      if (content.offsetHeight <= words.clientHeight) return;
     }
   }
 }
 
+/**
+ * @param {Server.PageStep[]} done
+ * @param {Server.PageStep[]} left
+ */
 function progress(done, left) {
   const steps = [...done.map(() => "done"), ...left.map((_, n) => (n ? "later" : "now"))];
   $("progress").ariaLabel = `Step ${done.length + 1} of ${steps.length}`;
@@ -95,17 +116,19 @@ function progress(done, left) {
 
 export function showBanner() {
   const words = bannerWords();
-  const { status, board } = link.trouble ? {} : link.state;
-  const [done, left] = words.stepping ? [status.done, status.steps] : [[], []];
+  const { status, board, review } = connectedState() ?? {};
+  const { done, steps: left } = words.stepping && status ? status : { done: [], steps: [] };
   $("again").hidden = !words.stepping && !["pending", "unclear"].includes(words.kind);
   $("why").hidden = words.kind !== "foul";
-  $("show-me").hidden = !["won", "drawn"].includes(words.kind) || !link.state.review?.turning_point;
-  $("allow").hidden = !status?.canAllow;
+  $("show-me").hidden = !["won", "drawn"].includes(words.kind) || !review?.turning_point;
+  if (link.trouble) for (const answer of $("answers").querySelectorAll("button")) answer.hidden = true;
   whenChanged("banner", [words, done.length, left.length, board?.players, board?.round], () => {
     document.body.dataset.kind = words.kind;
-    for (const part of ["lead", "title", "detail"]) $(part).textContent = words[part] ?? "";
+    $("lead").textContent = words.lead ?? "";
+    $("title").textContent = words.title;
+    $("detail").textContent = words.detail ?? "";
     const sign = SIGNS[words.kind];
-    replace($("sign"), !sign && words.player ? token(words.player, board) : icon(sign ?? "eye"));
+    replace($("sign"), !sign && words.player && board ? token(words.player, board) : icon(sign ?? "eye"));
     replace($("progress"), progress(done, left));
     fit();
   });

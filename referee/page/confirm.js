@@ -2,6 +2,12 @@
 
 import { $, openDialog } from "./dom.js";
 
+/**
+ * @param {string} question
+ * @param {string} detail
+ * @param {string} action
+ * @param {() => unknown} act
+ */
 export function confirmThat(question, detail, action, act) {
   $("confirm-title").textContent = question;
   $("confirm-detail").textContent = detail;

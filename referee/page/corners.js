@@ -2,18 +2,31 @@
 
 import { $, openDialog, replace, shape } from "./dom.js";
 import { frame } from "./framing.js";
-import { link, order } from "./link.js";
+import { byAxis } from "./geometry.js";
+import { latestState, order } from "./link.js";
 import { fetchPicture, setPicture } from "./picture.js";
 
+/** @import { Complain } from "./dom.js" */
+/** @import { Framing } from "./framing.js" */
+/** @import { Point } from "./geometry.js" */
+
+/** @type {Partial<Record<string, Point>>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const STEP_PX = { fine: 2, coarse: 20 };
 const GRIP_PX = 24;
 const CORNER_SQUARES = [0, 2, 8, 6];
 
 const panel = $("corners-view");
+/** @type {Point[]} */
 let corners = []; // as shares of the picture
+/** @type {number | null} */
 let held = null; // the corner that the pointer or the arrow keys move
-let picture, framed, complain;
+/** @type {Server.Geometry} */
+let picture;
+/** @type {Framing} */
+let framed;
+/** @type {Complain} */
+let complain;
 
 function draw() {
   framed = frame(panel, $("corners-picture"), picture, false);
@@ -33,12 +46,22 @@ function draw() {
   $("corners-use").disabled = corners.length < 4;
 }
 
-function move(point) {
-  corners[held] = framed.toShares(point);
+/**
+ * Takes hold of a corner, and puts it at a point of the panel.
+ * @param {number} corner
+ * @param {Point} point
+ */
+function move(corner, point) {
+  held = corner;
+  corners[corner] = framed.toShares(point);
   complain("");
   draw();
 }
 
+/**
+ * @param {PointerEvent} event
+ * @returns {Point}
+ */
 function pointed({ clientX, clientY }) {
   const box = panel.getBoundingClientRect();
   return [clientX - box.left, clientY - box.top];
@@ -49,23 +72,31 @@ panel.onpointerdown = (press) => {
   const [x, y] = pointed(press);
   const distances = corners.map(framed.toPanel).map(([a, b]) => Math.hypot(a - x, b - y));
   const nearest = Math.min(...distances);
-  held = nearest < GRIP_PX || corners.length === 4 ? distances.indexOf(nearest) : corners.length;
+  const corner = nearest < GRIP_PX || corners.length === 4 ? distances.indexOf(nearest) : corners.length;
   panel.setPointerCapture(press.pointerId);
-  move([x, y]);
+  move(corner, [x, y]);
 };
-panel.onpointermove = (drag) => panel.hasPointerCapture(drag.pointerId) && move(pointed(drag));
+panel.onpointermove = (drag) => {
+  if (held !== null && panel.hasPointerCapture(drag.pointerId)) move(held, pointed(drag));
+};
 panel.onkeydown = (press) => {
-  if (press.key !== "Enter" && !ARROWS[press.key]) return;
+  const direction = ARROWS[press.key];
+  if (press.key !== "Enter" && !direction) return;
   press.preventDefault();
-  const at = framed.toPanel(corners[held] ?? [0.5, 0.5]);
-  if (press.key === "Enter" || held === null) {
-    held = corners.length < 4 ? corners.length : ((held ?? -1) + 1) % 4;
-    move(corners[held] ? framed.toPanel(corners[held]) : at);
-  } else move(at.map((pixel, n) => pixel + ARROWS[press.key][n] * STEP_PX[press.shiftKey ? "coarse" : "fine"]));
+  const at = framed.toPanel(held === null ? [0.5, 0.5] : corners[held]);
+  if (direction && held !== null) {
+    const step = STEP_PX[press.shiftKey ? "coarse" : "fine"];
+    const stepped = byAxis((axis) => at[axis] + direction[axis] * step);
+    move(held, stepped);
+  } else {
+    const next = corners.length < 4 ? corners.length : ((held ?? -1) + 1) % 4;
+    move(next, corners[next] ? framed.toPanel(corners[next]) : at);
+  }
 };
 
 $("corners-clear").onclick = () => {
-  [corners, held] = [[], null];
+  corners = [];
+  held = null;
   complain("");
   draw();
 };
@@ -73,11 +104,14 @@ $("corners-use").onclick = async () => (await order("corners", { corners }, comp
 new ResizeObserver(() => $("corners").open && draw()).observe(panel);
 
 export async function markCorners() {
-  ({ picture } = link.state);
+  const still = latestState().picture;
   const blob = await fetchPicture("live");
-  if (!blob || !picture) return;
+  if (!blob || !still) return;
   await setPicture($("corners-picture"), blob);
-  [corners, held] = [picture.marks ? CORNER_SQUARES.map((n) => picture.marks[n]) : [], null];
+  const { marks } = still;
+  picture = still;
+  corners = marks ? CORNER_SQUARES.map((n) => marks[n]) : [];
+  held = null;
   complain = openDialog("corners");
   draw();
 }

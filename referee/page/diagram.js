@@ -1,10 +1,34 @@
 // The mat as a diagram. It lies the same way as the picture.
 
 import { replace, shape } from "./dom.js";
-import { PUT_WORDS, arrow, handSign, pill, shortened, takeWords } from "./pointers.js";
-import { TILE, stack, tile } from "./tiles.js";
+import { byAxis } from "./geometry.js";
+import { arrow, handSign, PUT_WORDS, pill, shortened, takeWords } from "./pointers.js";
+import { PLAYERS, stack, TILE, tile } from "./tiles.js";
 
-export const EDGES = ["near", "right", "far", "left"];
+/** @import { Attributes, Content } from "./dom.js" */
+/** @import { Point } from "./geometry.js" */
+
+/** @typedef {(typeof EDGES)[number]} Edge */
+/** @typedef {Omit<Server.Board, "legal" | "marked" | "line" | "path">} Board */
+
+/**
+ * @typedef {object} Options
+ * @property {string[]} [stacks] in place of the board's
+ * @property {Server.PageStep | null} [step] to point out
+ * @property {Server.PageStep[]} [moves] a whole move's steps
+ * @property {number[]} [path] of the last move
+ * @property {number[]} [marked]
+ * @property {number[]} [line] that won
+ * @property {number} [chosen]
+ * @property {Server.Player | null} [active] in place of the player to move
+ * @property {boolean} [counts] of the tiles in hand
+ * @property {boolean} [bare] with no names
+ * @property {(square: number) => void} [onSquare]
+ * @property {(edge: Edge) => void} [onEdge]
+ * @property {() => void} [onName]
+ */
+
+export const EDGES = /** @type {const} */ (["near", "right", "far", "left"]);
 const SIZE = 400;
 const CELL = 106;
 const MIDDLE = SIZE / 2;
@@ -20,21 +44,40 @@ const LIFT = 9;
 const RIM = 5;
 const LONGEST_NAME = 12;
 
-// The middle of a square's cell, once the camera has moved `turns` sides round the mat.
+/**
+ * The middle of a square's cell, once the camera has moved `turns` sides round the mat.
+ * @param {number} square
+ * @param {number} turns
+ * @returns {Point}
+ */
 function cell(square, turns) {
   let [file, rank] = [square % 3, Math.floor(square / 3)];
   for (let n = 0; n < turns; n++) [file, rank] = [rank, 2 - file];
   return [MIDDLE + (file - 1) * CELL, MIDDLE - (rank - 1) * CELL];
 }
 
-// Where a tile would rest on a stack of this height.
+/**
+ * Where a tile would rest on a stack of this height.
+ * @param {number} square
+ * @param {number} height
+ * @param {Board} board
+ * @returns {Point}
+ */
 export function spot(square, height, { turns }) {
   const [x, y] = cell(square, turns);
   return [x, y + FOOT - height * TILE.thickness];
 }
 
+/**
+ * @param {Server.Player} letter
+ * @param {Board} board
+ */
 export const edgeOf = (letter, { players, turns }) => (players[letter].edge - turns + 4) % 4;
 
+/**
+ * @param {number} edge
+ * @returns {Point}
+ */
 export function edgePoint(edge) {
   const [x, y] = [
     [0, 1],
@@ -45,7 +88,13 @@ export function edgePoint(edge) {
   return [MIDDLE + x * BAR.out, MIDDLE + y * BAR.out];
 }
 
+/**
+ * @param {string} key
+ * @param {string} name
+ * @param {() => void} act
+ */
 function pressable(key, name, act) {
+  /** @param {KeyboardEvent} press */
   const onkeydown = (press) => {
     if (![" ", "Enter"].includes(press.key)) return;
     press.preventDefault();
@@ -54,14 +103,26 @@ function pressable(key, name, act) {
   return { role: "button", tabindex: 0, "data-key": key, "aria-label": name, onclick: act, onkeydown };
 }
 
+/**
+ * @param {string} tiles
+ * @param {number} square
+ * @param {Board} board
+ */
 function described(tiles, square, { places, players }) {
-  const colours = [...tiles].reverse().map((letter) => players[letter]?.colour ?? "unknown");
+  const colours = [...tiles]
+    .reverse()
+    .map((letter) => (letter === "A" || letter === "B" ? players[letter].colour : "unknown"));
   return `${places[square]}: ${tiles === "*" ? "hidden" : tiles ? `from the top, ${colours.join(", ")}` : "empty"}`;
 }
 
-function square(n, board, { stacks, step, moves = [], marked = [], line = [], chosen, onSquare }) {
+/**
+ * @param {number} n
+ * @param {Board} board
+ * @param {Options} options
+ */
+function square(n, board, { step, moves = [], marked = [], line = [], chosen, onSquare }) {
   const [x, y] = cell(n, board.turns);
-  const tiles = stacks[n];
+  const tiles = board.stacks[n];
   const lifted = step?.from === n ? step.tiles.length : 0;
   const resting = tiles === "*" ? "" : tiles.slice(0, tiles.length - lifted);
   const [, top] = spot(n, resting.length, board);
@@ -72,11 +133,12 @@ function square(n, board, { stacks, step, moves = [], marked = [], line = [], ch
     won: line.includes(n),
     chosen: chosen === n,
   };
+  const classes = Object.entries(kinds).flatMap(([kind, applies]) => (applies ? [kind] : []));
   const name = described(tiles, n, board);
   return shape(
     "g",
     {
-      class: ["square", ...Object.keys(kinds).filter((kind) => kinds[kind])].join(" "),
+      class: ["square", ...classes].join(" "),
       "data-square": n,
       "data-stack": tiles,
       ...(onSquare ? pressable(`square ${n}`, name, () => onSquare(n)) : { role: "img", "aria-label": name }),
@@ -99,6 +161,11 @@ function square(n, board, { stacks, step, moves = [], marked = [], line = [], ch
   );
 }
 
+/**
+ * @param {number} edge
+ * @param {Attributes} attributes
+ * @param {...Content} children
+ */
 function bar(edge, attributes, ...children) {
   const { length, depth } = BAR;
   return shape(
@@ -114,17 +181,21 @@ function bar(edge, attributes, ...children) {
   );
 }
 
+/**
+ * @param {Board} board
+ * @param {Options} options
+ */
 function seats(board, { onEdge, onName, active = board.toMove, counts = true }) {
   return EDGES.map((name, edge) => {
-    const letter = ["A", "B"].find((each) => edgeOf(each, board) === edge);
-    const player = board.players[letter];
+    const letter = PLAYERS.find((each) => edgeOf(each, board) === edge);
+    const player = letter && board.players[letter];
     const asked = `${shortened(board.players.A.name, LONGEST_NAME)} sits here`;
     const press = onEdge
       ? pressable(`edge ${edge}`, `${board.players.A.name} sits at the ${name} edge`, () => onEdge(name))
       : player && onName && pressable(`edge ${edge}`, `${player.name}, ${player.inHand} in hand. Change seats`, onName);
     if (onEdge && letter !== "A")
       return bar(edge, { class: "seat open", ...press }, shape("text", { "font-size": 18 }, asked));
-    if (!player) return null;
+    if (!letter || !player) return null;
     const words = onEdge ? asked : shortened(player.name, LONGEST_NAME) + (board.seated ? "" : "?");
     return bar(
       edge,
@@ -136,16 +207,28 @@ function seats(board, { onEdge, onName, active = board.toMove, counts = true }) 
   });
 }
 
-// A label goes under its square, unless the arrow leaves or comes in that way.
+/**
+ * A label goes under its square, unless the arrow leaves or comes in that way.
+ * @param {Point} point
+ * @param {Point} other
+ */
 const goesAbove = ([x, y], [otherX, otherY]) => otherY - y > 0.35 * Math.abs(otherX - x);
 
-function pointer(board, { stacks, step, active }) {
-  const edge = edgeOf(active ?? "A", board);
-  const hand = edgePoint(edge).map((at, axis) => MIDDLE + 0.96 * (at - MIDDLE) + PAST_THE_NAME[edge][axis]);
-  const above = (n, more) => spot(n, stacks[n].length + more, board);
+/**
+ * @param {Board} board
+ * @param {Server.PageStep} step
+ * @param {Server.Player} player whose hand it is
+ */
+function pointer(board, step, player) {
+  const edge = edgeOf(player, board);
+  const hand = byAxis((axis) => MIDDLE + 0.96 * (edgePoint(edge)[axis] - MIDDLE) + PAST_THE_NAME[edge][axis]);
+  /** @type {(n: number, more: number) => Point} */
+  const above = (n, more) => spot(n, board.stacks[n].length + more, board);
   const from = step.from === null ? hand : above(step.from, 0.6);
   const to = step.to === null ? hand : above(step.to, step.tiles.length);
+  /** @param {number | null} n */
   const foot = (n) => (n === null ? hand : spot(n, 0, board));
+  /** @type {(n: number, other: number | null, more: number) => Point} */
   const beside = (n, other, more) => (goesAbove(foot(n), foot(other)) ? above(n, more + 2.4) : spot(n, -2.1, board));
   return [
     arrow(from, to, { width: 11, clear: 18, inwards: MIDDLE }),
@@ -158,19 +241,32 @@ function pointer(board, { stacks, step, active }) {
   ];
 }
 
-// A whole move at once, on the position before it.
-function wholeMove(board, { stacks, moves }) {
-  const [{ from, to, tiles }] = moves;
-  const above = (n) => spot(n, Math.max(0.6, stacks[n].length), board);
-  if (from === null)
-    return [stack(tiles, ...spot(to, stacks[to].length, board), board), pill("put", "HERE", spot(to, -2.1, board), 19)];
-  return moves.map((step) => arrow(above(step.from), above(step.to), { width: 10, clear: 12, inwards: MIDDLE }));
+/**
+ * A whole move at once, on the position before it.
+ * @param {Board} board
+ * @param {Server.PageStep[]} steps
+ */
+function wholeMove(board, steps) {
+  /** @param {number} n */
+  const above = (n) => spot(n, Math.max(0.6, board.stacks[n].length), board);
+  return steps.flatMap(({ from, to, tiles }) => {
+    if (to === null) return [];
+    if (from !== null) return [arrow(above(from), above(to), { width: 10, clear: 12, inwards: MIDDLE })];
+    const placed = stack(tiles, ...spot(to, board.stacks[to].length, board), board);
+    return [...placed, pill("put", "HERE", spot(to, -2.1, board), 19)];
+  });
 }
 
-// Options: `stacks`, `step`, `moves`, `path`, `marked`, `line`, `chosen`, `active`, `counts`, `bare` (no names), and `onSquare`, `onEdge`, `onName`.
-export function drawDiagram(target, board, options = {}) {
-  const all = { stacks: board.stacks, ...options };
-  const [half, path] = [1.5 * CELL + 3, options.path ?? []];
+/**
+ * @param {SVGElement} target
+ * @param {Board} given
+ * @param {Options} options
+ */
+export function drawDiagram(target, given, options) {
+  const board = { ...given, stacks: options.stacks ?? given.stacks };
+  const { path = [], line = [], bare, step, moves } = options;
+  const half = 1.5 * CELL + 3;
+  /** @param {number[]} squares */
   const feet = (squares) => squares.map((n) => spot(n, 0, board)).join(" ");
   const backToFront = [...Array(9).keys()].sort((a, b) => {
     const [[ax, ay], [bx, by]] = [cell(a, board.turns), cell(b, board.turns)];
@@ -178,7 +274,7 @@ export function drawDiagram(target, board, options = {}) {
   });
   // No room is kept for an edge at which nobody sits.
   const [left, top] = [1, 0].map((axis) =>
-    !all.bare && (all.onEdge || edgeOf("A", board) % 2 === axis) ? 0 : MIDDLE - half - RIM,
+    !bare && (options.onEdge || edgeOf("A", board) % 2 === axis) ? 0 : MIDDLE - half - RIM,
   );
   target.setAttribute("viewBox", `${left} ${top} ${SIZE - 2 * left} ${SIZE - 2 * top}`);
   replace(
@@ -187,10 +283,10 @@ export function drawDiagram(target, board, options = {}) {
     path.length > 1 && shape("polyline", { class: "trail", points: feet(path) }),
     path.length === 1 &&
       shape("ellipse", { class: "placed", rx: 46, ry: 28, transform: `translate(${spot(path[0], 0.3, board)})` }),
-    options.line?.length > 0 && shape("polyline", { class: "line", points: feet(options.line) }),
-    !all.bare && seats(board, all),
-    backToFront.map((n) => square(n, board, all)),
-    all.step && pointer(board, all),
-    all.moves && wholeMove(board, all),
+    line.length > 0 && shape("polyline", { class: "line", points: feet(line) }),
+    !bare && seats(board, options),
+    backToFront.map((n) => square(n, board, options)),
+    step && pointer(board, step, options.active ?? "A"),
+    moves && wholeMove(board, moves),
   );
 }

@@ -2,14 +2,21 @@
 
 import { drawDiagram } from "./diagram.js";
 import { $, openDialog, replace } from "./dom.js";
-import { link, momentOf, order } from "./link.js";
+import { latestState, momentOf, order } from "./link.js";
 import { tell } from "./notices.js";
-import { token } from "./tiles.js";
+import { PLAYERS, token } from "./tiles.js";
+
+/** @import { Complain } from "./dom.js" */
+
+/** @typedef {(stacks: string[], toMove: Server.Player, complain: Complain) => Promise<object | null>} Apply */
 
 const TALLEST = 7; // a foul can be taller than five
 const SAVED_MS = 20000;
 
-// `apply` gets the stacks, the player to move, and how to complain. It returns whether it is done.
+/**
+ * Opens the editor, which closes once `apply` has had an answer.
+ * @param {{ title: string, action: string, board: Server.Board, chosen: number, asksTurn?: boolean, apply: Apply }} form
+ */
 function edit({ title, action, board, chosen, asksTurn, apply }) {
   const stacks = board.stacks.map((tiles) => (tiles === "*" ? "" : tiles));
   const turn = $("editor-form").elements.turn;
@@ -17,11 +24,13 @@ function edit({ title, action, board, chosen, asksTurn, apply }) {
     chosen = square;
     drawDiagram($("draft"), board, { stacks, chosen, onSquare: draw, active: null, counts: false });
   };
+  /** @param {string} tiles */
   const change = (tiles) => {
     stacks[chosen] = tiles.slice(0, TALLEST);
     draw();
   };
-  for (const [letter, { name, colour }] of Object.entries(board.players)) {
+  for (const letter of PLAYERS) {
+    const { name, colour } = board.players[letter];
     replace($(`add-${letter}`), token(letter, board), `Add ${colour}`);
     $(`add-${letter}`).onclick = () => change(stacks[chosen] + letter);
     $(`turn-${letter}`).textContent = name;
@@ -35,25 +44,35 @@ function edit({ title, action, board, chosen, asksTurn, apply }) {
   const complain = openDialog("editor");
   $("editor-form").onsubmit = async (submit) => {
     submit.preventDefault();
-    if (await apply(stacks, turn.value, complain)) $("editor").close();
+    if (await apply(stacks, PLAYERS[turn.selectedIndex], complain)) $("editor").close();
   };
 }
 
+/** @param {number} chosen */
 export function correct(chosen) {
-  const opened = momentOf(link.state);
+  const opened = momentOf(latestState());
+  /** @type {Apply} */
   const apply = (stacks, player, complain) =>
     order("correct", { ...opened, position: stacks, to_move: player }, (complaint) => {
-      const stale = JSON.stringify(opened) !== JSON.stringify(momentOf(link.state));
+      const stale = JSON.stringify(opened) !== JSON.stringify(momentOf(latestState()));
       if (stale) correct(chosen);
       complain(stale ? `${complaint} Here is the mat as I have it now.` : complaint);
     });
-  edit({ title: "Correct the stacks", action: "Correct it", board: link.state.board, chosen, asksTurn: true, apply });
+  edit({
+    title: "Correct the stacks",
+    action: "Correct it",
+    board: latestState().board,
+    chosen,
+    asksTurn: true,
+    apply,
+  });
 }
 
 export async function reportWrongCall() {
-  const round = link.state.board.round;
-  const held = await order("hold-clip");
+  const round = latestState().board.round;
+  const held = await order("hold-clip", {});
   if (!held) return;
+  /** @type {Apply} */
   const apply = async (stacks, _, complain) => {
     const saved = await order("save-clip", { clip: held.clip, position: stacks }, complain);
     if (saved)

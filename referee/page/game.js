@@ -4,11 +4,14 @@ import { drawDiagram } from "./diagram.js";
 import { $, button, element, replace, whenChanged } from "./dom.js";
 import { correct } from "./editor.js";
 import { historyLine } from "./history.js";
-import { link } from "./link.js";
+
 import { openReplay } from "./replay.js";
 import { seatChooser, startChoosingSeats } from "./seats.js";
 
-// What the second diagram shows, if anything.
+/**
+ * What the second diagram shows, if anything.
+ * @param {Server.PageState} state
+ */
 function comparison({ status, board, review }) {
   if (status.rebuild)
     return { title: status.steps.length ? "Put it back like this" : "Before this move", stacks: board.legal };
@@ -18,9 +21,12 @@ function comparison({ status, board, review }) {
     : null;
 }
 
-export function showGame() {
-  const { board, status, history, score } = link.state;
-  const [step, onEdge, beside] = [status.steps[0], seatChooser(), comparison(link.state)];
+/** @param {Server.PageState} state */
+export function showGame(state) {
+  const { board, status, history, score } = state;
+  const step = status.steps.at(0);
+  const onEdge = seatChooser();
+  const beside = comparison(state);
   document.body.classList.toggle("comparing", Boolean(beside));
   whenChanged("diagram", [board, step, status.player, beside, Boolean(onEdge)], () => {
     const { marked, line, path } = board;
@@ -33,11 +39,12 @@ export function showGame() {
     if (beside) drawDiagram($("target"), board, { ...beside, bare: true });
   });
   whenChanged("history", [history, board.players, board.round], () => {
+    /** @param {Server.Row} line */
     const entry = (line) =>
       button(historyLine(line, board), () => openReplay({ line }), { "data-key": `${line.index}.${line.part}` });
     replace($("history"), history.map((line) => element("li", { "data-kind": line.event }, entry(line))).reverse());
   });
-  whenChanged("score", score, () => ($("score").textContent = score?.text ?? ""));
+  whenChanged("score", score, () => replace($("score"), score?.text));
   $("no-history").hidden = history.length > 0;
   $("open-replay").hidden = !history.length;
 }

@@ -3,6 +3,7 @@
 import { element, icon } from "./dom.js";
 import { token } from "./tiles.js";
 
+/** @type {Partial<Record<string, string>>} */
 const SIGNS = {
   illegal: "foul",
   restored: "tick",
@@ -13,7 +14,11 @@ const SIGNS = {
   draw: "draw",
 };
 
+/**
+ * @param {Server.Row} row
+ * @param {Server.Board} board
+ */
 export function historyLine({ event: kind, player, message: text }, board) {
-  const sign = kind === "move" ? token(player, board) : icon(SIGNS[kind] ?? "edit");
+  const sign = kind === "move" && player ? token(player, board) : icon(SIGNS[kind] ?? "edit");
   return [element("span", { class: `mark ${kind}` }, sign), element("span", {}, text)];
 }

@@ -2,32 +2,53 @@
 
 import { confirmThat } from "./confirm.js";
 import { $, button, element, openDialog, replace } from "./dom.js";
-import { link, order, request } from "./link.js";
+import { latestState, order, request } from "./link.js";
 import { gameAddress, openReplay, when } from "./replay.js";
+
+/** @import { Complain } from "./dom.js" */
 
 const PAGE = 40;
 
+/** @type {Complain} */
 let complain = () => {};
 
+/**
+ * @param {number | null} count
+ * @param {string} noun
+ */
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
+/**
+ * @param {Server.GameRow} game
+ * @param {string} title
+ */
 function resume(game, title) {
   const go = async () => (await order("resume-saved", { game: game.id }, complain)) && $("library").close();
-  const mine = link.state.status.hasMoves ? "The game on the mat stays saved. " : "";
+  const mine = latestState().status.hasMoves ? "The game on the mat stays saved. " : "";
   confirmThat(`Resume ${title}?`, `${mine}Clear the mat, and I'll show you how to set it up.`, "Resume it", go);
 }
 
+/**
+ * @param {Server.GameRow} game
+ * @param {string} title
+ */
 function remove(game, title) {
   const go = async () => (await request(gameAddress("delete", game.id), { method: "POST" }, complain)) && list();
   confirmThat(`Delete ${title}?`, "Its record and its pictures will be gone for good.", "Delete it", go);
 }
 
-function row(game) {
-  const title = game.unreadable ? game.id : `${game.players.A} v ${game.players.B}`;
-  const result = game.playing && !game.finished ? "Being played" : game.result;
+/**
+ * @param {Server.GameRow} game
+ * @param {boolean} playing
+ */
+function row(game, playing) {
+  const title = game.players ? `${game.players.A} v ${game.players.B}` : game.id;
+  const result = playing && !game.finished ? "Being played" : game.result;
   const facts = game.unreadable
     ? `Unreadable. ${game.unreadable}`
-    : [when(game.started), result, counted(game.moves, "move"), counted(game.fouls, "foul")].join(" · ");
+    : [game.started && when(game.started), result, counted(game.moves, "move"), counted(game.fouls, "foul")].join(
+        " · ",
+      );
   return element(
     "li",
     { role: "group", "aria-label": `${title}, ${facts}` },
@@ -37,20 +58,21 @@ function row(game) {
       { class: "row" },
       !game.unreadable && [
         button("Open", () => openReplay({ game: game.id, complain })),
-        !game.finished && !game.playing && button("Resume", () => resume(game, title)),
+        !game.finished && !playing && button("Resume", () => resume(game, title)),
         element("a", { class: "button plain", href: gameAddress("record", game.id), download: true }, "Download"),
       ],
-      !game.playing && button("Delete", () => remove(game, title), { class: "plain" }),
+      !playing && button("Delete", () => remove(game, title), { class: "plain" }),
     ),
   );
 }
 
 async function list() {
+  /** @type {Server.GameList | null} */
   const found = await request("games", {}, complain);
   if (!found) return;
-  const games = found.games.map((game) => ({ ...game, playing: game.path === found.playing }));
+  const { games, playing } = found;
   const showMore = () => {
-    $("games").append(...games.splice(0, PAGE).map(row));
+    $("games").append(...games.splice(0, PAGE).map((game) => row(game, game.path === playing)));
     $("more-games").hidden = !games.length;
   };
   $("no-games").hidden = games.length > 0;
@@ -61,6 +83,7 @@ async function list() {
 
 export function openLibrary() {
   complain = openDialog("library");
-  $("library-score").textContent = link.state.score ? `This evening: ${link.state.score.text}` : "";
+  const { score } = latestState();
+  $("library-score").textContent = score ? `This evening: ${score.text}` : "";
   list();
 }

@@ -2,12 +2,19 @@
 
 import { $, button, element, icon, replace, whenChanged } from "./dom.js";
 
+/** @typedef {{ text: string, dismiss?: () => unknown, actions?: [words: string, act: () => unknown][] }} Notice */
+
 const PASSING_MS = 8000;
 
+/** @type {Map<string, Notice[]>} */
 const notices = new Map();
 let timer = 0;
 
-// Each notice is {text, dismiss, actions}, where an action is [words, function]. An empty list takes them down.
+/**
+ * Replaces one owner's notices. An empty list takes them down.
+ * @param {string} owner
+ * @param {Notice[]} list
+ */
 export function setNotices(owner, list) {
   notices.set(owner, list);
   const all = [...notices.values()].flat();
@@ -18,6 +25,7 @@ export function setNotices(owner, list) {
   );
 }
 
+/** @param {Notice} notice */
 function drawn({ text, dismiss, actions = [] }) {
   return element(
     "div",
@@ -28,7 +36,10 @@ function drawn({ text, dismiss, actions = [] }) {
   );
 }
 
-// For the answer to something that was just pressed.
+/**
+ * For the answer to something that was just pressed.
+ * @param {string} text
+ */
 export function tell(text, ms = PASSING_MS) {
   const dismiss = () => setNotices("passing", []);
   setNotices("passing", [{ text, dismiss }]);

@@ -9,7 +9,8 @@ const LONGEST_SIDE = 1280;
 const FRAME_MS = 70;
 const REOPEN_MS = 1500;
 const SEND_MS = 4000;
-const WISH = { video: { facingMode: "environment", width: 1280, height: 720, resizeMode: "none" } };
+const CONSTRAINTS = { video: { facingMode: "environment", width: 1280, height: 720, resizeMode: "none" } };
+/** @type {Partial<Record<string, string>>} */
 const ADVICE = {
   NotAllowedError: "The browser isn't allowed to use the camera. Allow it in the site's settings, then try again.",
   NotFoundError: "This device has no camera.",
@@ -19,41 +20,53 @@ const ADVICE = {
 export const isPhone = location.pathname.endsWith("/phone");
 const sender = Math.random().toString(36).slice(2);
 const video = $("camera");
+/** @type {{ claimed: boolean } | null} */
 let filming = null; // a new object each time, so that an earlier run of `sendFrames` knows to end
+/** @type {MediaStreamTrack | null} */
+let track = null;
 
 export const isFilming = () => filming !== null;
-const track = () => video.srcObject?.getVideoTracks()[0];
 
 async function openCamera() {
-  track()?.stop();
-  video.srcObject = await navigator.mediaDevices.getUserMedia(WISH);
+  track?.stop();
+  const stream = await navigator.mediaDevices.getUserMedia(CONSTRAINTS);
+  const [opened] = stream.getVideoTracks();
   // After a phone call, iOS may give the track back unmuted but dead. Only a new one is sure to work.
-  track().onunmute = ({ target }) => target.wasMuted && target.stop();
-  track().onmute = ({ target }) => (target.wasMuted = true);
+  opened.onmute = () => {
+    opened.onunmute = () => opened.stop();
+  };
+  track = opened;
+  video.srcObject = stream;
   await video.play();
 }
 
 function stopFilming() {
   filming = null;
-  track()?.stop();
+  track?.stop();
   setNotices("camera", []);
 }
 
+/** @param {HTMLCanvasElement} canvas */
 async function sendFrame(canvas) {
   const scale = Math.min(1, LONGEST_SIDE / Math.max(video.videoWidth, video.videoHeight));
   canvas.width = video.videoWidth * scale;
   canvas.height = video.videoHeight * scale;
-  canvas.getContext("2d").drawImage(video, 0, 0, canvas.width, canvas.height);
+  canvas.getContext("2d")?.drawImage(video, 0, 0, canvas.width, canvas.height);
+  /** @type {Blob | null} */
   const body = await new Promise((done) => canvas.toBlob(done, "image/jpeg", 0.85));
   await fetch(`frame?sender=${sender}`, { method: "POST", body, signal: AbortSignal.timeout(SEND_MS) });
 }
 
-// A stopped camera leaves its last frame on show. That is never sent, or the referee would think that it could see.
+/**
+ * A stopped camera leaves its last frame on show. That is never sent, or the referee would think that it could see.
+ * @param {object} run
+ */
 async function sendFrames(run) {
   const canvas = document.createElement("canvas");
   for (; filming === run; await sleep(0)) {
     const due = sleep(FRAME_MS);
-    const stopped = track().readyState === "ended" || track().muted;
+    const ended = track?.readyState === "ended";
+    const stopped = ended || track?.muted;
     setNotices(
       "camera",
       stopped
@@ -62,8 +75,10 @@ async function sendFrames(run) {
     );
     try {
       if (document.hidden || link.trouble) await sleep(FRAME_MS);
-      else if (track().readyState === "ended") await sleep(REOPEN_MS).then(() => filming === run && openCamera());
-      else if (video.paused) await video.play();
+      else if (ended) {
+        await sleep(REOPEN_MS);
+        if (filming === run) await openCamera();
+      } else if (video.paused) await video.play();
       else if (!stopped && video.videoWidth) await sendFrame(canvas);
     } catch {
       await sleep(FRAME_MS);
@@ -78,17 +93,21 @@ export async function startFilming() {
   try {
     await openCamera();
   } catch (error) {
-    return tell(ADVICE[error.name] ?? `The camera didn't start: ${error.message}`);
+    const { name, message } = /** @type {Error} */ (error);
+    return tell(ADVICE[name] ?? `The camera didn't start: ${message}`);
   }
   if (!(await order("phone", { sender }))) return stopFilming();
-  sendFrames((filming = { claimed: false }));
+  filming = { claimed: false };
+  sendFrames(filming);
   dispatchEvent(new Event("redraw"));
   if (!(await awake)) tell("I can't keep the screen on. Turn off auto-lock while you play.");
 }
 
-// Once another camera has taken over, this phone is only a screen.
-export function showPhone() {
-  const { phone, source } = link.state;
+/**
+ * Once another camera has taken over, this phone is only a screen.
+ * @param {Server.PageState} state
+ */
+export function showPhone({ phone, source }) {
   if (!filming) return;
   filming.claimed ||= phone?.sender === sender;
   const replaced = phone?.sender ? phone.sender !== sender : source?.live && !phone?.chosen;

@@ -10,11 +10,10 @@ import { seatChooser } from "./seats.js";
 const PICTURE_MS = 70;
 const STILL_MS = 500;
 
-const showsOwnCamera = () => isFilming() && link.state.phone?.chosen;
+const showsOwnCamera = () => isFilming() && Boolean(link.state?.phone?.chosen);
 
-export function showPicture() {
-  const { state } = link;
-  if (!state) return;
+/** @param {Server.PageState} state */
+export function showPicture(state) {
   const { picture, status, source, phone } = state;
   const pairing = !isPhone && phone?.chosen && !phone.sender;
   const shown = Boolean(picture) && !pairing;
@@ -29,21 +28,27 @@ export function showPicture() {
   $("back").hidden = !source || source.live;
   document.body.classList.toggle("no-picture", !shown && !status.hasMoves && !isFilming());
   if (pairing) {
-    whenChanged("qr", phone.url, () => ($("qr").src = `qr?${Date.now()}`));
+    whenChanged("qr", phone.url, () => $("qr").setAttribute("src", `qr?${Date.now()}`));
     $("phone-url").textContent = phone.url;
     $("phone-overdue").hidden = !phone.overdue;
   }
-  if (!shown) return $("overlay").replaceChildren();
+  if (!picture || pairing) return $("overlay").replaceChildren();
   // The whole picture is what helps in aiming the camera.
   const closeUp = status.steps.length > 0 || (status.hasMoves && !["looking", "unclear"].includes(status.kind));
-  drawOverlay(state, frame($("viewport"), $(showsOwnCamera() ? "camera" : "live"), picture, closeUp), seatChooser());
+  const framing = frame($("viewport"), $(showsOwnCamera() ? "camera" : "live"), picture, closeUp);
+  drawOverlay(state, picture, framing, seatChooser());
 }
 
+/** @param {string} name */
 export const fetchPicture = (name) =>
   fetch(`pictures/${name}`, { signal: AbortSignal.timeout(4000) })
     .then((response) => (response.status === 200 ? response.blob() : null))
     .catch(() => null);
 
+/**
+ * @param {HTMLImageElement} image
+ * @param {Blob} blob
+ */
 export async function setPicture(image, blob) {
   const old = image.src;
   image.src = URL.createObjectURL(blob);
@@ -53,7 +58,7 @@ export async function setPicture(image, blob) {
 
 // One picture at a time, so that a slow tab falls behind by frames and never by seconds.
 export async function keepPictureFresh() {
-  new ResizeObserver(showPicture).observe($("viewport"));
+  new ResizeObserver(() => link.state && showPicture(link.state)).observe($("viewport"));
   for (;;) {
     const { source, picture } = link.state ?? {};
     const due = sleep(source?.ended || source?.paused ? STILL_MS : PICTURE_MS);

@@ -1,8 +1,19 @@
 // How one step is pointed out, the same on the picture and on the diagram.
 
 import { shape } from "./dom.js";
+import { byAxis } from "./geometry.js";
 
-// An arrow bends upwards, as a hand would, or else towards `inwards`.
+/** @import { Box, Point } from "./geometry.js" */
+
+/** @typedef {{ width: number, clear: number, inwards: number }} ArrowStyle */
+
+/**
+ * An arrow bends upwards, as a hand would, or else towards `inwards`.
+ * @param {Point} from
+ * @param {Point} to
+ * @param {ArrowStyle} style
+ * @returns {Point}
+ */
 function controlPoint([x0, y0], [x1, y1], { width, inwards }) {
   const length = Math.hypot(x1 - x0, y1 - y0) || 1;
   let [nx, ny] = [(y0 - y1) / length, (x1 - x0) / length];
@@ -11,16 +22,30 @@ function controlPoint([x0, y0], [x1, y1], { width, inwards }) {
   return [(x0 + x1) / 2 + nx * bend, (y0 + y1) / 2 + ny * bend];
 }
 
-// Boxes along an arrow, for labels to keep off.
+/**
+ * Boxes along an arrow, for labels to keep off.
+ * @param {Point} from
+ * @param {Point} to
+ * @param {ArrowStyle} style
+ * @returns {Box[]}
+ */
 export function arrowBoxes(from, to, style) {
   const control = controlPoint(from, to, style);
-  const at = (t) => control.map((middle, n) => (1 - t) ** 2 * from[n] + 2 * t * (1 - t) * middle + t ** 2 * to[n]);
+  /** @param {number} t */
+  const at = (t) => byAxis((n) => (1 - t) ** 2 * from[n] + 2 * t * (1 - t) * control[n] + t ** 2 * to[n]);
   return [0.15, 0.3, 0.5, 0.7, 0.85].map((t) => [...at(t), 2.5 * style.width, 2.5 * style.width]);
 }
 
-// It stops `clear` short of each end.
+/**
+ * It stops `clear` short of each end.
+ * @param {Point} from
+ * @param {Point} to
+ * @param {ArrowStyle} style
+ */
 export function arrow([x0, y0], [x1, y1], style) {
-  const [{ width, clear }, [cx, cy]] = [style, controlPoint([x0, y0], [x1, y1], style)];
+  const { width, clear } = style;
+  const [cx, cy] = controlPoint([x0, y0], [x1, y1], style);
+  /** @type {(x: number, y: number, by: number) => Point} */
   const towards = (x, y, by) => {
     const share = by / Math.hypot(cx - x, cy - y);
     return [x + (cx - x) * share, y + (cy - y) * share];
@@ -29,6 +54,7 @@ export function arrow([x0, y0], [x1, y1], style) {
   const [wx, wy] = [0.62 * (neck[1] - tip[1]), 0.62 * (tip[0] - neck[0])];
   const shaft = `M${start}Q${cx},${cy} ${neck}`;
   const head = `M${tip}L${neck[0] + wx},${neck[1] + wy}L${neck[0] - wx},${neck[1] - wy}z`;
+  /** @type {(kind: string, extra: number) => SVGElement[]} */
   const layer = (kind, extra) => [
     shape("path", { class: kind, d: shaft, fill: "none", "stroke-width": width + extra }),
     shape("path", { class: `${kind} head`, d: head, "stroke-width": extra + 1 }),
@@ -36,8 +62,19 @@ export function arrow([x0, y0], [x1, y1], style) {
   return shape("g", { class: "arrow" }, layer("rim", width / 2), layer("core", 0));
 }
 
+/**
+ * @param {string} words
+ * @param {number} size
+ * @returns {Point}
+ */
 export const pillSize = (words, size) => [size * (0.62 * [...words].length + 1), size * 1.45];
 
+/**
+ * @param {string} kind
+ * @param {string} words
+ * @param {Point} middle
+ * @param {number} size
+ */
 export function pill(kind, words, [x, y], size) {
   const [width, height] = pillSize(words, size);
   return shape(
@@ -48,9 +85,15 @@ export function pill(kind, words, [x, y], size) {
   );
 }
 
+/** @param {Server.PageStep} step */
 export const takeWords = ({ tiles }) => `TAKE ${tiles.length}`;
 export const PUT_WORDS = "PUT";
 
+/**
+ * @param {string} kind
+ * @param {Point} middle
+ * @param {number} size
+ */
 export function handSign(kind, [x, y], size) {
   const sign = shape("use", {
     href: "#icon-hand",
@@ -67,4 +110,8 @@ export function handSign(kind, [x, y], size) {
   );
 }
 
+/**
+ * @param {string} name
+ * @param {number} most
+ */
 export const shortened = (name, most) => ([...name].length > most ? `${[...name].slice(0, most - 1).join("")}…` : name);

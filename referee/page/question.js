@@ -2,17 +2,22 @@
 
 import { drawDiagram } from "./diagram.js";
 import { $, button, element, once, replace, shape, whenChanged } from "./dom.js";
-import { link, momentOf, order } from "./link.js";
+import { latestState, momentOf, order } from "./link.js";
 
+/**
+ * @param {string[]} stacks
+ * @param {number} number
+ * @param {Server.Board} board
+ */
 function choiceButton(stacks, number, board) {
   const diagram = shape("svg", { class: "diagram" });
   drawDiagram(diagram, board, { stacks, marked: board.marked, bare: true });
-  const answer = once(() => order("answer", { ...momentOf(link.state), position: stacks }));
+  const answer = once(() => order("answer", { ...momentOf(latestState()), position: stacks }));
   return button([element("b", {}, number), diagram], answer, { "aria-keyshortcuts": number, "data-key": number });
 }
 
-export function showQuestion() {
-  const { status, board } = link.state;
+/** @param {Server.PageState} state */
+export function showQuestion({ status, board }) {
   document.body.classList.toggle("asking", status.choices.length > 0);
   whenChanged("question", [status.choices, board], () =>
     replace(

@@ -2,15 +2,19 @@
 
 import { EDGES, edgeOf } from "./diagram.js";
 import { $ } from "./dom.js";
-import { link, order } from "./link.js";
+import { latestState, order } from "./link.js";
+
+/** @import { Edge } from "./diagram.js" */
 
 let choosing = false;
 
+/** @param {boolean} on */
 function setChoosing(on) {
   choosing = on;
   dispatchEvent(new Event("redraw"));
 }
 
+/** @param {Edge} seat */
 function choose(seat) {
   setChoosing(false);
   order("seat", { seat });
@@ -19,17 +23,18 @@ function choose(seat) {
 export const startChoosingSeats = () => setChoosing(true);
 
 // What a tap on an edge does, if anything.
-export const seatChooser = () => (choosing && !link.state.status.rebuild ? choose : null);
+export const seatChooser = () => (choosing && !latestState().status.rebuild ? choose : null);
 
-export function showSeats() {
-  const { status, board } = link.state;
-  const [tapping, name] = [Boolean(seatChooser()), board.players.A.name];
+/** @param {Server.PageState} state */
+export function showSeats({ status, board }) {
+  const tapping = Boolean(seatChooser());
+  const { name } = board.players.A;
   $("seat-question").hidden = status.rebuild || !(tapping || status.askSeats);
   $("seat-words").textContent = tapping ? `Tap the edge where ${name} sits` : `Is that where ${name} sits?`;
   $("seat-yes").hidden = $("seat-no").hidden = tapping;
   $("seat-cancel").hidden = !tapping;
 }
 
-$("seat-yes").onclick = () => choose(EDGES[edgeOf("A", link.state.board)]);
+$("seat-yes").onclick = () => choose(EDGES[edgeOf("A", latestState().board)]);
 $("seat-no").onclick = startChoosingSeats;
 $("seat-cancel").onclick = () => setChoosing(false);

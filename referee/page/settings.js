@@ -1,41 +1,51 @@
 // Names, house rules and switches. Only what was changed here is sent.
 
 import { $, openDialog, replace } from "./dom.js";
-import { link, order } from "./link.js";
+import { latestState, order } from "./link.js";
 import { startChoosingSeats } from "./seats.js";
-import { token } from "./tiles.js";
+import { PLAYERS, token } from "./tiles.js";
 
 const fields = $("settings-form").elements;
 const UNSEEN_YET = ["Moves first", "Moves second"];
 
+/** @type {(box: HTMLInputElement, before: boolean) => boolean | null} */
+const ifChanged = ({ checked }, before) => (checked === before ? null : checked);
+
 export function openSettings() {
-  const { preferences, moveSound, board } = link.state;
-  const { names, rules } = preferences;
-  const switches = { move_sound: moveSound, hints: preferences.hints };
+  const { preferences, moveSound, board } = latestState();
+  const { names, rules, hints } = preferences;
+  const ruleNames = /** @type {(keyof Server.Rules)[]} */ (Object.keys(rules));
   const players = { A: { rgb: names[0].colour }, B: { rgb: names[1].colour } };
-  ["A", "B"].forEach((letter, n) => {
+  for (const [n, letter] of PLAYERS.entries()) {
     fields[letter].value = names[n].text;
     replace(
       $(`colour-${letter}`),
       token(letter, { players, round: board.round }),
       names[n].colour ? names[n].called : UNSEEN_YET[n],
     );
-  });
-  for (const [name, value] of Object.entries(rules)) fields[name].value = value;
-  for (const [name, on] of Object.entries(switches)) fields[name].checked = on;
+  }
+  for (const rule of ruleNames) fields[rule].value = rules[rule];
+  fields.move_sound.checked = moveSound;
+  fields.hints.checked = hints;
   const complain = openDialog("settings");
   $("settings-form").onsubmit = async (submit) => {
     submit.preventDefault();
-    const changed = (before, read) =>
-      Object.fromEntries(
-        Object.keys(before)
-          .map((name) => [name, fields[name][read]])
-          .filter(([name, value]) => value !== before[name]),
-      );
-    const typed = ["A", "B"].map((letter, n) => ({ text: fields[letter].value, colour: names[n].colour }));
-    const renamed = typed.some(({ text }, n) => text !== names[n].text);
-    const changes = { names: renamed ? typed : null, rules: changed(rules, "value"), ...changed(switches, "checked") };
-    if (await order("settings", changes, complain)) $("settings").close();
+    const [a, b] = PLAYERS.map(
+      (letter, n) => /** @satisfies {Sent.Name} */ ({ text: fields[letter].value, colour: names[n].colour }),
+    );
+    const renamed = a.text !== names[0].text || b.text !== names[1].text;
+    const changedRules = ruleNames.filter((rule) => fields[rule].value !== rules[rule]);
+    const saved = await order(
+      "settings",
+      {
+        names: renamed ? [a, b] : null,
+        rules: Object.fromEntries(changedRules.map((rule) => [rule, fields[rule].value])),
+        move_sound: ifChanged(fields.move_sound, moveSound),
+        hints: ifChanged(fields.hints, hints),
+      },
+      complain,
+    );
+    if (saved) $("settings").close();
   };
 }
 

@@ -2,33 +2,46 @@
 
 import { markCorners } from "./corners.js";
 import { $, button, element, icon, label, openDialog, replace, sleep, whenChanged } from "./dom.js";
-import { link, order, post, overNetwork, upload } from "./link.js";
+import { link, order, overNetwork, post, upload } from "./link.js";
 import { isFilming, isPhone, startFilming } from "./phone.js";
+
+/** @import { Complain } from "./dom.js" */
 
 const REFRESH_MS = 1500;
 const LARGEST_UPLOAD = 2e9; // as the server has it; a browser doesn't read a refusal until it has sent everything
 
+/** @type {Complain} */
 let complain = () => {};
+/** @type {XMLHttpRequest | null} */
 let uploading = null;
 let listing = false;
 
+/** @param {() => Promise<object | null>} asking */
 async function closeAfter(asking) {
   complain("");
-  $("sources").ariaBusy = true;
+  $("sources").ariaBusy = "true";
   if (await asking()) $("sources").close();
-  $("sources").ariaBusy = false;
+  $("sources").ariaBusy = "false";
 }
 
+/**
+ * @template {keyof Sent.Commands} Command
+ * @param {Command} command
+ * @param {Sent.Commands[Command]["details"]} details
+ */
 const choose = (command, details) => closeAfter(() => order(command, details, complain));
+
+/** @param {string} address */
 const connect = (address) => closeAfter(() => post("stream", { address }, complain));
 
 async function keepCamerasListed() {
   for (listing = true; $("sources").open; await sleep(REFRESH_MS)) {
     const cameras = (await order("cameras", {}, () => {}))?.cameras;
-    const current = link.state.source?.camera;
+    const current = link.state?.source?.camera;
     if (!cameras) continue;
     $("no-camera").hidden = cameras.length > 0;
     whenChanged("cameras", [cameras, current], () => {
+      /** @param {Server.CameraRow} camera */
       const choice = ({ identity, name }) =>
         button([icon("camera"), name], () => choose("camera", { identity }), {
           "aria-pressed": `${identity === current}`,
@@ -40,6 +53,7 @@ async function keepCamerasListed() {
   listing = false;
 }
 
+/** @param {string} address */
 function earlierStream(address) {
   // It goes through the field, so that a password can be put back in if it turns out to need one.
   const use = () => {
@@ -55,6 +69,7 @@ function earlierStream(address) {
   );
 }
 
+/** @param {File} file */
 function sendRecording(file) {
   if (file.size > LARGEST_UPLOAD)
     return complain(`${file.name} is larger than the limit of 2 GB. Start the referee on it: referee serve FILE.`);
@@ -64,7 +79,9 @@ function sendRecording(file) {
   $("upload-progress").value = 0;
   uploading = upload(
     file,
-    (share) => ($("upload-progress").value = share),
+    (share) => {
+      $("upload-progress").value = share;
+    },
     (complaint) => {
       $("upload").hidden = true;
       if (complaint) complain(complaint);
@@ -78,8 +95,8 @@ export function chooseSource() {
   if (!listing) keepCamerasListed();
 }
 
-export function showSources() {
-  const { source, phone, picture, streams } = link.state;
+/** @param {Server.PageState} state */
+export function showSources({ source, phone, picture, streams }) {
   const doing = source?.live ? "Watching" : source?.ended ? "Played" : source?.paused ? "Paused in" : "Playing";
   label(
     $("source"),
@@ -104,16 +121,18 @@ $("stream-form").onsubmit = (submit) => {
   submit.preventDefault();
   connect($("address").value);
 };
-$("recording").onchange = ({ target }) => {
-  if (target.files[0]) sendRecording(target.files[0]);
-  target.value = "";
+$("recording").onchange = () => {
+  const file = $("recording").files?.[0];
+  if (file) sendRecording(file);
+  $("recording").value = "";
 };
 $("use-phone").onclick = () => {
-  if (!isPhone) return choose("phone");
+  if (!isPhone) return choose("phone", {});
   $("sources").close();
   startFilming();
 };
 $("unpair").onclick = async () => {
+  /** @type {Server.NewAddress | null} */
   const answer = await post("unpair", {}, complain);
   if (answer) location.replace(answer.page);
 };
@@ -121,6 +140,5 @@ $("mark-corners").onclick = $("find-mat").onclick = () => {
   $("sources").close();
   markCorners();
 };
-$("demo").onclick = () => choose("demo");
+$("demo").onclick = () => choose("demo", {});
 $("choose-recording").onclick = () => $("recording").click();
-$("back").onclick = () => order("back");

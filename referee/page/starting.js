@@ -1,21 +1,28 @@
 // A new game, between two players or against the referee.
 
 import { $, openDialog } from "./dom.js";
-import { link, momentOf, order } from "./link.js";
+import { latestState, momentOf, order } from "./link.js";
+
+/** @import { Complain } from "./dom.js" */
 
 const fields = $("start-form").elements;
 
+function showSoloOptions() {
+  $("start-solo").hidden = !fields.opponent.value;
+}
+
 export function startAgain() {
-  const { status, preferences } = link.state;
-  const opened = momentOf(link.state);
+  const { status, preferences } = latestState();
+  const opened = momentOf(latestState());
   fields.opponent.value = preferences.opponent ?? "";
   fields.starts.checked = preferences.refereeStarts;
   $("start-saved").hidden = !status.hasMoves;
-  (fields.opponent.onchange = () => ($("start-solo").hidden = !fields.opponent.value))();
+  showSoloOptions();
   const complain = openDialog("start");
   $("start-form").onsubmit = async (submit) => {
     submit.preventDefault();
-    const opponent = fields.opponent.value || null;
+    const opponent = /** @type {Sent.NewGame["opponent"]} */ (fields.opponent.value || null);
+    /** @type {Complain} */
     const stale = (complaint) => {
       startAgain();
       complain(complaint);
@@ -24,3 +31,5 @@ export function startAgain() {
       $("start").close();
   };
 }
+
+fields.opponent.onchange = showSoloOptions;

@@ -2,16 +2,25 @@
 
 import { shape } from "./dom.js";
 
+/** @typedef {{ players: Partial<Record<string, Pick<Server.Sitter, "rgb">>>, round: boolean }} TileSet */
+
+export const PLAYERS = /** @type {const} */ (["A", "B"]);
 export const TILE = { radius: 32, squash: 12, thickness: 12 };
 const NOTCHES = [
   [-18, 0, 18],
   [-10, 10],
 ]; // staggered, so that a stack can be counted
+/** @type {Record<string, number[]>} */
 const UNSEEN_YET = { A: [236, 230, 218], B: [92, 96, 104], "?": [160, 160, 160] };
 
+/** @param {number[]} rgb */
 const css = (rgb) => `rgb(${rgb.map(Math.round)})`;
 
-// A camera's colours are duller than the eye's, so they are brightened, but black stays black.
+/**
+ * A camera's colours are duller than the eye's, so they are brightened, but black stays black.
+ * @param {string} letter
+ * @param {TileSet["players"]} players
+ */
 function paints(letter, players) {
   const seen = players[letter]?.rgb ?? UNSEEN_YET[letter];
   const [most, least] = [Math.max(...seen), Math.min(...seen)];
@@ -26,8 +35,14 @@ function paints(letter, players) {
   };
 }
 
-// `y` is the middle of the tile's underside.
-export function tile(letter, x, y, { players, round = true }, level = 0) {
+/**
+ * `y` is the middle of the tile's underside.
+ * @param {string} letter
+ * @param {number} x
+ * @param {number} y
+ * @param {TileSet} set
+ */
+export function tile(letter, x, y, { players, round }, level = 0) {
   const { radius: r, squash: s, thickness: t } = TILE;
   const { top, side, mark, dark } = paints(letter, players);
   const edge = round
@@ -49,9 +64,19 @@ export function tile(letter, x, y, { players, round = true }, level = 0) {
   );
 }
 
-export const stack = (tiles, x, y, board) =>
-  [...tiles].map((letter, n) => tile(letter, x, y - n * TILE.thickness, board, n));
+/**
+ * @param {string} tiles
+ * @param {number} x
+ * @param {number} y
+ * @param {TileSet} set
+ */
+export const stack = (tiles, x, y, set) =>
+  [...tiles].map((letter, n) => tile(letter, x, y - n * TILE.thickness, set, n));
 
-// One tile by itself, to stand beside a name.
-export const token = (letter, board) =>
-  shape("svg", { class: "token", viewBox: "-35 -30 70 48", "aria-hidden": "true" }, tile(letter, 0, 0, board));
+/**
+ * One tile by itself, to stand beside a name.
+ * @param {Server.Player} letter
+ * @param {TileSet} set
+ */
+export const token = (letter, set) =>
+  shape("svg", { class: "token", viewBox: "-35 -30 70 48", "aria-hidden": "true" }, tile(letter, 0, 0, set));

@@ -5,6 +5,7 @@ import { $, element, label } from "./dom.js";
 import { link } from "./link.js";
 import { tell } from "./notices.js";
 
+/** @type {Record<string, number[]>} */
 const TUNES = {
   illegal: [311, 233, 311, 233],
   win: [523, 659, 784, 1047],
@@ -19,6 +20,7 @@ const AIM_STEADY_MS = 1500;
 const TROUBLE_STEADY_MS = 3000;
 const LINES_READ = 5;
 
+/** @type {AudioContext | null} */
 let audio = null;
 let muted = false;
 let toldOfNoVoice = false;
@@ -33,7 +35,10 @@ function localVoice() {
   );
 }
 
-// It cuts short whatever is being said, unless it is to `wait` for that.
+/**
+ * It cuts short whatever is being said, unless it is to `wait` for that.
+ * @param {string} text
+ */
 function say(text, wait = false) {
   if (!audio) return;
   const voice = localVoice();
@@ -49,20 +54,29 @@ function say(text, wait = false) {
 // iOS interrupts it for a phone call, and may leave it so.
 const wake = () => audio && audio.state !== "running" && audio.resume().catch(() => {});
 
-// It must be called within a tap or a key press.
+/**
+ * It must be called within a tap or a key press.
+ * @param {boolean} on
+ */
 function setSound(on) {
   audio?.close();
   window.speechSynthesis?.cancel();
-  if (navigator.audioSession) navigator.audioSession.type = on ? "playback" : "auto"; // or the silent switch mutes it
+  const { audioSession } = /** @type {{ audioSession?: { type: string } }} */ (navigator); // only Safari has it
+  if (audioSession) audioSession.type = on ? "playback" : "auto"; // or the silent switch mutes it
   audio = on ? new AudioContext() : null;
   if (on) window.speechSynthesis?.speak(new SpeechSynthesisUtterance("")); // iOS lets later words through after this
-  $("sound").ariaPressed = on;
+  $("sound").ariaPressed = `${on}`;
   label($("sound"), on ? "sound" : "mute", on ? "Sound is on" : "Turn sound on");
 }
 
+/**
+ * @param {number[]} notes
+ * @param {boolean} urgent
+ */
 function play(notes, urgent) {
+  if (!audio) return;
   wake();
-  notes.forEach((pitch, n) => {
+  for (const [n, pitch] of notes.entries()) {
     const at = audio.currentTime + 0.14 * n;
     const tone = new OscillatorNode(audio, { frequency: pitch, type: urgent ? "square" : "sine" });
     const level = new GainNode(audio);
@@ -71,34 +85,48 @@ function play(notes, urgent) {
     tone.connect(level).connect(audio.destination);
     tone.start(at);
     tone.stop(at + 0.2);
-  });
+  }
 }
 
-function readOut(text, urgent) {
+/** @param {string} text */
+function readOut(text, urgent = false) {
   const region = $(urgent ? "read-now" : "read-soon");
   region.append(element("p", {}, text));
-  if (region.children.length > LINES_READ) region.firstChild.remove();
+  if (region.children.length > LINES_READ) region.firstChild?.remove();
 }
 
+/** @param {string} text */
 function sayAndReadOut(text) {
   readOut(text);
   say(text);
 }
 
-// Returns a function that says its words once they have held for a while, and not the same words twice running.
+/**
+ * Returns a function that says its words once they have held for a while, and not the same words twice running.
+ * @param {number} ms
+ * @returns {(text: string) => void}
+ */
 function whenSteady(ms) {
-  let [waiting, said, timer] = ["", "", 0];
+  let waiting = "";
+  let said = "";
+  let timer = 0;
   return (text) => {
     if (text === waiting) return;
     waiting = text;
     clearTimeout(timer);
-    timer = setTimeout(() => text !== said && (said = text) && sayAndReadOut(text), ms);
+    timer = setTimeout(() => {
+      if (text && text !== said) sayAndReadOut(text);
+      said = text;
+    }, ms);
   };
 }
 
 const [sayAim, sayTrouble] = [whenSteady(AIM_STEADY_MS), whenSteady(TROUBLE_STEADY_MS)];
+
+/** @param {Server.Utterance[]} calls */
 const wordsOf = (calls) => calls.map(({ event, words }) => (event === "illegal" ? `Foul. ${words}` : words)).join(" ");
 
+/** @param {Server.Utterance[]} calls */
 export function announce(calls) {
   sayTrouble(link.trouble ? bannerWords().title : "");
   if (!link.state) return;
@@ -119,7 +147,7 @@ export function announce(calls) {
       calls.some(({ event }) => event === "illegal"),
     );
   const tune = calls.findLast(({ event }) => TUNES[event] && (event !== "move" || moveSound));
-  if (tune && audio) play(TUNES[tune.event], tune.event === "illegal");
+  if (tune) play(TUNES[tune.event], tune.event === "illegal");
   const spoken = wordsOf(calls.filter(({ event }) => !UNSPOKEN.includes(event)));
   if (spoken)
     say(
@@ -134,9 +162,13 @@ export function sayAgain() {
   sayAndReadOut([lead, title, detail].filter(Boolean).join(" "));
 }
 
-// The first touch anywhere turns the sound on, unless it has been turned off.
+/**
+ * The first touch anywhere turns the sound on, unless it has been turned off.
+ * @param {Event} event
+ */
 function touched({ target }) {
-  if (!audio && !muted && !$("sound").contains(target)) setSound(true);
+  const onSoundButton = target instanceof Node && $("sound").contains(target);
+  if (!audio && !muted && !onSoundButton) setSound(true);
   wake();
 }
 

@@ -1,5 +1,6 @@
 // Keeps the screen on: the players touch the mat, not the device.
 
+/** @type {WakeLockSentinel | null} */
 let lock = null;
 let wanted = false;
 

@@ -1,66 +1,118 @@
 // Steps through the game that the page holds. Its text is only ever set as text.
 
-const $ = (id) => document.getElementById(id);
-const game = JSON.parse($("game").textContent);
+/** @typedef {Pick<Exported.ReplayRow, "event" | "message" | "position" | "squares" | "steps">} Scene */
+/** @typedef {Scene & Partial<Exported.ReplayRow>} Call */
+
+/**
+ * @template {keyof Html.Export} Id
+ * @param {Id} id
+ */
+const $ = (id) => /** @type {Html.Export[Id]} */ (document.getElementById(id));
+
+/** @type {Exported.ExportedGame} */
+const game = JSON.parse($("game").text);
 const { players, review } = game;
 const start = { event: "start", message: "The empty mat.", position: ".,.,./.,.,./.,.,.", squares: [], steps: [] };
+/** @type {Call[]} */
 const calls = [start, ...game.calls];
 
+const PLAYERS = /** @type {const} */ (["A", "B"]);
 const CELL = 110;
 const TILE = { width: 46, height: 14 };
+/** @type {Record<string, number[]>} */
 const UNSEEN_COLOURS = { A: [250, 250, 250], B: [60, 60, 60], "?": [160, 160, 160] };
+/** @type {Partial<Record<string, string>>} */
 const LABELS = { "missed-win": "Missed a win", "allowed-win": "Allowed a win" };
+/** @type {Exported.Rules & Record<string, string>} */
 const USUAL_RULES = { backtrack: "yes", height: "resting", line: "straight", both_lines: "mover" };
 
 let current = 0;
 let showingBetter = false;
 
+/**
+ * @param {keyof HTMLElementTagNameMap} tag
+ * @param {...(Node | string)} children
+ */
 function element(tag, ...children) {
   const made = document.createElement(tag);
   made.append(...children);
   return made;
 }
 
+/**
+ * @param {keyof SVGElementTagNameMap} tag
+ * @param {Record<string, string | number>} attributes
+ */
 function draw(tag, attributes, text = "") {
   const made = document.createElementNS($("diagram").namespaceURI, tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, `${value}`);
   made.textContent = text;
   $("diagram").append(made);
 }
 
-// `game.squares` is in the camera's order, so the diagram lies the same way as the picture.
+/**
+ * `game.squares` is in the camera's order, so the diagram lies the same way as the picture.
+ * @param {string} square
+ */
 function centre(square) {
   const n = game.squares.indexOf(square);
   return [CELL * ((n % 3) + 0.5), CELL * (2.5 - Math.floor(n / 3))];
 }
 
+/**
+ * @param {string} position
+ * @param {string} square
+ */
 function stackAt(position, square) {
-  const stack = position.split("/")[3 - square[1]].split(",")["abc".indexOf(square[0])];
+  const stack = position.split("/")[3 - Number(square[1])].split(",")["abc".indexOf(square[0])];
   return stack === "." ? "" : stack;
 }
 
-// Every tile is lettered, so that colour is never needed.
+/** @param {string} letter */
+const ownerOf = (letter) => (letter === "A" || letter === "B" ? players[letter] : null);
+
+/**
+ * Every tile is lettered, so that colour is never needed.
+ * @param {string} letter
+ */
 function initial(letter) {
-  const [a, b] = ["A", "B"].map((player) => [...players[player].name][0].toUpperCase());
+  const [a, b] = PLAYERS.map((player) => [...players[player].name][0].toUpperCase());
   return a === b ? letter : ({ A: a, B: b }[letter] ?? "?");
 }
 
+/**
+ * @param {string} square
+ * @param {string} stack
+ */
 function drawStack(square, stack) {
   const [x, y] = centre(square);
   if (!stack) return draw("path", { class: "cross", d: `M${x - 8} ${y - 8}l16 16m0 -16l-16 16` });
   const height = Math.min(TILE.height, (CELL - 20) / stack.length);
   const foot = y + (height * stack.length) / 2;
   [...stack].forEach((letter, n) => {
-    const rgb = players[letter]?.rgb ?? UNSEEN_COLOURS[letter] ?? UNSEEN_COLOURS["?"];
+    const rgb = ownerOf(letter)?.rgb ?? UNSEEN_COLOURS[letter] ?? UNSEEN_COLOURS["?"];
     const top = foot - height * (n + 1);
     const light = 0.3 * rgb[0] + 0.6 * rgb[1] + 0.1 * rgb[2] > 130;
-    draw("rect", { class: "tile", x: x - TILE.width / 2, y: top, width: TILE.width, height, rx: 4, fill: `rgb(${rgb})` });
+    draw("rect", {
+      class: "tile",
+      x: x - TILE.width / 2,
+      y: top,
+      width: TILE.width,
+      height,
+      rx: 4,
+      fill: `rgb(${rgb})`,
+    });
     draw("text", { x, y: top + height / 2, fill: light ? "#000" : "#fff" }, initial(letter));
   });
   if (stack.length > 1) draw("text", { class: "height", x: x - 32, y: y + 43 }, `${stack.length} high`);
 }
 
-// An arrow keeps to one side of its way, so that a step back doesn't hide it, and repeats lie further out.
+/**
+ * An arrow keeps to one side of its way, so that a step back doesn't hide it, and repeats lie further out.
+ * @param {Exported.RepairStep} step
+ * @param {string} number
+ * @param {number} repeats
+ */
 function drawStep(step, number, repeats) {
   const square = centre(step.from === "hand" ? step.to : step.from);
   const hand = [square[0] + 62, square[1] - 62];
@@ -68,7 +120,11 @@ function drawStep(step, number, repeats) {
   const length = Math.hypot(to[0] - from[0], to[1] - from[1]) || 1;
   const [dx, dy] = [(to[0] - from[0]) / length, (to[1] - from[1]) / length];
   const aside = [step.from, step.to].includes("hand") ? 0 : 10 + 18 * repeats;
-  const at = (along, across = 0) => [from[0] + dx * along - dy * (aside + across), from[1] + dy * along + dx * (aside + across)];
+  /** @type {(along: number, across?: number) => number[]} */
+  const at = (along, across = 0) => [
+    from[0] + dx * along - dy * (aside + across),
+    from[1] + dy * along + dx * (aside + across),
+  ];
   const [tail, tip] = [step.from === "hand" ? 22 : 34, length - (step.to === "hand" ? 20 : 30)];
   draw("path", { class: "arrow", d: `M${at(tail)}L${at(tip)}M${at(tip - 9, 6)}L${at(tip)}L${at(tip - 9, -6)}` });
   if (!number) return;
@@ -77,6 +133,7 @@ function drawStep(step, number, repeats) {
   draw("text", { x, y }, number);
 }
 
+/** @param {Scene} scene */
 function drawDiagram({ position, squares, steps, event }) {
   $("diagram").replaceChildren();
   $("diagram").setAttribute("class", event);
@@ -88,39 +145,44 @@ function drawDiagram({ position, squares, steps, event }) {
   const told = game.squares.map((square) => {
     const stack = stackAt(position, square);
     drawStack(square, stack);
-    return stack && `${square}: ${[...stack].map((letter) => players[letter]?.name ?? "unseen").join(", ")}`;
+    return stack && `${square}: ${[...stack].map((letter) => ownerOf(letter)?.name ?? "unseen").join(", ")}`;
   });
   steps.forEach((step, n) => {
     const repeats = steps.slice(0, n).filter(({ from, to }) => from === step.from && to === step.to).length;
-    drawStep(step, steps.length > 1 && n + 1, repeats);
+    drawStep(step, steps.length > 1 ? `${n + 1}` : "", repeats);
   });
   $("diagram").setAttribute("aria-label", `Stacks, from the bottom up. ${told.filter(Boolean).join("; ") || "None"}.`);
 }
 
+/** @param {Call} call */
 function findingFor(call) {
   const finding = [review?.turning_point, ...(review?.moves ?? [])].find((each) => each && each.ply === call.ply);
   return finding?.better ? finding : null;
 }
 
+/** @param {Call} call */
 function showPicture(call) {
   // Before the better move, the mat was as the last call with that position showed it.
-  const earlier = showingBetter && calls.slice(0, current).findLast(({ position }) => position === findingFor(call).before);
-  const { picture, t } = (showingBetter ? earlier : call) ?? {};
-  const data = game.pictures[picture];
+  const before = findingFor(call)?.before;
+  const pictured = showingBetter ? calls.slice(0, current).findLast(({ position }) => position === before) : call;
+  const { picture, t = 0 } = pictured ?? {};
+  const data = picture && game.pictures[picture];
   $("picture").hidden = !data;
   if (data) $("picture").src = `data:image/jpeg;base64,${data}`;
   const clock = `${Math.floor(t / 60)}:${String(Math.floor(t % 60)).padStart(2, "0")}`;
   $("caption").textContent = data ? `The camera's picture at ${clock}` : "There is no picture of this moment.";
 }
 
+/** @param {number} index */
 function show(index, better = false) {
   current = Math.max(0, Math.min(calls.length - 1, index));
   showingBetter = better;
   const call = calls[current];
   const finding = findingFor(call);
-  const shown = better
-    ? { event: "better", message: finding.message, position: finding.before, squares: [], steps: finding.steps }
-    : call;
+  const shown =
+    better && finding
+      ? { event: "better", message: finding.message, position: finding.before, squares: [], steps: finding.steps }
+      : call;
   drawDiagram(shown);
   showPicture(call);
   $("message").textContent = `${shown.event === "illegal" ? "Foul: " : ""}${shown.message}`;
@@ -128,26 +190,32 @@ function show(index, better = false) {
   $("steps").replaceChildren(...(shown.event === "move" ? [] : shown.steps).map((step) => element("li", step.message)));
   $("mistake").textContent = better ? "" : (finding?.message ?? "");
   $("better").hidden = !finding;
-  $("better").ariaPressed = better;
+  $("better").ariaPressed = `${better}`;
   $("place").textContent = `${current} of ${calls.length - 1}`;
-  $("first").ariaDisabled = $("back").ariaDisabled = current === 0;
-  $("last").ariaDisabled = $("next").ariaDisabled = current === calls.length - 1;
+  $("first").ariaDisabled = $("back").ariaDisabled = `${current === 0}`;
+  $("last").ariaDisabled = $("next").ariaDisabled = `${current === calls.length - 1}`;
   const list = $("calls");
-  list.querySelectorAll("button").forEach((button, n) => (button.ariaCurrent = n === current));
-  list.scrollTop = list.children[current].offsetTop - list.clientHeight / 2;
+  for (const [n, button] of list.querySelectorAll("button").entries()) button.ariaCurrent = `${n === current}`;
+  list.scrollTop = list.querySelectorAll("li")[current].offsetTop - list.clientHeight / 2;
 }
 
+/**
+ * @param {Call} call
+ * @param {number} index
+ */
 function listCall(call, index) {
   const text = element("span", `${call.event === "illegal" ? "Foul: " : ""}${call.message}`);
-  const label = LABELS[findingFor(call)?.mistake] ?? (call.event === "move" && !call.ply && "Taken back or corrected");
+  const label =
+    LABELS[findingFor(call)?.mistake ?? ""] ?? (call.event === "move" && !call.ply && "Taken back or corrected");
   if (label) text.append(element("small", label));
-  const button = element("button", element("span", call.ply ?? ""), text);
+  const button = element("button", element("span", `${call.ply ?? ""}`), text);
   button.className = call.event;
   button.onclick = () => show(index);
   return element("li", button);
 }
 
 function introduce() {
+  /** @param {Exported.Identity} player */
   const named = ({ name, colour, rgb }) => (rgb && name !== colour ? `${name} (${colour})` : name);
   document.title = $("title").textContent = `${named(players.A)} v ${named(players.B)}`;
   const date = new Date(game.started).toLocaleString([], { dateStyle: "long", timeStyle: "short" });
@@ -156,7 +224,7 @@ function introduce() {
   const parts = [`Walkabout, ${date}.`, game.result ?? "The game wasn't finished.", rules && `House rules: ${rules}.`];
   $("about").textContent = parts.join(" ");
   const ends = centre("a1")[1] === centre("c1")[1] ? "top to bottom" : "left to right";
-  const key = ["A", "B"].map((letter) => `${initial(letter)}: ${players[letter].name}.`).join(" ");
+  const key = PLAYERS.map((letter) => `${initial(letter)}: ${players[letter].name}.`).join(" ");
   $("legend").textContent = `${key} Lines run ${ends}.`;
   $("camera").hidden = !Object.keys(game.pictures).length;
   $("calls").append(...calls.map(listCall));
@@ -165,15 +233,23 @@ function introduce() {
   $("show-turning-point").hidden = !review?.turning_point;
 }
 
-const moves = { first: () => 0, back: () => current - 1, next: () => current + 1, last: () => calls.length };
-for (const [id, target] of Object.entries(moves)) $(id).onclick = () => show(target());
+const moves = [
+  { button: $("first"), key: "Home", target: () => 0 },
+  { button: $("back"), key: "ArrowLeft", target: () => current - 1 },
+  { button: $("next"), key: "ArrowRight", target: () => current + 1 },
+  { button: $("last"), key: "End", target: () => calls.length },
+];
+for (const { button, target } of moves) button.onclick = () => show(target());
 $("better").onclick = () => show(current, !showingBetter);
-$("show-turning-point").onclick = () => show(calls.findIndex(({ ply }) => ply === review.turning_point.ply), true);
+$("show-turning-point").onclick = () => {
+  const index = calls.findIndex(({ ply }) => ply === review?.turning_point?.ply);
+  show(index, true);
+};
 document.onkeydown = (event) => {
-  const id = { Home: "first", ArrowLeft: "back", ArrowRight: "next", End: "last" }[event.key];
-  if (!id || event.altKey || event.ctrlKey || event.metaKey) return;
+  const move = moves.find(({ key }) => key === event.key);
+  if (!move || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  show(moves[id]());
+  show(move.target());
 };
 
 introduce();

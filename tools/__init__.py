@@ -1,0 +1,1 @@
+"""Programs that the checks run. None of them is shipped."""

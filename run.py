@@ -1,7 +1,7 @@
 """Sets up a private environment on first use, then runs the referee or its checks.
 
 python run.py [COMMAND ...]   the same as `referee COMMAND ...`
-python run.py test            lint, types, import rules and every test
+python run.py test            lint and types (the page's too), import rules and every test
 python run.py test --quick    only the tests that are not marked slow
 python run.py test ARGS       only pytest, with these arguments
 """
@@ -26,6 +26,7 @@ SCRIPTS = ENVIRONMENT / ("Scripts" if WINDOWS else "bin")
 PYTHON = str(SCRIPTS / ("python.exe" if WINDOWS else "python"))
 OLDEST_PYTHON = (3, 11)
 OLDEST_MACOS = {"arm64": 13, "x86_64": 14}  # for OpenCV's wheels
+OLDEST_NODE = 18
 
 
 def obstacle() -> str | None:
@@ -97,16 +98,73 @@ def set_up(extras: str) -> None:
     stamp.write_bytes(wanted)
 
 
+def may_use_apt() -> bool:
+    return bool(shutil.which("apt-get")) and os.geteuid() == 0
+
+
+def may_install_from_debian() -> bool:
+    """Ubuntu doesn't count: its Chromium is a snap, and its Node.js may be too old."""
+    return may_use_apt() and platform.freedesktop_os_release()["ID"] == "debian"
+
+
+def install_from_debian(*packages: str) -> None:
+    run("apt-get", "update", "-qq")
+    run("env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "install", "-qq", "--yes", *packages)
+
+
 def set_up_browser() -> None:
     """The page's tests use a Chromium on PATH, or else Playwright's own."""
     if any(map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))):
         return
-    may_use_apt = shutil.which("apt-get") and os.geteuid() == 0
-    if may_use_apt and platform.freedesktop_os_release()["ID"] == "debian":  # Ubuntu's is a snap
-        run("apt-get", "update", "-qq")
-        run("env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "install", "-qq", "--yes", "chromium")
+    if may_install_from_debian():
+        install_from_debian("chromium")
     else:
-        run(PYTHON, "-m", "playwright", "install", *(["--with-deps"] if may_use_apt else []), "chromium")
+        run(PYTHON, "-m", "playwright", "install", *(["--with-deps"] if may_use_apt() else []), "chromium")
+
+
+def node_major() -> int:
+    version = subprocess.check_output(["node", "--version"], text=True)
+    return int(version.lstrip("v").split(".")[0])
+
+
+def set_up_npm() -> str:
+    """Returns the path of npm, which on Windows can't be run by its name alone."""
+    if not (shutil.which("node") and shutil.which("npm")) and may_install_from_debian():
+        install_from_debian("nodejs", "npm")
+    npm = shutil.which("npm")
+    if not (npm and shutil.which("node") and node_major() >= OLDEST_NODE):
+        sys.exit(
+            f"Checking the page's JavaScript needs Node.js {OLDEST_NODE} or later, with npm, on PATH. "
+            "Install it from nodejs.org, or run `python run.py test --quick`, which needs neither."
+        )
+    return npm
+
+
+def set_up_page_checkers(npm: str) -> None:
+    wanted = (ROOT / "package-lock.json").read_bytes()
+    stamp = ROOT / "node_modules" / ".installed.json"
+    if stamp.exists() and stamp.read_bytes() == wanted:
+        return
+    run(
+        *(npm, "ci", "--ignore-scripts", "--no-audit", "--no-fund"),
+        failure="Biome and TypeScript could not be installed. npm has given its reason above.",
+    )
+    stamp.write_bytes(wanted)
+
+
+def check_python() -> None:
+    run(PYTHON, "-m", "ruff", "check")
+    run(PYTHON, "-m", "ruff", "format", "--check")
+    run(PYTHON, "-m", "mypy")
+    run(str(SCRIPTS / "lint-imports"))
+
+
+def check_page() -> None:
+    npm = set_up_npm()
+    set_up_page_checkers(npm)
+    run(npm, "run", "--silent", "lint", failure="`npm run fix` mends the layout, and some of the rest.")
+    run(PYTHON, "-m", "tools.page_types")
+    run(npm, "run", "--silent", "types")
 
 
 def hand_over(command: list[str]) -> int:
@@ -122,10 +180,8 @@ def test(arguments: list[str]) -> int:
     if "--quick" not in arguments:
         set_up_browser()
     if not arguments:
-        run(PYTHON, "-m", "ruff", "check")
-        run(PYTHON, "-m", "ruff", "format", "--check")
-        run(PYTHON, "-m", "mypy")
-        run(str(SCRIPTS / "lint-imports"))
+        check_python()
+        check_page()
     os.chdir(ROOT)
     return hand_over([PYTHON, "-m", "pytest", "-n", "logical", "--maxprocesses=8", "--dist=worksteal", *arguments])
 

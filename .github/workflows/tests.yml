@@ -15,6 +15,9 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
       - run: python run.py test
       - run: python .ci/installs.py
       - run: .venv/bin/python .ci/wheels.py

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import tomllib
+from contextlib import nullcontext
 from types import SimpleNamespace
 
 import pytest
@@ -19,7 +20,7 @@ from tests.support.footage import ROOT
 @pytest.fixture
 def launcher(tmp_path):
     """A copy of run.py in a folder of its own."""
-    for name in ("run.py", "pyproject.toml"):
+    for name in ("run.py", "pyproject.toml", "package-lock.json"):
         shutil.copy(ROOT / name, tmp_path)
     spec = importlib.util.spec_from_file_location("run", tmp_path / "run.py")
     spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
@@ -146,6 +147,49 @@ def test_the_tests_get_a_browser(launcher, installs, on_path, user, system, last
     launcher.platform = SimpleNamespace(freedesktop_os_release=lambda: {"ID": system})
     launcher.set_up_browser()
     assert [word for command in installs for word in command][-2:] == last_command
+
+
+@pytest.mark.parametrize(
+    ("on_path", "node", "user", "system", "installed", "works"),
+    [
+        ({"node", "npm", "apt-get"}, 20, 0, "debian", [], True),
+        ({"apt-get"}, 18, 0, "debian", ["nodejs", "npm"], True),
+        ({"node", "npm"}, 16, 0, None, [], False),
+        ({"node"}, 20, 0, None, [], False),
+        ({"apt-get"}, None, 0, "ubuntu", [], False),
+        ({"apt-get"}, None, 1000, "debian", [], False),
+    ],
+)
+def test_the_checks_get_node_or_say_how_to(launcher, installs, on_path, node, user, system, installed, works):
+    launcher.shutil = SimpleNamespace(which=lambda name: name if name in on_path or installs else None)
+    launcher.os = SimpleNamespace(geteuid=lambda: user)
+    launcher.platform = SimpleNamespace(freedesktop_os_release=lambda: {"ID": system})
+    launcher.node_major = lambda: node
+    with nullcontext() if works else pytest.raises(SystemExit, match=r"needs Node\.js 18 or later"):
+        assert launcher.set_up_npm() == "npm"
+    assert [word for command in installs for word in command][-2:] == installed
+
+
+def test_the_page_checkers_are_installed_once_for_each_lock_file(launcher, installs):
+    (launcher.ROOT / "node_modules").mkdir()
+    launcher.set_up_page_checkers("npm")
+    launcher.set_up_page_checkers("npm")
+    assert [command[:2] for command in installs] == [("npm", "ci")]
+    (launcher.ROOT / "package-lock.json").write_text("{}")
+    launcher.set_up_page_checkers("npm")
+    assert len(installs) == 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "needs_node"),
+    [(["test"], True), (["test", "--quick"], False), (["test", "tests/page"], False), (["demo"], False)],
+)
+def test_only_the_full_test_command_needs_node(launcher, installs, monkeypatch, arguments, needs_node):
+    monkeypatch.chdir(launcher.ROOT)
+    launcher.set_up = launcher.set_up_browser = launcher.hand_over = lambda *_: None
+    launcher.shutil = SimpleNamespace(which=lambda _: None)
+    with pytest.raises(SystemExit, match=r"Node\.js") if needs_node else nullcontext():
+        launcher.main(arguments)
 
 
 def test_ctrl_c_on_windows_leaves_the_ending_to_the_referee(launcher, monkeypatch):

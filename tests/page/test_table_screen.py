@@ -5,8 +5,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from referee import InputError, Position, Square
-from referee.storage.clips import Clip
+from referee import Calibration, Position, Square
+from referee.storage.record import Record
 from referee.vision.observation import Blind, Busy, Obstacle
 from tests.support.browser import (
     LAPTOP,
@@ -19,8 +19,9 @@ from tests.support.browser import (
     square,
     visit,
 )
+from tests.support.footage import ROOT
 from tests.support.players import DIAGONAL, EMPTY, NEAR, OPENING, TOWER, WIN, sighting
-from tests.support.tabletop import tabletop
+from tests.support.tabletop import MadeUpObserver, tabletop
 
 STRAYED = ".,.,B/A,A,./.,B,."  # Red's tower of three has walked, with a diagonal step
 LABELS_TOUCH_THEIR_RINGS = """["take", "put"].every((kind) => {
@@ -137,7 +138,7 @@ def test_the_biggest_words_stay_while_a_hand_comes_and_goes(page):
 def test_names_never_cover_the_heights(page, seat, names):
     with tabletop(*OPENING, seat=seat, names=names) as table:
         visit(page, table.url)
-        table.order("correct", stacks=Position.parse(".,ABABA,./B,.,BA/.,BA,.").stacks, player="A")
+        table.order("correct", position=Position.parse(".,ABABA,./B,.,BA/.,BA,.").stacks, to_move="A")
         expect(page.locator("#overlay .height")).to_have_count(4)
         for size in (PHONE, LAPTOP):
             assert_all_in_view(page, sizes=[size])
@@ -162,7 +163,7 @@ def test_one_list_says_who_did_what_and_can_be_downloaded(page):
         table.make(".,.,./.,A,./A,.,.", hand=NEAR)
         press(page, "Allow it")
         expect(page.locator("#history li").first).to_have_attribute("data-kind", "resync")
-        table.order("correct", stacks=Position.parse(WIN[3]).stacks, player="A")
+        table.order("correct", position=Position.parse(WIN[3]).stacks, to_move="A")
         table.make(WIN[4], hand=NEAR)
         expect_title(page, "Red wins")
         lines = page.locator("#history li")
@@ -180,8 +181,8 @@ def test_one_list_says_who_did_what_and_can_be_downloaded(page):
 def test_undo_shows_its_steps_and_a_double_tap_undoes_one_move(page):
     with tabletop(*TOWER) as table:
         visit(page, table.url)
-        asked = []
-        page.on("request", lambda request: asked.append(request.url.rpartition("/")[2]))
+        requests = []
+        page.on("request", lambda request: requests.append(request))
         # The second tap comes after the page has heard of the first, but is stamped within a double tap's time.
         page.evaluate("window.taps = [new MouseEvent('click'), new MouseEvent('click')]")
         page.evaluate("document.getElementById('undo').dispatchEvent(taps[0])")
@@ -191,7 +192,8 @@ def test_undo_shows_its_steps_and_a_double_tap_undoes_one_move(page):
         expect(page.locator("#board .take[data-square]")).to_have_attribute("data-square", str(Square.c3.value))
         table.make(TOWER[-2])
         expect_title(page, "Blue's turn")
-        assert (table.position, asked.count("undo")) == (TOWER[-2], 1)
+        sent = [request.post_data_json["command"] for request in requests if request.method == "POST"]
+        assert (table.position, sent) == (TOWER[-2], ["undo"])
 
 
 def test_a_correction_never_undoes_a_move_made_while_its_dialog_was_open(page):
@@ -215,17 +217,11 @@ def test_a_correction_never_undoes_a_move_made_while_its_dialog_was_open(page):
         expect_title(page, "Red's turn")
 
 
-def test_a_wrong_call_is_of_the_moment_when_it_was_reported_and_needs_a_difference(page, monkeypatch, tmp_path):
-    saved, save = [], Clip.save
+def test_a_wrong_call_is_of_the_moment_when_it_was_reported_and_needs_a_difference(page, home):
+    class Observer(MadeUpObserver):  # a clip is saved with the set that has been learned
+        appearance = Calibration.load(ROOT / "calibration" / "flat-bead.json")._appearance
 
-    def note(clip, right):  # made-up vision learns no set, which a real clip needs
-        if right == clip.state.on_mat:
-            save(clip, right)
-        saved.append((str(clip.state.position), str(right)))
-        return tmp_path
-
-    monkeypatch.setattr(Clip, "save", note)
-    with tabletop(*OPENING) as table:
+    with tabletop(*OPENING, equipment={"observer": Observer}) as table:
         visit(page, table.url)
         press(page, "Wrong call")
         expect(page.locator("#draft")).to_be_visible()
@@ -235,20 +231,22 @@ def test_a_wrong_call_is_of_the_moment_when_it_was_reported_and_needs_a_differen
         press(page, "Add Red")
         press(page, "Save the clip")
         expect(page.locator("#notices")).to_contain_text("The clip is saved")
-        assert saved == [(OPENING[-1], ".,.,BA/.,.,./A,.,.")]
+    (clip,) = (home / "wrong-calls").iterdir()
+    (fact,) = json.loads((clip / "truth.json").read_bytes())["events"]
+    assert fact["position"] == ".,.,BA/.,.,./A,.,."
+    assert Record.load(clip).game.now.position == Position.parse(OPENING[-1])
 
 
-def test_a_notice_goes_when_it_stops_being_true(page, monkeypatch):
-    def full(path, *_):
-        raise InputError(f"I can't write {path}: no space left on device.")
-
+def test_a_notice_goes_when_it_stops_being_true(page):
     with tabletop(OPENING[0]) as table:
         visit(page, table.url)
-        with monkeypatch.context() as disk:
-            disk.setattr("referee.storage.store.write_whole", full)
-            table.play(OPENING[1])
-            expect(page.locator("#notices")).to_contain_text("no space left")
-            assert_all_in_view(page, ".notice")
+        record = table.host.store.folder / "game.json"
+        record.unlink()
+        record.mkdir()  # which stops even root from writing the file
+        table.play(OPENING[1])
+        expect(page.locator("#notices")).to_contain_text("I can't write")
+        assert_all_in_view(page, ".notice")
+        record.rmdir()
         table.play(WIN[2])
         expect_title(page, "Blue's turn")
         assert page.locator(".notice").count() == 0

@@ -93,7 +93,7 @@ def set_up(extras: str) -> None:
         *("--editable", f".{extras}"),
         failure="The libraries could not be installed. Either the package index can't be reached, or the one named "
         f"above has no build for Python {platform.python_version()} on {sysconfig.get_platform()}; "
-        "see docs/platforms.md.",
+        "see docs/players/setup.md.",
     )
     stamp.write_bytes(wanted)
 

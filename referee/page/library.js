@@ -58,7 +58,7 @@ function row(game, playing) {
       { class: "row" },
       !game.unreadable && [
         button("Open", () => openReplay({ game: game.id, complain })),
-        !game.finished && !playing && button("Resume", () => resume(game, title)),
+        game.resumable && !playing && button("Resume", () => resume(game, title)),
         element("a", { class: "button plain", href: gameAddress("record", game.id), download: true }, "Download"),
       ],
       !playing && button("Delete", () => remove(game, title), { class: "plain" }),

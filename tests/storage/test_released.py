@@ -52,7 +52,7 @@ def test_the_whole_game_gains_its_date_and_result(home):
 def test_the_unfinished_game_is_resumed_with_its_set_and_its_old_record_is_kept(home):
     (home / UNFINISHED / "game.json").touch()
     assert last_unfinished(home / "games") == home / UNFINISHED
-    showing = Showing(seat=None, resume=home / UNFINISHED, games=home / "games")
+    showing = Showing(seat=None, resume=home / UNFINISHED, games=home / "games", rules=Rules(line="bent"))
     assert showing.show(scene(4)) + showing.show(scene(7)) == ["ready", "move"]
     assert (showing.position, showing.events[-1].message.split()[0]) == (POSITIONS[7], "Zoë")
     showing.host.close()

@@ -56,7 +56,7 @@ def nudged(picture, degrees=0, right=0, down=0, zoom=1):
 
 def in_another_colour(picture):
     """The recording's red tiles, turned blue."""
-    red = picture[..., 2] > 3 * picture[..., 1].astype(int) + 30
+    red = picture[..., 2] > 2 * picture[..., 1].astype(int) + 10
     return np.where(red[..., None], picture[..., ::-1], picture)
 
 

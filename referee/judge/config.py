@@ -28,6 +28,7 @@ class JudgeConfig:
 
     # What adjusts a transition's cost.
     idle_reach: float = 1.0  # a hand came, and changed nothing
+    presumed_reach: float = 1.5  # for each that it takes, if it can only have come while the picture was lost
     brief_reach: float = 3.0  # for each that it takes, if only a brief one was seen
     missing_reach: float = 7.0  # if none was
     wrong_hand: float = 4.5  # if it was plainly the other player's; people do put down each other's tiles

@@ -15,6 +15,7 @@ class Opportunity:
     """What chance there was to change the mat."""
 
     chances: int  # times that a hand may have changed it, leaving out brief reaches
+    presumed: int  # those of them that are only thought to have been missed
     reaches: int  # that were seen, brief or not
     reached: frozenset[Square]  # the squares that a hand may have changed, in the camera's frame
     was_blind: bool  # for long enough to miss a reach
@@ -25,7 +26,7 @@ class Opportunity:
     def surprise(self, needed: int, config: JudgeConfig) -> float:
         """The cost of something that takes so many reaches. One may go unseen, but not a second."""
         if needed <= self.chances:
-            return 0.0
+            return max(0, needed - (self.chances - self.presumed)) * config.presumed_reach
         if needed <= self.reaches:
             return (needed - self.chances) * config.brief_reach
         return config.missing_reach if needed == 1 else math.inf
@@ -73,10 +74,11 @@ class Interval:
         unseen_s = self.blind_s + (self.busy_s if self.busy_s > config.hand_s else 0.0)
         was_blind = unseen_s >= config.missed_move_s
         may_have_missed = self.paused or was_blind or not all(reach.seen for reach in self.reaches)
-        chances = sum(not reach.brief for reach in self.reaches)
+        chances = counted = sum(not reach.brief for reach in self.reaches)
         reached = frozenset(square for reach in main_reaches(self.reaches) for square in reach.squares)
         if may_have_missed:
             chances = max(chances, config.many_reaches if self.paused or unseen_s >= config.missed_moves_s else 2)
             reached = frozenset(SQUARES)
         is_lost = self.paused or unseen_s > config.out_of_sight_s
-        return Opportunity(chances, len(self.reaches), reached, was_blind, may_have_missed, is_lost, self.paused)
+        presumed = 0 if is_lost else chances - counted
+        return Opportunity(chances, presumed, len(self.reaches), reached, was_blind, may_have_missed, is_lost, self.paused)

@@ -80,7 +80,7 @@ class MatTracker:
             return Proof.MISSING
         marks = self._with_crosses_corrected(self._moved_as_one(grid), grid)
         moved = float(abs(marks - self.pose.marks).mean()) / self.pose.spacing_px
-        if moved > self._config.mat_moved:
+        if moved > self._config.mat_moved or self._is_misshapen(marks, grid):
             return Proof.MOVED
         if moved:
             pose = Pose.if_plausible(marks, self.size_wh)
@@ -124,6 +124,12 @@ class MatTracker:
         least_px = self._noise_px if has_crosses else 2.5 * self._noise_px
         has_moved = np.linalg.norm(shifts, axis=1).mean() > least_px
         return self.pose.marks + shifts if has_moved else self.pose.marks
+
+    def _is_misshapen(self, marks: Array, grid: Grid) -> bool:
+        """Whether several X's show far from their marks, as when the camera has gone round the mat."""
+        misses = np.linalg.norm(grid.marks - marks, axis=1) / self.pose.spacing_px
+        is_far = grid.crosses & (grid.beliefs > _PLAIN_CROSS) & (misses > self._config.cloth_moved)
+        return is_far.sum() > 1 and not self.arm()
 
     def _with_crosses_corrected(self, marks: Array, grid: Grid) -> Array:
         """The marks, each moved to its X if that shows elsewhere, as one that was first under a stack may."""

@@ -10,6 +10,7 @@ from referee.common.arrays import Picture
 from referee.common.errors import InputError
 from referee.common.files import blaming
 from referee.sources.decoder import has_ffmpeg
+from referee.storage.mp4 import FragmentedWriter
 
 RATE = 15
 _CODECS = {".mp4": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}  # the Linux build of OpenCV can't write H.264
@@ -25,14 +26,11 @@ class VideoFile:
         if path.suffix.lower() not in codecs:
             *others, last = codecs
             raise InputError(f"I can record to {', '.join(others)} or {last}, but not to {path}.")
-        if path.exists():
-            raise InputError(f"{path} already exists, and I won't record over it.")
         with blaming("write", path):
-            path.touch()
-            path.unlink()
+            path.parent.mkdir(parents=True, exist_ok=True)
         self._path = path
         self._codec = cv2.VideoWriter.fourcc(*codecs[path.suffix.lower()])
-        self._writer: cv2.VideoWriter | None = None
+        self._writer: cv2.VideoWriter | FragmentedWriter | None = None
         self._size = (0, 0)
         self._due = 0.0
 
@@ -40,7 +38,7 @@ class VideoFile:
         if self._writer is None:
             self._size = (picture.shape[1] // 2 * 2, picture.shape[0] // 2 * 2)
             self._due = t
-            self._writer = cv2.VideoWriter(str(self._path.absolute()), self._codec, RATE, self._size)
+            self._writer = self._new_writer()
             if not self._writer.isOpened():  # it would drop every frame in silence
                 raise InputError(f"I can't record pictures of {self._size[0]}x{self._size[1]} to {self._path}.")
         if abs(t - self._due) > _LONGEST_GAP_S:
@@ -55,3 +53,9 @@ class VideoFile:
     def close(self) -> None:
         if self._writer is not None:
             self._writer.release()
+
+    def _new_writer(self) -> cv2.VideoWriter | FragmentedWriter:
+        path = self._path.absolute()
+        if path.suffix.lower() == ".mp4" and has_ffmpeg():  # the other kinds need no index to be played
+            return FragmentedWriter(path, self._codec, RATE, self._size)
+        return cv2.VideoWriter(str(path), self._codec, RATE, self._size)

@@ -55,6 +55,15 @@ def write(path: Path, observations: Iterable[Observation]) -> None:
     write_whole(path, lzma.compress(document))
 
 
+def is_trace(head: bytes) -> bool:
+    """Whether a file that starts so is in this format, of any version."""
+    start = b'{"format":"walkabout-trace"'
+    try:
+        return lzma.LZMADecompressor().decompress(head, len(start)) == start
+    except lzma.LZMAError:
+        return False
+
+
 def read(path: Path) -> list[Observation]:
     try:
         unpacked = lzma.LZMADecompressor().decompress(

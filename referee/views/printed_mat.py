@@ -21,6 +21,7 @@ _MARK_STROKE = 0.9
 _SMALLEST_TILE, _LARGEST_TILE = 8, 140
 _MARGIN = 6
 _RULER = 100
+_TITLE = "Walkabout mat"
 
 
 class _Paper(NamedTuple):
@@ -57,7 +58,7 @@ def mat_pdf(tile_mm: float) -> PrintedMat:
 
     file = io.BytesIO()
     page = Canvas(file, (paper.width * mm, paper.height * mm), invariant=True)
-    page.setTitle("Walkabout mat")
+    page.setTitle(_TITLE)
     page.scale(mm, mm)
     page.setLineWidth(0.25)
     page.rect(left, bottom, side, side)
@@ -70,6 +71,12 @@ def mat_pdf(tile_mm: float) -> PrintedMat:
     page.drawCentredString(middle, ruler_base - 11, caption)
     page.save()
     return PrintedMat(file.getvalue(), paper.name)
+
+
+def is_mat_pdf(data: bytes) -> bool:
+    """Whether `mat_pdf` made this file. An editor that has saved it since has replaced its comment, or added an end."""
+    signs = (b"ReportLab Generated PDF", f"/Title ({_TITLE})".encode())
+    return data.startswith(b"%PDF") and all(sign in data for sign in signs) and data.count(b"%%EOF") == 1
 
 
 def _draw_marks(page: Canvas, left: float, bottom: float, scale: float) -> None:

@@ -13,6 +13,7 @@ import click
 
 from referee.cli import options
 from referee.cli.keys import keys
+from referee.cli.outputs import output_file
 from referee.common.errors import InputError
 from referee.demo import RECORDING
 from referee.engine.levels import LEVELS
@@ -37,9 +38,9 @@ from referee.vision.observation import Observation
 _KEYS = {"a": commands.Allow(), "u": commands.Undo(), "n": commands.StartAgain(), "h": commands.AskHint()}
 _ANSWER_KEYS = ("1", "2", "3")
 _WATCHING = (
-    click.argument("source", required=False),
+    click.argument("source", type=options.SOURCE, required=False),
     options.seat,
-    click.option("--side-view", metavar="SOURCE", help="A second, lower camera, for heights."),
+    click.option("--side-view", type=options.SOURCE, metavar="SOURCE", help="A second, lower camera, for heights."),
     click.option("--side-seat", type=options.SEAT, help="As --seat, for the side view. [default: --seat]"),
     click.option(
         "--calibration", type=options.PATH, metavar="FILE", help="Start from a known set, even in the middle of a game."
@@ -49,6 +50,7 @@ _WATCHING = (
     ),
     click.option("--games", type=options.PATH, metavar="DIR", help="Save games here instead of the usual folder."),
     click.option("--record", type=options.PATH, metavar="FILE", help="Keep the video, as .mp4, .mkv or .avi."),
+    options.force,
     click.option(
         "--opponent",
         type=click.Choice(LEVELS, case_sensitive=False),
@@ -87,6 +89,11 @@ def _options_from(given: dict[str, Any], settings: Settings, *, live: bool) -> O
         reviews=True,
         live=live,
     )
+
+
+def _video(source: str | None, given: dict[str, Any]) -> VideoFile:
+    """The file for --record. An earlier recording can't be made again, so only --force replaces one."""
+    return VideoFile(output_file(given["record"], force=given["force"], inputs=(source, given["side_view"])))
 
 
 def _terminal() -> ModuleType:
@@ -128,8 +135,10 @@ def watch(source: str | None, as_json: bool, trace: Path | None, **given: Any) -
     1, 2 and 3 answer a question.
     """
     announce = _announcer(as_json)
+    if trace:
+        trace = output_file(trace, force=given["force"], is_own=traces.is_trace, inputs=(source, given["side_view"]))
     with ExitStack() as opened, suppress(KeyboardInterrupt):
-        video = opened.enter_context(closing(VideoFile(given["record"]))) if given["record"] else None
+        video = opened.enter_context(closing(_video(source, given))) if given["record"] else None
         main = opened.enter_context(open_source(source or next((camera.number for camera in Cameras().all()), 0)))
         side = opened.enter_context(open_source(given["side_view"])) if given["side_view"] else None
         chosen = _options_from(given, Settings(), live=main.live)
@@ -180,7 +189,7 @@ def serve(
 
     settings, warning = Settings.load()
     with ExitStack() as opened, suppress(KeyboardInterrupt):
-        video = opened.enter_context(closing(VideoFile(given["record"]))) if given["record"] else None
+        video = opened.enter_context(closing(_video(source, given))) if given["record"] else None
         side = opened.enter_context(open_source(given["side_view"])) if given["side_view"] else None
         address = lan_address(phone_address) if phone or phone_address else None
         main = opened.enter_context(open_source(source, paced=True)) if source else None

@@ -10,11 +10,12 @@ from pathlib import Path
 import click
 
 from referee.cli import options
+from referee.cli.outputs import output_file
 from referee.common.errors import InputError
 from referee.common.files import write_whole
 from referee.engine import Budget
 from referee.rules.position import Player
-from referee.storage.export import export_html
+from referee.storage.export import export_html, is_export
 from referee.storage.library import Library, SavedItem, find_game, pictures_folder, saved_picture
 from referee.storage.record import Record
 from referee.storage.store import games_folder
@@ -97,18 +98,20 @@ def review(game: Path, folder: Path | None, as_json: bool) -> None:
 @click.command()
 @_game
 @click.option("-o", "--output", type=options.PATH, required=True, metavar="FILE.html")
+@options.force
 @_folder
 @options.as_json
-def export(game: Path, output: Path, folder: Path | None, as_json: bool) -> None:
+def export(game: Path, output: Path, force: bool, folder: Path | None, as_json: bool) -> None:
     """Write a saved game, its pictures and its review as one page that needs no server.
 
     GAME is a game's folder, its record, or its id in `referee games`.
     """
     if output.suffix.lower() not in (".html", ".htm"):  # which also keeps it off the game's own files
         raise InputError(f"The page's name must end in .html, for a browser to open it; {output} doesn't.")
+    file = output_file(output, force=force, is_own=is_export)
     path = _found(game, folder)
     record = Record.load(path)
-    write_whole(output, export_html(record, partial(saved_picture, pictures_folder(path), record), _review_of(record)))
+    write_whole(file, export_html(record, partial(saved_picture, pictures_folder(path), record), _review_of(record)))
     if as_json:
         options.print_json({"file": str(output)})
     else:

@@ -11,10 +11,12 @@ from importlib import import_module
 import click
 import cv2
 
+from referee.cli.arguments import Address, with_addresses_hidden
 from referee.common.errors import NotSeenError, RefereeError
 from referee.storage.logs import log_file, start_logging
 
 _OWN_FAULT = 70  # Python's own status would be 1, which a script reads as "no"
+_OWN_OPTIONS = ("-h", "--help", "--version")
 _MODULES = {
     "games": ("serve", "demo", "watch"),
     "photos": ("calibrate", "read", "check"),
@@ -29,6 +31,13 @@ _MODULES = {
 
 class _Commands(click.Group):
     """Loads only the module of the command that is run."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """With no command, the arguments are those of `serve`."""
+        args = list(with_addresses_hidden(args))
+        if not args or isinstance(args[0], Address) or (args[0].startswith("-") and args[0] not in _OWN_OPTIONS):
+            args.insert(0, "serve")
+        return super().parse_args(ctx, args)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [name for names in _MODULES.values() for name in names]
@@ -51,15 +60,12 @@ def referee() -> None:
 
 
 def main() -> None:
-    arguments = sys.argv[1:]
-    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
-        arguments.insert(0, "serve")
     start_logging()
     cv2.setNumThreads(1)  # the pictures are small, and a second thread costs more than it saves
     for stop in (signal.SIGINT, signal.SIGTERM):  # also when started in the background, so the camera is released
         signal.signal(stop, signal.default_int_handler)
     try:
-        with referee.make_context("referee", arguments) as context:
+        with referee.make_context("referee", sys.argv[1:]) as context:
             status = referee.invoke(context) or 0
     except click.exceptions.Exit as done:
         status = done.exit_code

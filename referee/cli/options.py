@@ -5,17 +5,18 @@ from __future__ import annotations
 import json
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
+from referee.cli.arguments import PathType, SourceType
 from referee.rules.rules import CHOICES, Rules
 from referee.rules.seats import SEATS
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
-PATH = click.Path(path_type=Path, readable=False)
+PATH = PathType()
+SOURCE = SourceType()
 SEAT = click.Choice(SEATS, case_sensitive=False)
 _QUESTIONS = {
     "backtrack": "May a walk step straight back, or return to a square?",
@@ -26,6 +27,7 @@ _QUESTIONS = {
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 seat = click.option("--seat", type=SEAT, help="The edge of the mat at which A sits, as the picture shows it.")
+force = click.option("--force", is_flag=True, help="Write over whatever file has that name.")
 debug = click.option("--debug", type=PATH, metavar="DIR", help="Write a picture of each stage here.")
 
 

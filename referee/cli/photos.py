@@ -10,10 +10,13 @@ import click
 
 from referee.api import photos
 from referee.cli import options, terminal
+from referee.cli.arguments import PathType
+from referee.cli.outputs import output_file
 from referee.common.errors import InputError, NotSeenError, RefereeError
 from referee.rules.position import Player, Position
 from referee.rules.seats import Seat
 from referee.storage.calibration import Calibration
+from referee.storage.calibration_format import is_calibration
 from referee.views.words import Words
 
 _corners_option = click.option(
@@ -42,6 +45,7 @@ def _corners(text: str | None) -> list[tuple[float, float]] | None:
 @click.option(
     "-o", "--output", type=options.PATH, required=True, metavar="FILE", help="Where to write the calibration."
 )
+@options.force
 @options.seat
 @click.option("--position", default=str(photos.HOME), show_default=True, metavar="P", help="The position in KNOWN.")
 @_corners_option
@@ -51,6 +55,7 @@ def calibrate(
     empty: Path,
     known: Path,
     output: Path,
+    force: bool,
     seat: Seat | None,
     position: str,
     corners: str | None,
@@ -58,8 +63,7 @@ def calibrate(
     as_json: bool,
 ) -> None:
     """Learn a set from two photos: the EMPTY mat and a KNOWN position."""
-    if output.resolve() in (empty.resolve(), known.resolve()):
-        raise InputError(f"{output} is one of the photos; give the calibration another name.")
+    file = output_file(output, force=force, is_own=is_calibration, inputs=(empty, known))
     made = photos.calibrate(
         empty,
         known,
@@ -68,7 +72,7 @@ def calibrate(
         corners=_corners(corners),
         debug=debug,
     )
-    made.save(output)
+    made.save(file)
     if as_json:
         options.print_json({"marks": made.marks, "seat": made.seat, "colours": made.colours})
     else:
@@ -79,7 +83,7 @@ def calibrate(
 
 
 @click.command()
-@click.argument("images", nargs=-1, required=True)
+@click.argument("images", type=PathType(as_text=True), nargs=-1, required=True)
 @_calibration_option
 @options.seat
 @_corners_option
@@ -136,8 +140,8 @@ def _position_or_photo(text: str) -> Position | Path:
 
 
 @click.command()
-@click.argument("before")
-@click.argument("after")
+@click.argument("before", type=PathType(as_text=True))
+@click.argument("after", type=PathType(as_text=True))
 @click.option(
     "--player", type=click.Choice(["A", "B"], case_sensitive=False), help="Whose turn it was. [default: either's]"
 )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import stat
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
@@ -48,14 +49,22 @@ def read_json(path: Path, most_megabytes: int) -> Any:
         raise InputError(f"{path} is not a JSON text file; save it as UTF-8.") from None
 
 
-def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
-    """Writes a file, leaving either the old file or the new one, whatever happens on the way."""
+def write_whole(path: Path, data: bytes, mode: int | None = None) -> None:
+    """Writes a file, leaving either the old file or the new one, whatever happens on the way.
+
+    With no `mode`, a file that is replaced keeps its permissions.
+    """
     draft = path.parent / f".{path.name}.part"
     with blaming("write", path):
         path.parent.mkdir(parents=True, exist_ok=True)
+        if mode is None and path.is_file() and not path.is_symlink():
+            mode = stat.S_IMODE(path.stat().st_mode)
         try:
-            draft.touch(mode)
+            draft.unlink(missing_ok=True)
+            draft.touch(0o666 if mode is None else 0o600)
             with draft.open("wb") as file:
+                if mode is not None:
+                    draft.chmod(mode)
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())

@@ -7,15 +7,29 @@ import re
 _SCHEME = r"[a-z][a-z0-9+.-]+://"
 # People type passwords with @, / and # in them, and e-mail addresses in queries, so `urlsplit` would leak.
 _PARTS = re.compile(
-    rf"(?P<scheme>{_SCHEME})(?:.*?@)??(?P<host>(?:\[[^]]*]|[\w.-]*)(?::\d+)?)(?P<rest>[/?#][^@=]*(?:=.*)?)?",
+    rf"(?P<scheme>{_SCHEME})(?P<login>.*?@)??(?P<host>(?:\[[^]]*]|[\w.-]*)(?::\d+)?)(?P<rest>[/?#][^@=]*(?:=.*)?)?",
     re.IGNORECASE | re.DOTALL,
 )
-_NO_SCHEME = re.compile(r"\s*(.+@)?\d+(\.\d+){3}(:\d+)?([/?].*)?\s*")
-_SECRET_STEP = re.compile(r"[=&;:@]|[\w-]{24}|[^\W_]{16}")  # a setting, or a token
-_PLAIN_SETTING = re.compile(
-    r"(action|cam|camera|channel|fps|id|profile|quality|resolution|stream|subtype|videocodec)=\w{1,12}|\d+x\d+",
-    re.IGNORECASE,
+_BARE_HOST = r"\d+(\.\d+){3}(:\d+)?"
+_NO_SCHEME = re.compile(
+    r"""
+    (?![a-z]:[/\\])  # a drive
+    (   (https?|rtsps?|rtmps?)(:|;/|//).* | .*://.*  # a mistyped scheme
+      | (://|//)?[^\s/\\:]*:(?!\ ).*@.*  # a login
+      | (://|//)?(.+@)?(\d+(\.\d+){3}|\[[\da-f:]+])(:\d+)?([/?].*)?  # an IP address
+      | (://|//)?[\w.-]+(:\d+|\.(local|lan|com|net|org))[/?].*  # a host's name
+      | .*\?.*=.*  # a query
+    )""",
+    re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
+# Any step of a path may be a password, so only what cameras commonly call their streams is kept.
+_WORDS = (
+    "action amp api asf av avc axis bin cam camera cgi ch channel channels cif default faststream feed flv fps h high "
+    "hls id image index isapi jpeg jpg live low m3u8 main media mjpeg mjpegfeed mjpg mp mpeg onvif play playlist "
+    "preview profile quality realmonitor resolution sdp stream streaming sub subtype unicast video videocodec videofeed"
+)
+_PLAIN_PART = re.compile(rf"(?:{_WORDS.replace(' ', '|')}|\d{{3,4}}x\d{{3,4}}|\d{{1,3}}(?!\d)|[._-])*", re.IGNORECASE)
+_LONGEST_PLAIN_PART = 24
 
 
 def is_address(text: str) -> bool:
@@ -23,8 +37,13 @@ def is_address(text: str) -> bool:
 
 
 def lacks_scheme(text: str) -> bool:
-    """Whether it is an IP address with no scheme before it, which is how camera apps show theirs."""
-    return bool(_NO_SCHEME.fullmatch(text))
+    """Whether it is an address with no scheme before it, as camera apps show theirs, or with a mistyped one."""
+    return not is_address(text) and bool(_NO_SCHEME.fullmatch(text.strip()))
+
+
+def may_hold_password(text: str) -> bool:
+    """Whether it is an address, however it was typed, and more than an IP address."""
+    return is_address(text) or (lacks_scheme(text) and not re.fullmatch(_BARE_HOST, text.strip()))
 
 
 def tidied(address: str) -> str:
@@ -40,23 +59,37 @@ def scheme_of(address: str) -> str:
 
 def host_of(address: str) -> str:
     """The scheme, host and port alone."""
-    parts = _PARTS.fullmatch(tidied(address))
+    parts = _parts(address)
     return parts["scheme"] + parts["host"] if parts else f"{scheme_of(address)}://"
 
 
 def without_password(address: str) -> str:
-    """The address less its login, its path from any step like a secret, and all but well-known query settings.
+    """The address less its login, its path from the first unusual step, and any unusual setting in its query.
 
     What is not an address, such as a camera's name, comes back as it is.
     """
     if not is_address(address):
         return address
-    parts = _PARTS.fullmatch(tidied(address))
+    parts = _parts(address)
     if not parts or not parts["rest"]:
         return host_of(address)
     path_and_query, _, _ = parts["rest"].partition("#")
     path, _, query = path_and_query.partition("?")
-    if secret := _SECRET_STEP.search(path):
-        path = path[: path.rindex("/", 0, secret.start()) + 1]
-    settings = "&".join(filter(_PLAIN_SETTING.fullmatch, query.split("&")))
+    steps = path.split("/")
+    unusual = next((n for n, step in enumerate(steps) if not _is_plain(step)), None)
+    if unusual is not None:
+        path = "/".join(steps[:unusual]) + "/"
+    settings = "&".join(each for each in query.split("&") if each and all(map(_is_plain, each.split("=", 1))))
     return host_of(address) + path + (f"?{settings}" if settings else "")
+
+
+def _parts(address: str) -> re.Match[str] | None:
+    """The address in its parts, unless what looks like its host could be part of a password."""
+    parts = _PARTS.fullmatch(tidied(address))
+    if parts and "@" in (parts["rest"] or "") and (parts["login"] or ":" in parts["host"]):
+        return None
+    return parts
+
+
+def _is_plain(part: str) -> bool:
+    return len(part) <= _LONGEST_PLAIN_PART and bool(_PLAIN_PART.fullmatch(part))

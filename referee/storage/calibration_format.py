@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+import re
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -150,6 +151,11 @@ def read(path: Path) -> tuple[Appearance, tuple[Square, ...]]:
         raise InputError(f"{name} is damaged: {error}") from None
     samples = [each.sample() for each in file.samples[-_MOST_SAMPLES:]]
     return Appearance(backdrop, TileSet(samples, VisionConfig())), names
+
+
+def is_calibration(head: bytes) -> bool:
+    """Whether a file that starts so is in this format, of any version."""
+    return bool(re.match(rb'\s*\{\s*"format":\s*"walkabout-calibration"', head))
 
 
 def _backdrop(file: _File) -> Backdrop:

@@ -38,5 +38,11 @@ def export_html(record: Record, picture: Callable[[str], bytes | None], review: 
     return Template(page).substitute(parts, data=data).encode()
 
 
+def is_export(head: bytes) -> bool:
+    """Whether a file that starts so is a page from `export_html`."""
+    signs = (b"<title>A game of Walkabout</title>", b"default-src 'none'; img-src data:; style-src 'sha256-")
+    return head.startswith(b"<!doctype html>") and all(sign in head for sign in signs)
+
+
 def _hash(text: str) -> str:
     return f"'sha256-{b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"

@@ -17,6 +17,7 @@ from referee.common.files import check_version, checked, read_json, set_aside, w
 from referee.game.setup import Colours, Name, NameText
 from referee.rules.rules import Rules
 from referee.rules.seats import Seat
+from referee.sources.addresses import without_password
 
 VERSION = 2
 _SEAT_LASTS = timedelta(hours=12)
@@ -59,12 +60,18 @@ class Settings(Struct, frozen=True):
         try:
             document = read_json(path, 1)
             check_version(document, "settings", VERSION, path)
-            return checked(document, cls, str(path)), ""
+            settings = checked(document, cls, str(path))
         except InputError as error:
             kept = ""
             with suppress(InputError):
                 kept = f", and have kept the file as {set_aside(path).name}"
             return cls(), f"{error} I'm using the usual settings{kept}."
+        streams = tuple(dict.fromkeys(map(without_password, settings.streams)))
+        if streams != settings.streams:  # 580fd14 kept a password that was a step of the path
+            settings = msgspec.structs.replace(settings, streams=streams)
+            with suppress(InputError):
+                settings.save()
+        return settings, ""
 
     def save(self) -> None:
         document = {"format": "walkabout-settings", "version": VERSION} | msgspec.to_builtins(self)

@@ -38,6 +38,9 @@ def test_what_has_no_password_is_unchanged(name):
         ("http://cam.test/video.cgi?user=me@home.test&pwd=hunter2&channel=1", "http://cam.test/video.cgi?channel=1"),
         ("rtsp://cam.test/user=me_password=hunter2_channel=1.sdp", "rtsp://cam.test/"),
         ("rtsp://cam.test/live/5nPr7RCmueGTKMP7?enableSrtp", "rtsp://cam.test/live/"),
+        ("rtsp://cam.test/me/hunter2/live", "rtsp://cam.test/"),
+        ("rtsp://cam.test/live/1234", "rtsp://cam.test/live/"),
+        ("http://cam.test/video?id=hunter2&stream=main", "http://cam.test/video?stream=main"),
         ("http://cam.test/video#hunter2", "http://cam.test/video"),
     ],
 )
@@ -46,8 +49,9 @@ def test_a_password_is_dropped_wherever_it_is(address, kept):
     assert host_of(address) == kept[: kept.index("cam.test") + 8]
 
 
-def test_a_login_with_no_host_shows_nothing():
-    assert without_password("rtsp://me:hunter2") == "rtsp://"
+@pytest.mark.parametrize("address", ["rtsp://me:hunter2", "rtsp://me:12/a=b@cam.test", "rtsp://me:a@b/c=d@cam.test"])
+def test_an_address_whose_host_is_in_doubt_shows_nothing(address):
+    assert without_password(address) == "rtsp://"
 
 
 @given(st.text("ab1@:/?#&%[] ", max_size=8), st.text("ab1@:/?#&%[] ", max_size=8))

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 
 import psutil
 
-from referee.benchmark.marking import Marks, Printed, mark_game, videos_of
+from referee.benchmark.marking import Marks, Printed, check_run, mark_game, videos_of
 from referee.common.frame import Frame
 from referee.game.state import GameState
 from referee.host.options import Options
@@ -31,6 +31,7 @@ class _Repeated(Source):
     """One recording again and again, noting the memory and time at the end of each showing."""
 
     def __init__(self, path: Path, seconds: float) -> None:
+        Recording(path).close()  # an error while it plays would only be logged
         self.name = str(path)
         self._path = path
         self._seconds = seconds
@@ -45,6 +46,9 @@ class _Repeated(Source):
                     t = start + frame.t
                     yield Frame(t, frame.picture)
             self.showings.append((start, time.process_time() - began, psutil.Process().memory_info().rss / 1e6))
+            if recording.warning:
+                self.warning = recording.warning
+                return
             start = t + 0.1
 
     def close(self) -> None:
@@ -93,6 +97,7 @@ def real_time(folder: Path, truth: dict[str, Any], *, untold: bool) -> Marks:
         calls, made, heard = _through_page(
             main, side, Options(seat=None if untold else truth["seat"], games=Path(games))
         )
+    check_run(calls, truth)
     marks = mark_game(
         [call | {"t": round(at - main.began, 3)} for call, at in zip(calls, heard, strict=True)], truth, untold=untold
     )
@@ -106,6 +111,7 @@ def evening(folder: Path, truth: dict[str, Any], minutes: float) -> Marks:
     marks = Marks()
     with tempfile.TemporaryDirectory() as games:
         calls, made, heard = _through_page(source, None, Options(seat=truth["seat"], games=Path(games)))
+    check_run(calls, truth)
     starts = [start for start, _, _ in source.showings]
     for start, end in zip(starts, [*starts[1:], float("inf")], strict=True):
         own = [call | {"t": round(call["t"] - start, 3)} for call in calls if start <= call["t"] < end]

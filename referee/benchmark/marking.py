@@ -11,8 +11,8 @@ from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any
 
+from referee.benchmark.truth import read as read_truth
 from referee.common.errors import InputError
-from referee.common.files import read_json
 from referee.rules.position import UNKNOWN, UNSEEN, Position, could_be, turned
 
 Printed = dict[str, Any]  # an event, as `--json` gives it
@@ -64,16 +64,20 @@ class Marks:
 
 
 def truth_of(folder: Path) -> dict[str, Any]:
-    truth = read_json(folder / "truth.json", 10)
-    if not isinstance(truth, dict) or not ("events" in truth or "positions" in truth):
-        raise InputError(f"{folder / 'truth.json'} needs 'events' for a recording, or 'positions' for photos.")
-    return truth
+    return read_truth(folder / "truth.json")
 
 
 def videos_of(folder: Path, truth: dict[str, Any]) -> list[Path]:
     """The main camera's, and the side camera's if there is one."""
     side = folder.absolute() / "side.mp4"
     return [folder.absolute() / truth.get("video", "game.mp4"), *([side] if side.exists() else [])]
+
+
+def check_run(calls: list[Printed], truth: dict[str, Any]) -> None:
+    """Raises InputError if the referee warned that something besides the game went wrong, as its marks would too."""
+    for call in calls:
+        if call["event"] == "warning" and not _is_excused(call, truth):
+            raise InputError(f"The referee's run went wrong at {call['t']:g} s: {call['message']}")
 
 
 def mark_game(calls: list[Printed], truth: dict[str, Any], *, untold: bool = False) -> Marks:

@@ -16,9 +16,9 @@ import cv2
 import psutil
 
 from referee.api.photos import HOME, Corners, calibrate, read
-from referee.benchmark.marking import Marks, mark_game, videos_of
-from referee.common.errors import NotSeenError
-from referee.rules.position import Position, swapped
+from referee.benchmark.marking import Marks, check_run, mark_game, videos_of
+from referee.common.errors import InputError, NotSeenError
+from referee.rules.position import SQUARES, Position, swapped
 from referee.storage.calibration import Calibration
 from referee.storage.record import FILE
 
@@ -33,18 +33,33 @@ def game(folder: Path, truth: dict[str, Any], *, untold: bool) -> Marks:
     command += ["--resume", str(folder / FILE)] if (folder / FILE).exists() else []
     command += [] if untold else ["--seat", truth["seat"]]
     cpu_s = memory = 0.0
-    with psutil.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as process:
+    with psutil.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         while True:
             with suppress(psutil.Error):
                 cpu_s, memory = sum(process.cpu_times()[:2]), max(memory, process.memory_info().rss)
             with suppress(subprocess.TimeoutExpired):
-                printed, _ = process.communicate(timeout=_SAMPLE_S)
+                printed, complaint = process.communicate(timeout=_SAMPLE_S)
                 break
-    marks = mark_game([json.loads(line) for line in printed.splitlines()], truth, untold=untold)
+    excuse = _why_no_game(process.returncode, complaint.decode(errors="replace"))
+    calls = [json.loads(line) for line in printed.splitlines()]
+    check_run(calls, truth)
+    marks = mark_game(calls, truth, untold=untold)
+    marks.mistakes[:0] = [excuse] if excuse else []
     marks.measures["cpu_s"].append(cpu_s)
     marks.measures["cpu_over_decoding"].append(cpu_s / max(sum(map(_decoding_s, videos)), 1e-3))
     marks.measures["peak_mb"].append(memory / 1e6)
     return marks
+
+
+def _why_no_game(status: int, complaint: str) -> str:
+    """Why the referee never followed the mat, if so: that is a result. Raises InputError if its run failed."""
+    cause = complaint.strip().rpartition("\n")[2]
+    if status == 0:
+        return ""
+    if status == 1 and cause and "Traceback" not in complaint:  # Python's own status for a crash is 1 too
+        return cause
+    ending = f"was killed by signal {-status}" if status < 0 else f"failed with status {status}"
+    raise InputError(f"The referee's run {ending}{f': {cause}' if cause else '.'}")
 
 
 def _decoding_s(video: Path) -> float:
@@ -87,7 +102,7 @@ def photos(folder: Path, truth: dict[str, Any], *, untold: bool) -> Marks:
 
 
 def _calibration(folder: Path, truth: dict[str, Any], corners: Corners | None, marks: Marks) -> Calibration | None:
-    marks.counts.update(mats_found=0)
+    marks.counts.update({"mats_found": 0} if "marks" in truth else {})
     try:
         made = calibrate(
             folder / truth.get("empty", "empty.jpg"),
@@ -99,7 +114,7 @@ def _calibration(folder: Path, truth: dict[str, Any], corners: Corners | None, m
     except NotSeenError as error:
         marks.mistakes.append(str(error))
         return None
-    marks.counts["mats_found"] += all(
-        math.dist(made.marks[name], xy) <= truth["tile_width_px"] / 5 for name, xy in truth["marks"].items()
-    )
+    if "marks" in truth:
+        misses = (math.dist(made.marks[square.name], truth["marks"][square.name]) for square in SQUARES)
+        marks.counts["mats_found"] += max(misses) <= truth["tile_width_px"] / 5
     return made

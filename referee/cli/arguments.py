@@ -23,7 +23,7 @@ class Address(str):
         return address
 
 
-class SourceType(click.ParamType):
+class SourceType(click.types.StringParamType):
     """A camera, stream or video file."""
 
     name = "source"
@@ -32,7 +32,7 @@ class SourceType(click.ParamType):
         return value.whole if isinstance(value, Address) else value
 
 
-class PathType(click.ParamType):
+class PathType(click.types.UnprocessedParamType):
     """A file or folder. With `as_text`, it stays as it was typed."""
 
     name = "path"

@@ -49,9 +49,9 @@ def benchmark(
     labelled += [folder] if (folder / "truth.json").exists() else []
     if not labelled:
         raise InputError(f"There is no truth.json in {folder} or the folders in it; see docs/benchmark.md.")
+    truths = {each: marking.truth_of(each) for each in labelled}  # all first, as scoring is slow
     total = marking.Marks()
-    for each in labelled:
-        truth = marking.truth_of(each)
+    for each, truth in truths.items():
         try:
             if "positions" in truth:
                 marks = offline.photos(each, truth, untold=untold)
@@ -65,8 +65,8 @@ def benchmark(
                 marks = replay.game(each, truth, untold=untold)
             else:
                 marks = offline.game(each, truth, untold=untold)
-        except (KeyError, TypeError) as error:
-            raise InputError(f"{each / 'truth.json'} has a missing or wrong field: {error}.") from None
+        except InputError as error:
+            raise InputError(f"I can't score {each}. {error}") from None
         total.add(marks)
         if as_json:
             options.print_json({"set": each.name, **marks.figures(), "mistakes": marks.mistakes})

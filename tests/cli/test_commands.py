@@ -47,8 +47,8 @@ def test_the_benchmark_notices_wrong_calls():
 @pytest.mark.parametrize("mode", [["--real-time"], ["--evening", "0.3"]])
 def test_the_benchmark_through_the_page(tmp_path, mode):
     write_video(tmp_path / "game.mp4", [(scene(0), 4), (scene(1), 4)])
-    move = {**TRUTH["events"][0], "start": 3.5, "clear": 4}
-    (tmp_path / "truth.json").write_text(json.dumps({"seat": "left", "events": [move]}))
+    move = {**TRUTH["events"][0], "start": 3.5, "released": 4, "clear": 4}
+    (tmp_path / "truth.json").write_text(json.dumps({"seat": "left", "winner": None, "events": [move]}))
     figures = lines(referee("benchmark", tmp_path, *mode, "--json"))[-1]
     assert figures["moves_right"] == figures["moves"] > 0
     assert any("call_to_page" in name for name in figures)

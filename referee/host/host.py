@@ -23,6 +23,7 @@ from referee.storage.calibration import Calibration
 from referee.storage.debug import debug_writer
 from referee.storage.library import Library
 from referee.storage.networks import load_networks
+from referee.storage.pictures import MatPicture
 from referee.storage.store import GameStore
 from referee.storage.video import VideoFile
 from referee.table.job import Task
@@ -85,7 +86,7 @@ class Host:
             self.called_at = time.monotonic()
             if self.state.game is not game or (self.store.unsaved and self.table.t >= self._retry_at):
                 self._retry_at = self.table.t + _RETRY_S
-                warning = self.store.keep(self.state, self.table.picture, self.calibration)
+                warning = self.store.keep(self.state, self.mat_picture(), self.calibration)
         events = self._waiting + events
         self._waiting = []
         return [*events, self._warning(warning)] if warning else events
@@ -115,6 +116,12 @@ class Host:
         appearance = self.table.observer.appearance
         seat = moved_round(self.state.setup.seat, self.state.sight.mat_turns)
         return Calibration._of(appearance, seat) if appearance else None
+
+    def mat_picture(self) -> MatPicture | None:
+        """The main camera's latest picture, if the mat is in it."""
+        picture = self.table.picture
+        outline = self.table.observer.outline
+        return None if picture is None or outline is None else MatPicture(picture, outline)
 
     def warn(self, text: str) -> None:
         """Adds a warning, if there is any text, to the next step's events."""

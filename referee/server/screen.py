@@ -78,7 +78,7 @@ class Screen(Host):
             self._finish(self.source)
         else:
             self.say(self.step(frames))
-            self.shots.add(frames[0], self.state)
+            self.shots.add(frames[0], self.state, self.table.observer.outline)
 
     def obey(self, command: Command) -> None:
         self.say(self.step(command))

@@ -11,6 +11,7 @@ from itertools import dropwhile, takewhile
 from pathlib import Path
 from typing import Any
 
+from referee.common.arrays import Array, Picture
 from referee.common.errors import InputError
 from referee.common.files import new_folder, write_whole
 from referee.common.frame import Frame
@@ -22,6 +23,7 @@ from referee.rules.rules import results
 from referee.rules.turn import Turn
 from referee.sources.photos import decode, jpeg
 from referee.storage.calibration import Calibration
+from referee.storage.pictures import MatPicture
 from referee.storage.record import FILE, SET_FILE, Record
 from referee.storage.settings import home
 from referee.storage.video import VideoFile
@@ -38,9 +40,15 @@ _HOLD_S = 3.0  # the last frame stays this long, so that there is time for a cal
 
 @dataclass(frozen=True)
 class Shot:
+    """A whole picture, as the page shows it."""
+
     t: float
     jpeg: bytes
     state: GameState
+    outline: Array | None  # of the part that may be saved, as shares of the picture's width; None with no mat in it
+
+    def picture(self) -> Picture:
+        return decode(self.jpeg, "the clip")
 
 
 class RecentShots:
@@ -52,10 +60,11 @@ class RecentShots:
     def latest(self) -> Shot | None:
         return self._shots[-1] if self._shots else None
 
-    def add(self, frame: Frame, state: GameState) -> None:
+    def add(self, frame: Frame, state: GameState, outline: Array | None) -> None:
         if frame.picture is None or (self._shots and frame.t - self._shots[-1].t < _EVERY_S):
             return
-        shot = Shot(frame.t, jpeg(frame.picture, longest_side=_LONGEST_SIDE), state)
+        shares = None if outline is None else outline / frame.picture.shape[1]
+        shot = Shot(frame.t, jpeg(frame.picture, longest_side=_LONGEST_SIDE), state, shares)
         self._shots.append(shot)
         self.last_in_order = shot if state.sight.in_order else self.last_in_order
         while frame.t - self._shots[0].t > SECONDS:
@@ -81,13 +90,16 @@ class Clip:
             raise InputError("That is what I saw. Change the stacks that I got wrong, and then save the clip.")
         missed = any(right in results(state.setup.rules, state.position, mover) for mover in turns[-1].movers)
         shots = self._since(turns if missed or isinstance(state.phase, Astray) or len(turns) < 2 else turns[:-1])
+        shots = list(dropwhile(lambda shot: shot.outline is None, shots))
         if not shots or self.learned is None:
             raise InputError(f"That move began more than {SECONDS} seconds ago, so I no longer have its pictures.")
         now = datetime.now().astimezone()
         folder = new_folder(home() / "wrong-calls", now)
         with closing(VideoFile(folder / "game.mp4")) as video:
             for shot in shots:
-                picture = decode(shot.jpeg, "the clip")
+                if shot.outline is not None:  # or else the last picture of the mat stays
+                    whole = shot.picture()
+                    picture = MatPicture(whole, (shot.outline * whole.shape[1]).astype("int32")).blanked()
                 video.add(shot.t, picture)
             video.add(shots[-1].t + _HOLD_S, picture)
         self.learned.save(folder / SET_FILE)

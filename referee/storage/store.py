@@ -11,14 +11,13 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from referee.common.arrays import Picture
 from referee.common.errors import InputError
 from referee.common.files import blaming, new_folder, read_bytes, set_aside, write_whole
 from referee.game.game import Game
 from referee.game.state import GameState
 from referee.rules.position import EMPTY
-from referee.sources.photos import jpeg
 from referee.storage.calibration import Calibration
+from referee.storage.pictures import MatPicture
 from referee.storage.record import FILE, MOST_MEGABYTES, SET_FILE, VERSION, Record
 from referee.storage.settings import home
 
@@ -184,7 +183,7 @@ class GameStore:
                 kept = f" It is kept as {set_aside(set_file).name}." if in_place else ""
             return state, None, f"{set_file} is damaged, so I'll learn the tiles again; the game is whole.{kept}"
 
-    def keep(self, state: GameState, picture: Picture | None, learned: Callable[[], Calibration | None]) -> str:
+    def keep(self, state: GameState, picture: MatPicture | None, learned: Callable[[], Calibration | None]) -> str:
         """Takes in what is new in this state, and saves it. Returns a warning, once, if that fails."""
         if state.game_number != self._number and state.previous:
             self._add(state.previous, picture, learned)
@@ -226,7 +225,7 @@ class GameStore:
         for game in (*self._closed, self._open):
             game.release()
 
-    def _add(self, game: Game, picture: Picture | None, learned: Callable[[], Calibration | None]) -> None:
+    def _add(self, game: Game, picture: MatPicture | None, learned: Callable[[], Calibration | None]) -> None:
         record = self._open.record
         fresh = [n for n in range(len(record.game.log), len(game.log)) if game.log[n].is_pictured]
         if game.has_moves and not record.game.has_moves and not self._open.folder:
@@ -237,7 +236,7 @@ class GameStore:
                 taken = set(record.pictures.values())
                 names = (f"{number:03}.jpg" for number in count(fresh[0]))
                 name = next(name for name in names if name not in taken)
-                self._open.pictures[name] = data = jpeg(picture, _PICTURE_QUALITY, _PICTURE_SIDE)
+                self._open.pictures[name] = data = picture.jpeg(_PICTURE_QUALITY, _PICTURE_SIDE)
                 self._pictures_bytes += len(data) if self._games else 0
                 record = replace(record, pictures={**record.pictures, **dict.fromkeys(fresh, name)})
         self._open.record = replace(record, game=game)

@@ -17,6 +17,7 @@ from referee.vision.config import VisionConfig
 from referee.vision.debug import DebugPainter, DebugWriter
 from referee.vision.mat.finder import Finder
 from referee.vision.mat.marks import as_seen_from_near, nearest_turn, renamed, rightness
+from referee.vision.mat.outline import outline_of
 from referee.vision.mat.scale import size_of
 from referee.vision.networks import Networks
 from referee.vision.observation import Blind, Busy, Observation, Obstacle, Overlay, Point, Sighting, View
@@ -50,6 +51,7 @@ class Observer:
         self._scenes = SceneDivider(config)
         self._debug = DebugPainter(debug, networks, config)
         self._painted_turn = -1
+        self._seen_at = 0.0
         self._due_at = 0.0
         self._size_wh = (0, 0)
         self._camera_turns = 0
@@ -68,6 +70,7 @@ class Observer:
             Blind(Obstacle.NO_PICTURE, detail=picture) if isinstance(picture, str) else watcher.see(t, picture)
             for watcher, picture in zip(self._watchers, pictures, strict=True)
         ]
+        self._seen_at = t
         self._due_at = t + main.frame_s
         if not isinstance(pictures[0], str):
             self._size_wh = size_of(pictures[0])
@@ -132,6 +135,16 @@ class Observer:
         """The pixel of each X in the main camera's picture; none while the mat is not found."""
         tracker = self._main.mat.tracker
         return _points(renamed(tracker.pose.marks, self.mat_turns)) if tracker else ()
+
+    @property
+    def outline(self) -> Array | None:
+        """Round the part of the main camera's last picture that may be saved; None unless the mat is surely there."""
+        main = self._main
+        tracker = main.mat.tracker
+        is_lost = isinstance(main.view, Blind) and main.view.obstacle is not Obstacle.COVERED
+        if tracker is None or is_lost or not (tracker.is_locked or tracker.proved_at == self._seen_at):
+            return None
+        return outline_of(tracker.pose, main.knowledge.learner.guess.thickness)
 
     @property
     def knows_the_table(self) -> bool:

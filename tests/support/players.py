@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 from hypothesis import strategies as st
 
 from referee import Move, Player, Position, Rules, Square
@@ -190,6 +191,7 @@ class _ScriptedObserver:
     """Stands in for vision: it sees what it is told to, and learns nothing."""
 
     marks, appearance, knows_the_table = ((0.0, 0.0),) * 9, None, False
+    outline = np.int32([(0, 0), (9999, 0), (0, 9999)])
     learn = retract = end_game = settle = change_camera = staticmethod(lambda *_, **__: None)
 
     def __init__(self, *_, **__):

@@ -62,6 +62,11 @@ class MadeUpObserver:
         self.seen, self.size_wh, self.corners = Observation(0, sighting(EMPTY)), SIZE_WH, None
         self.skipped = 0.0  # seconds by which the test has hurried a real source
 
+    @property
+    def outline(self):
+        corners = [pixel(2.5 * x, 2.5 * y) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
+        return None if isinstance(self.seen.view, Blind) else np.int32(corners)
+
     def wants(self, t):
         return True
 

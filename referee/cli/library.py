@@ -17,6 +17,7 @@ from referee.engine import Budget
 from referee.rules.position import Player
 from referee.storage.export import export_html, is_export
 from referee.storage.library import Library, SavedItem, find_game, pictures_folder, saved_picture
+from referee.storage.pictures import shows_only_mat
 from referee.storage.record import Record
 from referee.storage.store import games_folder
 from referee.views.encoding import for_programs
@@ -111,7 +112,10 @@ def export(game: Path, output: Path, force: bool, folder: Path | None, as_json: 
     file = output_file(output, force=force, is_own=is_export)
     path = _found(game, folder)
     record = Record.load(path)
-    write_whole(file, export_html(record, partial(saved_picture, pictures_folder(path), record), _review_of(record)))
+    picture = partial(saved_picture, pictures_folder(path), record)
+    write_whole(file, export_html(record, picture, _review_of(record)))
+    if any(data and not shows_only_mat(data) for data in map(picture, record.pictures.values())):
+        click.echo("I left out the pictures that an earlier release saved, as they show the room.", err=True)
     if as_json:
         options.print_json({"file": str(output)})
     else:

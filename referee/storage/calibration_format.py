@@ -17,10 +17,12 @@ from referee.common.errors import InputError
 from referee.common.files import check_version, checked, read_json, write_whole
 from referee.rules.position import EMPTY, SQUARES, Position, Square
 from referee.sources import photos
+from referee.storage.pictures import MatPicture
 from referee.vision.appearance import Appearance
 from referee.vision.config import VisionConfig
 from referee.vision.mat.backdrop import Backdrop
 from referee.vision.mat.crop import Crop
+from referee.vision.mat.outline import outline_of
 from referee.vision.mat.pose import Pose
 from referee.vision.networks.outputs import chances
 from referee.vision.tiles.thickness import Thickness
@@ -120,6 +122,7 @@ class _File1(_Mat):
 def write(path: Path, appearance: Appearance, names: tuple[Square, ...]) -> None:
     backdrop = appearance.backdrop
     crop = backdrop.crop
+    picture = MatPicture(crop.picture, outline_of(crop.pose, appearance.tiles.thickness)).blanked()
     file = _File(
         size=backdrop.size_wh,
         squares=[square.name for square in names],  # type: ignore[misc]
@@ -129,7 +132,7 @@ def write(path: Path, appearance: Appearance, names: tuple[Square, ...]) -> None
         light=crop.light.tolist(),
         picture_camera=crop.pose.projection.tolist(),
         picture_marks=crop.pose.marks.round(2).tolist(),
-        picture=photos.jpeg(crop.picture, 96),
+        picture=photos.jpeg(picture, 96),
     )
     document = {"format": "walkabout-calibration", "version": VERSION, **msgspec.to_builtins(file)}
     lines = ",\n".join(f" {json.dumps(key)}: {json.dumps(value)}" for key, value in document.items())

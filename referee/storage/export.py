@@ -11,6 +11,7 @@ from string import Template
 
 from msgspec import structs
 
+from referee.storage.pictures import shows_only_mat
 from referee.storage.record import Record
 from referee.views.encoding import for_programs
 from referee.views.replay import Replay
@@ -23,10 +24,10 @@ class ExportedGame(Replay, frozen=True):
 
 
 def export_html(record: Record, picture: Callable[[str], bytes | None], review: GameReview | None) -> bytes:
-    """The page. `picture` gives a JPEG by its name; any that are missing are left out."""
+    """The page. `picture` gives a JPEG by its name; any that are missing, or show the room, are left out."""
     replay = record.replay
     found = {row.picture: picture(row.picture) for row in replay.calls if row.picture}
-    pictures = {name: b64encode(data).decode() for name, data in found.items() if data}
+    pictures = {name: b64encode(data).decode() for name, data in found.items() if data and shows_only_mat(data)}
     game = for_programs(ExportedGame(**structs.asdict(replay), pictures=pictures, review=review))
     page, style, script = (
         (files("referee") / "page" / "export" / name).read_text(encoding="utf-8")

@@ -20,7 +20,7 @@ from referee.benchmark.marking import Marks, check_run, mark_game, videos_of
 from referee.common.errors import InputError, NotSeenError
 from referee.rules.position import SQUARES, Position, swapped
 from referee.storage.calibration import Calibration
-from referee.storage.record import FILE
+from referee.storage.record import FILE, Record
 
 _SAMPLE_S = 0.05
 
@@ -30,7 +30,7 @@ def game(folder: Path, truth: dict[str, Any], *, untold: bool) -> Marks:
     videos = videos_of(folder, truth)
     command = [sys.executable, "-m", "referee", "watch", str(videos[0]), "--json"]
     command += ["--side-view", str(videos[1])] if videos[1:] else []
-    command += ["--resume", str(folder / FILE)] if (folder / FILE).exists() else []
+    command += _resuming(folder / FILE) if (folder / FILE).exists() else []
     command += [] if untold else ["--seat", truth["seat"]]
     cpu_s = memory = 0.0
     with psutil.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
@@ -49,6 +49,12 @@ def game(folder: Path, truth: dict[str, Any], *, untold: bool) -> Marks:
     marks.measures["cpu_over_decoding"].append(cpu_s / max(sum(map(_decoding_s, videos)), 1e-3))
     marks.measures["peak_mb"].append(memory / 1e6)
     return marks
+
+
+def _resuming(record: Path) -> list[str]:
+    """The flags that take up a game. Its own rules are given, or the referee would warn that they differ."""
+    rules = vars(Record.load(record).game.setup.rules)
+    return ["--resume", str(record), *(f"--{name.replace('_', '-')}={value}" for name, value in rules.items())]
 
 
 def _why_no_game(status: int, complaint: str) -> str:

@@ -23,7 +23,7 @@ class Address(str):
         return address
 
 
-class SourceType(click.types.StringParamType):
+class SourceType(click.ParamType[str]):
     """A camera, stream or video file."""
 
     name = "source"
@@ -32,7 +32,7 @@ class SourceType(click.types.StringParamType):
         return value.whole if isinstance(value, Address) else value
 
 
-class PathType(click.types.UnprocessedParamType):
+class PathType(click.ParamType[str | Path]):
     """A file or folder. With `as_text`, it stays as it was typed."""
 
     name = "path"

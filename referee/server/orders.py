@@ -22,6 +22,7 @@ from referee.server.phone_camera import PhoneCamera
 from referee.server.replies import CameraList, CameraRow, HeldClip, SavedClip
 from referee.server.room import Room
 from referee.sources.recording import Recording
+from referee.storage.clips import Clip
 from referee.views.display import board
 from referee.views.seating import seated
 
@@ -59,7 +60,7 @@ class Hold(Order, frozen=True, tag="pause"):
 class HoldClip(Order, frozen=True, tag="hold-clip"):
     def carry_out(self, room: Room) -> HeldClip:
         key, clip = room.shown.hold_clip()
-        return HeldClip(key, board(seated(clip.state)))
+        return HeldClip(key, board(seated(clip.state)) if isinstance(clip, Clip) else None)
 
 
 class SaveClip(Order, frozen=True, tag="save-clip"):
@@ -68,6 +69,15 @@ class SaveClip(Order, frozen=True, tag="save-clip"):
 
     def carry_out(self, room: Room) -> SavedClip:
         return SavedClip(room.shown.save_clip(self.clip, self.position))
+
+
+class SaveWholeClip(Order, frozen=True, tag="save-whole-clip"):
+    """The user has seen the whole picture, and agrees to its being saved."""
+
+    clip: str
+
+    def carry_out(self, room: Room) -> SavedClip:
+        return SavedClip(room.shown.save_whole_clip(self.clip))
 
 
 class RememberSeat(Order, frozen=True, tag="seat"):

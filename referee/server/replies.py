@@ -53,7 +53,7 @@ class PageState(Display, frozen=True, kw_only=True, rename="camel"):
 
 class HeldClip(Struct, frozen=True):
     clip: str
-    board: Board
+    board: Board | None  # none if no mat was found; `pictures/CLIP` is then the whole picture that would be saved
 
 
 class SavedClip(Struct, frozen=True):

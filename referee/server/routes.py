@@ -68,10 +68,7 @@ async def _state(request: Request) -> Response:
 
 
 async def _picture(request: Request) -> Response:
-    shown = loop_of(request).room.shown
-    name = request.path_params["name"]
-    latest = shown.shots.latest
-    return jpeg_or_nothing(latest.jpeg if latest and name == "live" else shown.foul_pictures.get(name))
+    return jpeg_or_nothing(loop_of(request).room.shown.picture_named(request.path_params["name"]))
 
 
 async def _command(request: Request) -> Response:

@@ -6,6 +6,7 @@ import secrets
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import TypeVar
 
 from referee.common.errors import InputError, RefereeError
 from referee.game.state import GameState
@@ -15,7 +16,7 @@ from referee.judge.commands import Command
 from referee.rules.position import Position
 from referee.sources.photos import jpeg
 from referee.sources.source import Source
-from referee.storage.clips import Clip, RecentShots
+from referee.storage.clips import Clip, RecentShots, WholeClip
 from referee.storage.video import VideoFile
 from referee.table.table import Frames
 from referee.views.event import Event
@@ -25,6 +26,7 @@ _CLIPS_HELD = 3  # each is up to 45 s of pictures, for one open dialog
 _FOUL_PICTURE_SIDE = 1280
 
 Announce = Callable[[list[Event], GameState], None]
+_Clip = TypeVar("_Clip", Clip, WholeClip)
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Screen(Host):
         self._announce = announce
         self._side = side
         self._frames: Iterator[Frames] | None = None
-        self._clips: dict[str, Clip] = {}
+        self._clips: dict[str, Clip | WholeClip] = {}
         self._notices: list[_Notice] = []
 
     @property
@@ -100,7 +102,7 @@ class Screen(Host):
     def dismiss(self, text: str) -> None:
         self._notices = [notice for notice in self._notices if notice.text != text]
 
-    def hold_clip(self) -> tuple[str, Clip]:
+    def hold_clip(self) -> tuple[str, Clip | WholeClip]:
         """This instant, and a key to save it by while play goes on."""
         key = secrets.token_hex(4)
         clip = self.shots.clip(self.state, self.calibration())
@@ -109,15 +111,31 @@ class Screen(Host):
 
     def save_clip(self, key: str, right: Position) -> str:
         """Saves a clip that was held, and returns its folder."""
-        if key not in self._clips:
-            raise InputError("I no longer have the pictures of that call.")
-        folder = self._clips[key].save(right)
+        folder = self._held(key, Clip).save(right)
         del self._clips[key]
         return str(folder)
+
+    def save_whole_clip(self, key: str) -> str:
+        """Saves a picture with no mat that was held, and returns its folder."""
+        folder = self._held(key, WholeClip).save()
+        del self._clips[key]
+        return str(folder)
+
+    def picture_named(self, name: str) -> bytes | None:
+        """The `live` picture, one from `before` or `after` a foul, or a whole clip's by its key."""
+        if isinstance(clip := self._clips.get(name), WholeClip):
+            return clip.shot.jpeg
+        latest = self.shots.latest
+        return latest.jpeg if latest and name == "live" else self.foul_pictures.get(name)
 
     def close_source(self) -> None:
         if self.source:
             self.source.close()
+
+    def _held(self, key: str, kind: type[_Clip]) -> _Clip:
+        if not isinstance(clip := self._clips.get(key), kind):
+            raise InputError("I no longer have the pictures of that call.")
+        return clip
 
     def _finish(self, source: Source) -> None:
         self._frames = None

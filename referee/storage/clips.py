@@ -18,8 +18,9 @@ from referee.common.frame import Frame
 from referee.game.phases import Astray
 from referee.game.rotation import rotated
 from referee.game.state import GameState
-from referee.rules.position import Position
+from referee.rules.position import Player, Position
 from referee.rules.rules import results
+from referee.rules.seats import Seat
 from referee.rules.turn import Turn
 from referee.sources.photos import decode, jpeg
 from referee.storage.calibration import Calibration
@@ -33,9 +34,12 @@ from referee.views.words import Words
 
 VERSION = 1
 SECONDS = 45
+_FOLDER, _VIDEO = "wrong-calls", "game.mp4"
 _EVERY_S = 0.09
 _LONGEST_SIDE = 1280
 _HOLD_S = 3.0  # the last frame stays this long, so that there is time for a call
+_LOST_S = 3.0  # with no mat in the picture, after which that is the wrong call
+_STILL_S = 8.0  # time for several searches for the mat
 
 
 @dataclass(frozen=True)
@@ -70,9 +74,30 @@ class RecentShots:
         while frame.t - self._shots[0].t > SECONDS:
             self._shots.popleft()
 
-    def clip(self, state: GameState, learned: Calibration | None) -> Clip:
+    def clip(self, state: GameState, learned: Calibration | None) -> Clip | WholeClip:
         """This instant, held so that it can be labelled while play goes on."""
+        if (latest := self.latest) is None:
+            raise InputError("I have had no picture yet, so there is no call to save.")
+        if all(shot.outline is None for shot in self._shots if latest.t - shot.t < _LOST_S):
+            return WholeClip(latest)
         return Clip(tuple(self._shots), state, learned)
+
+
+@dataclass(frozen=True)
+class WholeClip:
+    """A picture in which no mat was found, so that none of it can be left out. One picture can be seen at a glance."""
+
+    shot: Shot
+
+    def save(self) -> Path:
+        """Saves it as a short video. The user must have seen it, and agreed."""
+        folder = new_folder(home() / _FOLDER, datetime.now().astimezone())
+        picture = self.shot.picture()
+        with closing(VideoFile(folder / _VIDEO)) as video:
+            video.add(0, picture)
+            video.add(_STILL_S, picture)
+        _write_truth(folder, self.shot.state.setup.seat, None, [])
+        return folder
 
 
 @dataclass(frozen=True)
@@ -92,10 +117,10 @@ class Clip:
         shots = self._since(turns if missed or isinstance(state.phase, Astray) or len(turns) < 2 else turns[:-1])
         shots = list(dropwhile(lambda shot: shot.outline is None, shots))
         if not shots or self.learned is None:
-            raise InputError(f"That move began more than {SECONDS} seconds ago, so I no longer have its pictures.")
+            raise InputError(f"In the last {SECONDS} seconds I have no clear picture of the mat before that move.")
         now = datetime.now().astimezone()
-        folder = new_folder(home() / "wrong-calls", now)
-        with closing(VideoFile(folder / "game.mp4")) as video:
+        folder = new_folder(home() / _FOLDER, now)
+        with closing(VideoFile(folder / _VIDEO)) as video:
             for shot in shots:
                 if shot.outline is not None:  # or else the last picture of the mat stays
                     whole = shot.picture()
@@ -104,7 +129,7 @@ class Clip:
             video.add(shots[-1].t + _HOLD_S, picture)
         self.learned.save(folder / SET_FILE)
         write_whole(folder / FILE, Record(shots[0].state.game, now).to_bytes())
-        write_whole(folder / "truth.json", json.dumps(_truth(shots, right), indent=1).encode())
+        _write_answer(folder, shots, right)
         return folder
 
     def _since(self, turns: tuple[Turn, ...]) -> list[Shot]:
@@ -118,7 +143,7 @@ class Clip:
         return [shot for shot in self.shots if calm and shot.t >= calm[-1]]
 
 
-def _truth(shots: list[Shot], right: Position) -> dict[str, Any]:
+def _write_answer(folder: Path, shots: list[Shot], right: Position) -> None:
     state = seated(shots[0].state)
     after = rotated(right, state.setup.quarters)
     hands = [round(shot.t - shots[0].t, 2) for shot in shots if shot.state.sight.hand] or [0.0]
@@ -129,10 +154,9 @@ def _truth(shots: list[Shot], right: Position) -> dict[str, Any]:
         if verdict.legal
         else {"event": "illegal", "reasons": [verdict.reason]}
     )
-    return {
-        "format": "walkabout-clip",
-        "version": VERSION,
-        "seat": state.seat,
-        "winner": verdict.winner,
-        "events": [] if verdict.reason == "unchanged" else [fact],
-    }
+    _write_truth(folder, state.seat, verdict.winner, [] if verdict.reason == "unchanged" else [fact])
+
+
+def _write_truth(folder: Path, seat: Seat, winner: Player | None, events: list[dict[str, Any]]) -> None:
+    truth = {"format": "walkabout-clip", "version": VERSION, "seat": seat, "winner": winner, "events": events}
+    write_whole(folder / "truth.json", json.dumps(truth, indent=1).encode())

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -13,7 +12,7 @@ from referee.sources.addresses import host_of, is_address, may_hold_password
 
 
 class Address(str):
-    """An argument that may hold a password. Its text is safe to show, and only a `SourceType` takes the `whole`."""
+    """An argument that may hold a password. Its text is safe to show, and only `source_name` takes the `whole`."""
 
     whole: str
 
@@ -23,27 +22,19 @@ class Address(str):
         return address
 
 
-class SourceType(click.ParamType[str]):
-    """A camera, stream or video file."""
-
-    name = "source"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        return value.whole if isinstance(value, Address) else value
+def source_name(argument: str) -> str:
+    """A camera, video file or stream, as it was typed."""
+    return argument.whole if isinstance(argument, Address) else argument
 
 
-class PathType(click.ParamType[str | Path]):
-    """A file or folder. With `as_text`, it stays as it was typed."""
+def file_name(argument: str) -> str:
+    if isinstance(argument, Address):
+        raise click.BadParameter("it needs a file or folder. Only `watch` and `serve` take a stream, as their SOURCE.")
+    return argument
 
-    name = "path"
 
-    def __init__(self, *, as_text: bool = False) -> None:
-        self._as_text = as_text
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str | Path:
-        if isinstance(value, Address):
-            self.fail("it needs a file or folder. Only `watch` and `serve` take a stream, as their SOURCE.", param, ctx)
-        return str(value) if self._as_text else Path(value)
+def file_path(argument: str) -> Path:
+    return Path(file_name(argument))
 
 
 def with_addresses_hidden(arguments: list[str]) -> Iterator[str]:

@@ -9,14 +9,14 @@ from typing import Any, TypeVar
 
 import click
 
-from referee.cli.arguments import PathType, SourceType
+from referee.cli.arguments import file_path, source_name
 from referee.rules.rules import CHOICES, Rules
 from referee.rules.seats import SEATS
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
-PATH = PathType()
-SOURCE = SourceType()
+PATH = file_path
+SOURCE = source_name
 SEAT = click.Choice(SEATS, case_sensitive=False)
 _QUESTIONS = {
     "backtrack": "May a walk step straight back, or return to a square?",

@@ -10,7 +10,7 @@ import click
 
 from referee.api import photos
 from referee.cli import options, terminal
-from referee.cli.arguments import PathType
+from referee.cli.arguments import file_name
 from referee.cli.outputs import output_file
 from referee.common.errors import InputError, NotSeenError, RefereeError
 from referee.rules.position import Player, Position
@@ -83,7 +83,7 @@ def calibrate(
 
 
 @click.command()
-@click.argument("images", type=PathType(as_text=True), nargs=-1, required=True)
+@click.argument("images", type=file_name, nargs=-1, required=True)
 @_calibration_option
 @options.seat
 @_corners_option
@@ -140,8 +140,8 @@ def _position_or_photo(text: str) -> Position | Path:
 
 
 @click.command()
-@click.argument("before", type=PathType(as_text=True))
-@click.argument("after", type=PathType(as_text=True))
+@click.argument("before", type=file_name)
+@click.argument("after", type=file_name)
 @click.option(
     "--player", type=click.Choice(["A", "B"], case_sensitive=False), help="Whose turn it was. [default: either's]"
 )

@@ -43,7 +43,7 @@ export function showControls() {
   const state = connectedState();
   for (const [button] of ACTIONS) button.disabled = !state;
   if (!state) return;
-  $("wrong").disabled = !state.picture?.marks;
+  $("wrong").disabled = !state.picture;
   $("pause").disabled = !state.source || state.source.ended;
   if (isPaused(state)) label($("pause"), "play", "Carry on");
   else label($("pause"), "pause", "Pause");

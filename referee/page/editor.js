@@ -68,10 +68,31 @@ export function correct(chosen) {
   });
 }
 
+/**
+ * Shows the picture in which no mat was found. It can't be saved until it has been shown.
+ * @param {string} clip
+ */
+function offerWholePicture(clip) {
+  const save = $("whole-clip-save");
+  save.disabled = true;
+  $("whole-clip-picture").onload = () => {
+    save.disabled = false;
+  };
+  $("whole-clip-picture").src = `pictures/${clip}`;
+  const complain = openDialog("whole-clip");
+  save.onclick = async () => {
+    const saved = await order("save-whole-clip", { clip }, complain);
+    if (!saved) return;
+    $("whole-clip").close();
+    tell(`The picture is saved in ${saved.folder}.`, SAVED_MS);
+  };
+}
+
 export async function reportWrongCall() {
   const round = latestState().board.round;
   const held = await order("hold-clip", {});
   if (!held) return;
+  if (!held.board) return offerWholePicture(held.clip);
   /** @type {Apply} */
   const apply = async (stacks, _, complain) => {
     const saved = await order("save-clip", { clip: held.clip, position: stacks }, complain);

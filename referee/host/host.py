@@ -26,6 +26,7 @@ from referee.storage.debug import debug_writer
 from referee.storage.library import Library
 from referee.storage.networks import load_networks
 from referee.storage.pictures import MatPicture
+from referee.storage.record import Record
 from referee.storage.store import GameStore
 from referee.storage.video import VideoFile
 from referee.table.job import Task
@@ -72,7 +73,7 @@ class Host:
         self.table = Table(equipment.judge(state), observer, self._search, config, self._earlier_games(options))
         if options.live:
             self._go_live()
-        for command in _resuming(options, state, learned) if options.resume else ():
+        for command in _resuming(options, self.store.record, learned) if options.resume else ():
             self._waiting = self.step(command)
 
     @property
@@ -89,7 +90,9 @@ class Host:
             self.called_at = time.monotonic()
             if self.state.game is not game or (self.store.unsaved and self.table.t >= self._retry_at):
                 self._retry_at = self.table.t + _RETRY_S
-                warning = self.store.keep(self.state, self.mat_picture(), self.calibration)
+                warning = self.store.keep(
+                    self.state, self.table.judge.memory.hands, self.mat_picture(), self.calibration
+                )
         events = self._waiting + events
         self._waiting = []
         return [*events, self._warning(warning)] if warning else events
@@ -202,11 +205,11 @@ def _fresh(options: Options) -> GameState:
     return replace(GameState.under(setup), names=options.names)
 
 
-def _resuming(options: Options, state: GameState, learned: Calibration | None) -> Iterator[commands.Command]:
+def _resuming(options: Options, record: Record, learned: Calibration | None) -> Iterator[commands.Command]:
     """The commands that take up a saved game."""
-    turns = (quarters(learned.seat) - state.setup.quarters) % 4 if learned else 0
-    yield commands.Resume(turns, options.seat)
-    if options.seat and state.game.result:  # for the next game
+    turns = (quarters(learned.seat) - record.game.setup.quarters) % 4 if learned else 0
+    yield commands.Resume(turns, options.seat, record.hands)
+    if options.seat and record.game.result:  # for the next game
         yield commands.ChooseSeat(options.seat)
     if options.opponent:
         yield commands.ChooseOpponent(options.opponent, options.referee_starts)

@@ -11,6 +11,7 @@ from msgspec import Meta, Struct
 
 from referee.engine.levels import Level
 from referee.game.setup import Name
+from referee.judge.hands import Hands
 from referee.rules.position import Move, Player, Position
 from referee.rules.rules import Rules
 from referee.rules.seats import Seat
@@ -100,6 +101,7 @@ class Resume(Command, frozen=True):
 
     quarters: int = 0  # from the camera's frame to the mat's, if the mat is where it was
     seat: Seat | None = None  # A's edge, as the picture shows it
+    hands: Hands = Hands()
 
 
 class ChangeCamera(Command, frozen=True):

@@ -81,4 +81,6 @@ class Interval:
             reached = frozenset(SQUARES)
         is_lost = self.paused or unseen_s > config.out_of_sight_s
         presumed = 0 if is_lost else chances - counted
-        return Opportunity(chances, presumed, len(self.reaches), reached, was_blind, may_have_missed, is_lost, self.paused)
+        return Opportunity(
+            chances, presumed, len(self.reaches), reached, was_blind, may_have_missed, is_lost, self.paused
+        )

@@ -13,6 +13,7 @@ from referee.judge.belief import Belief, advanced, normalised, shares
 from referee.judge.commands import Resume
 from referee.judge.config import JudgeConfig
 from referee.judge.draft import Draft
+from referee.judge.hands import Hands
 from referee.judge.history import History
 from referee.judge.interval import Interval
 from referee.judge.memory import Memory
@@ -34,7 +35,8 @@ def begin(draft: Draft, memory: Memory, resume: Resume, config: JudgeConfig) -> 
     if state.is_under_way and not state.game.result:
         phase = SettingUp(Turn(state.on_mat), steps=(), saved=state.phase, colours=state.setup.colours)
         draft.state = replace(state, phase=replace(phase, quarters=resume.quarters, seat=resume.seat))
-    return replace(memory, since=memory.since.unwatched(config, paused=state.game.result is not None))
+    since = memory.since.unwatched(config, paused=state.game.result is not None)
+    return replace(memory, since=since, hands=resume.hands)
 
 
 def end(draft: Draft, colours: Colours) -> None:
@@ -84,7 +86,7 @@ def sighted(draft: Draft, memory: Memory, observation: Observation, config: Judg
         draft.state = replace(draft.state, phase=replace(_phase(state), colours=(b, a)))
         return replace(memory, leading_since=None)
     _guide(draft, leader)
-    return memory
+    return replace(memory, hands=Hands())  # as the players may not sit as they did
 
 
 def _phase(state: GameState) -> SettingUp:

@@ -20,6 +20,7 @@ from referee.game.phases import ImpossibleCall
 from referee.game.setup import Setup
 from referee.game.state import GameState
 from referee.game.timeline import timeline
+from referee.judge.hands import Hands
 from referee.rules import notation
 from referee.rules.position import Player
 from referee.rules.rules import Rules
@@ -54,9 +55,18 @@ class Summary(Struct, frozen=True):
     seat: Seat | None
 
 
+class _Hand(Struct, frozen=True):
+    """Where a player's hand has come from, as in `Hands`."""
+
+    total: tuple[float, float]
+    recent: tuple[float, float]
+    weight: Annotated[float, Meta(ge=0)]
+
+
 class _Document(Summary, frozen=True):
     calls: list[dict[str, Any]]
     live: bool = True
+    hands: dict[Player, _Hand] = {}
 
 
 @dataclass(frozen=True)
@@ -65,6 +75,7 @@ class Record:
     started: datetime
     pictures: Mapping[int, str] = field(default_factory=dict)  # file names, by place in the log
     live: bool = True  # it was played at the table, and is not a recording's
+    hands: Hands = field(default_factory=Hands)  # so that a resumed game's fouls are blamed as before
     version: int = VERSION  # of the file that it was read from
 
     @property
@@ -92,6 +103,7 @@ class Record:
         """The record as JSON, with a line for each turn and each call."""
         head = {"format": "walkabout-game", "version": VERSION} | msgspec.to_builtins(self.summary)
         head |= {} if self.live else {"live": False}
+        head |= {"hands": msgspec.to_builtins(_written_hands(self.hands))} if self.hands.recent else {}
         turns = msgspec.to_builtins(seated_game(self.game).turns, enc_hook=notation.written)
         parts = [f' "{key}": {_json(value)}' for key, value in head.items()]
         for key, lines in (("turns", turns), ("calls", self._rows())):
@@ -119,7 +131,7 @@ class Record:
             except (msgspec.ValidationError, InputError, ImpossibleCall, UnicodeError) as error:
                 raise InputError(f"The record {path} is damaged at call {index}: {str(error).rstrip('.')}.") from None
             pictures |= {index: picture} if picture else {}
-        return cls(state.previous or state.game, whole.started, pictures, whole.live, version)
+        return cls(state.previous or state.game, whole.started, pictures, whole.live, _read_hands(whole.hands), version)
 
     def _rows(self) -> Iterator[dict[str, Any]]:
         game = seated_game(self.game)
@@ -144,6 +156,21 @@ def load_summary(path: Path) -> Summary:
         return Record.load(path).summary
     game, started, moves, fouls = ending
     return msgspec.structs.replace(Record(game, started).summary, moves=moves, fouls=fouls)
+
+
+def _written_hands(hands: Hands) -> dict[Player, _Hand]:
+    def point(bearing: complex) -> tuple[float, float]:
+        return round(bearing.real, 2), round(bearing.imag, 2)
+
+    return {
+        player: _Hand(point(hands.totals[player]), point(recent), round(weight, 2))
+        for player, (recent, weight) in hands.recent.items()
+    }
+
+
+def _read_hands(written: dict[Player, _Hand]) -> Hands:
+    totals = {player: complex(*hand.total) for player, hand in written.items()}
+    return Hands(totals, {player: (complex(*hand.recent), hand.weight) for player, hand in written.items()})
 
 
 def _document(path: Path) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from referee.common.errors import InputError
 from referee.common.files import blaming, new_folder, read_bytes, set_aside, write_whole
 from referee.game.game import Game
 from referee.game.state import GameState
+from referee.judge.hands import Hands
 from referee.rules.position import EMPTY
 from referee.storage.calibration import Calibration
 from referee.storage.pictures import MatPicture
@@ -192,7 +193,8 @@ class GameStore:
         state = GameState.replayed(record.game.standing_log)
         pictures = {index: name for index, name in record.pictures.items() if index < record.game.standing_count}
         record = replace(record, game=state.game, pictures=pictures)
-        copy = Record(state.game, record.started, live=self.is_live and not state.game.result)  # which has counted
+        counts = self.is_live and not state.game.result  # a result has been counted where it was played
+        copy = Record(state.game, record.started, live=counts, hands=record.hands)
         self._open = _OpenGame(record, path, held) if held else _OpenGame(copy)
         if not os.path.lexists(set_file):
             return state, _set_that_was_set_aside(set_file), ""
@@ -204,7 +206,9 @@ class GameStore:
                 kept = f" It is kept as {set_aside(set_file).name}." if in_place else ""
             return state, None, f"{set_file} is damaged, so I'll learn the tiles again; the game is whole.{kept}"
 
-    def keep(self, state: GameState, picture: MatPicture | None, learned: Callable[[], Calibration | None]) -> str:
+    def keep(
+        self, state: GameState, hands: Hands, picture: MatPicture | None, learned: Callable[[], Calibration | None]
+    ) -> str:
         """Takes in what is new in this state, and saves it. Returns a warning, once, if that fails."""
         if state.game_number != self._number and state.previous:
             self._add(state.previous, picture, learned)
@@ -214,6 +218,7 @@ class GameStore:
             self._open = _OpenGame(Record(Game(), _now()))
             self._number = state.game_number
         self._add(state.game, picture, learned)
+        self._open.record = replace(self._open.record, hands=hands)
         return self.save()
 
     def save(self) -> str:

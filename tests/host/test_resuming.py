@@ -12,7 +12,7 @@ from referee.rules.position import swapped, turned, with_stack
 from referee.storage.library import Library
 from referee.storage.record import Record
 from tests.support.evening import Evening
-from tests.support.players import BLUE, EMPTY, RED, WIN, line_of, sighting
+from tests.support.players import BLUE, EMPTY, NEAR, RED, WIN, line_of, sighting
 
 G = line_of("a1 c3 b2 b2 c1 a3")
 FOUL = "B,.,B/.,AB,./AB,.,A"
@@ -74,6 +74,12 @@ def test_it_may_be_set_up_in_any_order_even_with_a_wrong_tile_on_the_way(games, 
 def test_it_goes_on_from_the_saved_position_or_up_to_two_moves_later(games, mat, said):
     table = resumed(Evening(*G, games=games), games)
     assert (table.wait(sighting(mat), 5), table.position, table.status.kind) == (said, mat, "playing")
+
+
+def test_whose_hand_is_whose_is_remembered(games):
+    table = resumed(Evening(*G, games=games, hands=True), games)
+    assert table.wait(sighting(G[-1]), 3) + table.make("B,.,./.,AB,B/A,.,A", hand=NEAR) == ["illegal"]
+    assert (table.last.reason, table.last.player) == ("not-your-stack", "A")
 
 
 def test_allow_takes_the_mat_as_it_stands(games):

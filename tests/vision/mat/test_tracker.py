@@ -61,3 +61,11 @@ def test_an_x_that_was_under_a_stack_may_turn_out_to_be_far_from_it():
     drawn = with_centre_moved(0.28)
     all_but_centre = (0, 1, 2, 3, 5, 6, 7, 8)
     assert marks_after(grid(POSE.marks, crosses=all_but_centre), grid(drawn)) == pytest.approx(drawn)
+
+
+def test_a_mat_whose_xs_show_in_another_shape_is_found_afresh():
+    bent = POSE.marks.copy()
+    bent[[0, 8]] += 0.35 * POSE.spacing_px
+    bent[[2, 6]] -= 0.35 * POSE.spacing_px
+    tracker = MatTracker(PICTURE, POSE, ScriptedFinder([grid(POSE.marks), grid(bent)]), VisionConfig())
+    assert [tracker.prove(t, PICTURE) for t in range(2)] == [Proof.THERE, Proof.MOVED]

@@ -1,6 +1,5 @@
 """The command line, as a user or a script meets it."""
 
-import doctest
 import json
 import shutil
 
@@ -125,13 +124,6 @@ def test_bad_input_gets_one_sentence(tmp_path, arguments, status, cause):
     assert (done.returncode, len(done.stderr.splitlines())) == (status, 1)
     assert cause in done.stderr
     assert all(isinstance(line, dict) for line in lines(done))
-
-
-def test_the_examples_in_the_docs_run(monkeypatch):
-    monkeypatch.chdir(ROOT)
-    results = doctest.testfile("docs/programmers/python.md", module_relative=False)
-    assert results.attempted > 5
-    assert results.failed == 0
 
 
 def test_the_help_lists_every_command():

@@ -42,6 +42,7 @@ def test_the_library_opens_downloads_resumes_and_deletes_games(page, home):
         table.play(*OPENING)
         table.make(DIAGONAL)
         table.make(OPENING[1])
+        table.make(EMPTY)
     (home / "games" / "notes.txt").write_text("not a game")
     with tabletop() as table:
         visit(page, table.url)

@@ -20,7 +20,7 @@ from tests.support.browser import (
     square,
     visit,
 )
-from tests.support.footage import lines, referee, scene, write_video
+from tests.support.footage import POSITIONS, lines, referee, scene, write_video
 from tests.support.players import EMPTY, OPENING, TOWER, WIN
 from tests.support.servers import Stream, next_event, page_server, state_of
 from tests.support.tabletop import MARKS, NO_MAT_HERE, SIZE_WH, Camera, PluggedCameras, drawn, tabletop
@@ -196,6 +196,24 @@ def test_a_game_is_resumed_with_its_foul_still_standing(page):
         table.make(TOWER[-1])
         table.play(".,.,B/.,A,./ABA,.,.")
         expect_title(page, "Blue's turn")
+
+
+def test_after_a_kill_one_tap_brings_the_game_back(page):
+    with Stream(scene(0)) as stream:
+        with page_server(stream.url, "--seat", "left") as killed:
+            next_event(killed, "ready")
+            for number in (1, 2):
+                stream.picture = scene(number)
+                next_event(killed, "move")
+        with page_server(stream.url) as process:
+            visit(page, process.url)
+            press(page, "Resume it")
+            expect_title(page, "Red's turn")
+            expect(page.locator("#history li")).to_have_count(2)
+            stream.picture = scene(3)
+            assert next_event(process, "move")["position"] == POSITIONS[3]
+            expect(page.locator("#history li")).to_have_count(3)
+    assert [game["moves"] for game in lines(referee("games", "--json"))] == [3]
 
 
 def test_aiming_help_is_spoken(page):

@@ -8,6 +8,7 @@ import pytest
 
 import referee as api
 from referee import Calibration, Rules, read
+from referee.server.pairing import Pairing
 from referee.storage.record import Record, load_summary
 from referee.storage.settings import Settings
 from referee.storage.store import last_unfinished
@@ -78,6 +79,39 @@ def test_a_game_of_580fd14_is_resumed_with_its_set_even_if_that_was_set_aside(tm
     assert (showing.position, showing.events[-1].player) == (POSITIONS[7], "A")
     showing.host.close()
     assert Calibration.load(game / "set.json").colours["A"] == "Red"
+
+
+@pytest.fixture
+def later_home(home):
+    shutil.rmtree(home)
+    return shutil.copytree(RELEASED.with_name("580fd14") / "home", home)
+
+
+def test_the_folder_of_580fd14_opens_whole(later_home):
+    (game,) = later_home.glob("games/*")
+    old = json.loads((game / "game.json").read_bytes())
+    new = json.loads(Record.load(game).to_bytes())
+    assert {key: new[key] for key in old if key not in ("version", "calls")}.items() <= old.items()
+    facts = ("event", "t", "position", "picture")
+    assert [[*map(call.get, facts)] for call in new["calls"]] == [[*map(call.get, facts)] for call in old["calls"]]
+    settings, warning = Settings.load()
+    assert (settings.names, settings.rules, len(settings.streams), warning) == (
+        ("Zoë", "Sam"),
+        Rules(height="carried"),
+        1,
+        "",
+    )
+    token = json.loads((later_home / "pairing.json").read_bytes())["token"]
+    assert Pairing().token == token
+
+
+@pytest.mark.slow
+def test_a_game_that_580fd14_put_away_is_resumed_and_stays_one_game(later_home):
+    (game,) = later_home.glob("games/*")
+    showing = Showing(seat=None, resume=game, games=game.parent)
+    assert showing.show(scene(9)) + showing.show(scene(10)) == ["ready", "move"]
+    showing.host.close()
+    assert (list(game.parent.iterdir()), Record.load(game).summary.moves) == ([game], 6)
 
 
 def test_the_settings_open():

@@ -1,14 +1,14 @@
 """What each kind of evidence is worth, in nats for each of vision's. Written by `python -m training.judge`."""
 
 WEIGHTS = {
-    "presence": 1.15,
-    "height": 1.68,
-    "top": 1.73,
-    "buried": 1.36,
-    "rise": 0.16,
-    "growth": 1.68,
-    "untouched": 0.73,
-    "touched": 0.38,
-    "height_again": 0.08,
-    "height_alone": 2.45,
+    "presence": 1.45,
+    "height": 1.66,
+    "top": 2.31,
+    "buried": 1.42,
+    "rise": 0.26,
+    "growth": 1.53,
+    "untouched": 0.63,
+    "touched": 0.59,
+    "height_again": 0.15,
+    "height_alone": 2.1,
 }

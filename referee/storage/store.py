@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from referee.common.errors import InputError
 from referee.common.files import blaming, new_folder, read_bytes, set_aside, write_whole
+from referee.game.calls import TakenBack
 from referee.game.game import Game
 from referee.game.state import GameState
 from referee.judge.hands import Hands
@@ -119,7 +120,9 @@ class _OpenGame:
         """Lets go of the folder, and removes it if it was made for moves that have all been undone."""
         if self._lock:
             self._lock.release()
-        if self.folder and self._is_new and not self.record.game.moves:
+        game = self.record.game
+        takebacks = [call for call in game.log if isinstance(call, TakenBack)]
+        if self.folder and self._is_new and not game.moves and takebacks and takebacks[-1].undone:
             with suppress(OSError):
                 for name in (*self.record.pictures.values(), SET_FILE, LOCK_FILE, FILE):
                     (self.folder / name).unlink(missing_ok=True)

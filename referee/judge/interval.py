@@ -73,14 +73,15 @@ class Interval:
     def opportunity(self, config: JudgeConfig) -> Opportunity:
         unseen_s = self.blind_s + (self.busy_s if self.busy_s > config.hand_s else 0.0)
         was_blind = unseen_s >= config.missed_move_s
-        may_have_missed = self.paused or was_blind or not all(reach.seen for reach in self.reaches)
+        has_missed = not all(reach.seen for reach in self.reaches)
+        may_have_missed = self.paused or was_blind or has_missed
         chances = counted = sum(not reach.brief for reach in self.reaches)
         reached = frozenset(square for reach in main_reaches(self.reaches) for square in reach.squares)
         if may_have_missed:
             chances = max(chances, config.many_reaches if self.paused or unseen_s >= config.missed_moves_s else 2)
             reached = frozenset(SQUARES)
         is_lost = self.paused or unseen_s > config.out_of_sight_s
-        presumed = 0 if is_lost else chances - counted
+        presumed = 0 if is_lost or has_missed else chances - counted
         return Opportunity(
             chances, presumed, len(self.reaches), reached, was_blind, may_have_missed, is_lost, self.paused
         )

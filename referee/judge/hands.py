@@ -63,7 +63,7 @@ class Hands:
         settled |= setup.seats_sure and sum(map(abs, self.totals.values())) > config.seats_settled
         if self.totals and certainty != "told" and not settled:
             # A raised arm looks further away than it is; the difference between the two players cancels that.
-            towards_a = sum(_sign(who) * total / max(1, abs(total)) for who, total in self.totals.items())
+            towards_a = sum(_sign(player) * self._direction(player) for player in self.totals)
             from_near = cmath.phase(towards_a * 1j)
             turns = round(from_near / (math.pi / 2))
             on_axis = abs(from_near - turns * math.pi / 2) < math.radians(config.seats_off_axis_deg)
@@ -72,6 +72,12 @@ class Hands:
                 seat, certainty = SEATS[turns % 4], found
         first_rank = self._at(SEATS.index(seat), setup, config) if certainty in ("seen", "told") else None
         return SeatsChanged(seat, certainty, first_rank)
+
+    def _direction(self, player: Player) -> complex:
+        """Where a player's hand comes from. It is shorter the more that their latest reaches disagree."""
+        total = self.totals[player]
+        recent, weight = self.recent.get(player, (1 + 0j, 1.0))
+        return total / max(1, abs(total)) * (abs(recent) / weight if weight else 1.0)
 
     def _means(self) -> dict[Player, complex]:
         return {player: total / max(1, weight) for player, (total, weight) in self.recent.items()}

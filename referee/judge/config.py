@@ -36,6 +36,7 @@ class JudgeConfig:
     turn_undone: float = 0.5
     rare_slip: float = 2.0
     patient_slip: float = -1.5  # a player who is still thinking
+    still_short: float = 0.5  # players who were asked for a tile seldom move others and keep it
     only_lifted: float = -3.5  # people clear the mat by the handful
     just_joined: float = 8.5  # that a mat just joined was no game; near enough to `_anything` that nobody is accused
     not_a_part: float = 3.5  # for a mat that can't become a resumed game's just by adding tiles
@@ -63,7 +64,6 @@ class JudgeConfig:
     loyal: float = 0.12  # of those that agree on the news; with less behind it, what was said is amended
     innocent: float = 0.05  # of those that agree on the mat; with this much, nobody is accused
     alike: float = 0.2  # of the speaker's weight, for another foul to be as good a name for it
-    glimpse_s: float = 0.35  # before a repair is confirmed, as vision drops a scene that is any shorter
     likely_s: float = 0.5
     fair_s: float = 1.2
     unusual_s: float = 0.8  # take-backs, clearing and amendments

@@ -57,10 +57,8 @@ def _wait_s(hearing: Hearing, state: GameState, config: JudgeConfig) -> float:
         return config.unusual_s + hand_s + (config.odd_s if in_the_air else 0.0) if share >= config.likely else inf
     if hearing.strays and _is_asked_to_tidy(state) and not account.unsaid:
         return inf
-    if share >= config.plain:
-        return config.glimpse_s if news.mat == "restored" else 0.0
     if share >= config.likely:
-        return config.likely_s
+        return 0.0 if share >= config.plain else config.likely_s
     is_harmless = hearing.consensus.guilt < 1 - config.grave or news.mat == "restored"
     return config.fair_s if share >= config.fair and is_harmless else inf
 

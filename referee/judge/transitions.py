@@ -134,10 +134,12 @@ def _next_game(history: History, given: Circumstances) -> _Changes:
 
 def _slip(history: History, given: Circumstances) -> _Changes:
     for mat, found in slips(given.rules, history.now.position, history.now.movers).items():
-        yield Change(mat, min(_rarity(slip.reason, given.config) + given.by(slip.player) for slip in found))
+        yield Change(mat, min(_rarity(slip.reason, history, given.config) + given.by(slip.player) for slip in found))
 
 
-def _rarity(reason: Reason, config: JudgeConfig) -> float:
+def _rarity(reason: Reason, history: History, config: JudgeConfig) -> float:
+    if reason is Reason.TILE_REMOVED and history.is_astray:
+        return config.still_short
     if reason in PATIENT:
         return config.patient_slip
     return config.rare_slip if reason in _RARE_SLIPS else 0.0

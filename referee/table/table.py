@@ -146,7 +146,7 @@ class Table:
         self._tell_vision(before, said, given)
 
     def _tell_vision(self, before: GameState, said: list[calls.Call], given: Observation | commands.Command) -> None:
-        """Lets vision learn the set's colours and thickness. Nothing else that the judge believes reaches it."""
+        """Lets vision learn the set's colours and thickness. No position that the judge believes bears on a reading."""
         state = self.state
         turns = state.game.turns
         self.observer.mat_turns = state.sight.mat_turns
@@ -166,6 +166,8 @@ class Table:
         if isinstance(given, commands.ChangeCamera):
             self.observer.change_camera()
         if isinstance(given, Observation):
+            if said:
+                self.observer.keep_scene()
             if state.sight.in_order:
                 self.observer.learn(state.position, len(turns) - 1, counted=state.game.now.move is not None)
         elif not self.judge.memory.earlier:  # the players have had the last word on this scene

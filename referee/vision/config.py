@@ -90,6 +90,11 @@ class VisionConfig:
     strange: float = 2.5
     strange_colour: float = 0.4  # this far from both colours, even odds will do
     unknown_set: float = 0.5  # the weight of heights and buried colours, until both colours and the thickness are known
+    thin_edge_px: tuple[float, float] = (5.5, 8.0)  # a tile's edge is thin up to the first, and plain from the second
+    thin_weights: tuple[float, float] = (
+        0.6,
+        0.3,
+    )  # against fewer thin tiles than were counted; and more, as seams get lost
     unpainted_weight: float = 0.3  # of a photo's buried colours, in a set that seems not to show them
     calibrated_weight: float = 1.5  # of a calibrated photo's odds, over and above `compared_weight`
     most_odds: float = 14.0  # the networks learned from renderings, so their extremes are not to be believed

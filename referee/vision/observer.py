@@ -102,6 +102,10 @@ class Observer:
         self._views = [watcher.view if isinstance(view, Sighting) else view for watcher, view in pairs]
         self._scenes.begin_next()
 
+    def keep_scene(self) -> None:
+        """Compares later scenes with this one however short it is, as a call has been made on it."""
+        self._scenes.keep()
+
     def learn(self, position: Position, turn: int, *, counted: bool) -> None:
         """Learns the set's colours and thickness from the last sighting, which showed this position.
 

@@ -23,12 +23,17 @@ class SceneDivider:
         self.is_over = False
         self._reach_count = 0
         self._is_quiet = False
+        self._is_kept = False
         self._in_sight_since = math.inf
+
+    def keep(self) -> None:
+        """Counts this scene, even if it turns out to be only a glimpse."""
+        self._is_kept = self.sighting is not None
 
     def see(self, t: float, view: View, views: Sequence[View], reach_count: int) -> None:
         """Takes one frame's view, with the cameras' own `views` that it was made of."""
         if not isinstance(view, Sighting):
-            self.is_over = t - self._in_sight_since >= self._config.least_scene_s
+            self.is_over = self._is_kept or t - self._in_sight_since >= self._config.least_scene_s
             self._is_quiet = False
             self._in_sight_since = math.inf
             return
@@ -47,5 +52,6 @@ class SceneDivider:
         self.sighting = None
         self.views = ()
         self.is_over = False
+        self._is_kept = False
         self._is_quiet = self._in_sight_since < math.inf
         self._in_sight_since = math.inf

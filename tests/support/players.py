@@ -192,7 +192,7 @@ class _ScriptedObserver:
 
     marks, appearance, knows_the_table = ((0.0, 0.0),) * 9, None, False
     outline = np.int32([(0, 0), (9999, 0), (0, 9999)])
-    learn = expect = retract = end_game = settle = change_camera = staticmethod(lambda *_, **__: None)
+    learn = keep_scene = expect = retract = end_game = settle = change_camera = staticmethod(lambda *_, **__: None)
 
     def __init__(self, *_, **__):
         self.observation = None

@@ -92,7 +92,7 @@ class MadeUpObserver:
     def ignore(self, *_, **__):
         pass
 
-    learn = expect = retract = end_game = settle = change_camera = ignore
+    learn = keep_scene = expect = retract = end_game = settle = change_camera = ignore
 
 
 class Camera(Source):

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-
 import numpy as np
 
 from referee.vision.observation import Advice
@@ -18,8 +16,7 @@ def advice(look: Look, tiles: TileSet) -> tuple[Advice, ...]:
     """What would help, the most useful first."""
     config = look.config
     pose = look.crop.pose
-    edge_px = tiles.thickness.spacings * pose.spacing_px * math.cos(math.radians(pose.elevation))
-    is_thin = edge_px < config.thinnest_edge_px
+    is_thin = pose.edge_px(tiles.thickness.spacings) < config.thinnest_edge_px
     is_steep = pose.elevation > config.steepest_deg or (is_thin and pose.elevation > _EDGES_NARROW_DEG)
     burnt_share = (look.crop.flat(6, 1.4).min(2) > BURNT_OUT).mean()
     checks = [

@@ -82,6 +82,10 @@ class Pose:
         except (cv2.error, ValueError, ZeroDivisionError):
             return None
 
+    def edge_px(self, spacings: float) -> float:
+        """How tall something of this height looks, standing on the mat."""
+        return spacings * self.spacing_px * math.cos(math.radians(self.elevation))
+
     def project(self, xyz: Array) -> Array:
         """The pixels at which points over the mat appear."""
         seen = np.asarray(xyz) @ self.projection[:, :3].T + self.projection[:, 3]

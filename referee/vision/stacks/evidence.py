@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -32,20 +34,38 @@ def sighting(look: Look, known: TileSet, *, buried_weight: float = 1.0) -> Sight
 
 
 def live_sighting(look: Look, known: TileSet) -> Sighting:
-    """The evidence, with timid counts until the set is known, as one tile is then easily taken for two thin ones."""
-    if known.is_known:
-        return sighting(look, known)
-    weight = look.config.unknown_set
-    seen = sighting(look, known, buried_weight=weight)
-    return replace(seen, squares=tuple(_timid(each, weight) for each in seen.squares))
+    """The evidence, with timid counts where they are often wrong: until the set is known, and if its tiles are thin."""
+    config = look.config
+    if not known.is_known:  # one tile is easily taken for two thin ones
+        seen = sighting(look, known, buried_weight=config.unknown_set)
+        return replace(
+            seen, squares=tuple(_timid(each, config.unknown_set, config.unknown_set) for each in seen.squares)
+        )
+    thinnest = known.thickness.spacings / math.exp(known.thickness.doubt)  # a lone thin tile measures too thick
+    edge_px = look.crop.pose.edge_px(thinnest)
+    fewer, more = (float(np.interp(edge_px, config.thin_edge_px, (weight, 1))) for weight in config.thin_weights)
+    seen = sighting(look, known, buried_weight=fewer)
+    return replace(
+        seen, squares=tuple(_with_timid_growth(_timid(each, fewer, more), fewer, more) for each in seen.squares)
+    )
 
 
-def _timid(seen: Evidence, weight: float) -> Evidence:
-    """The evidence with less said of a stack's height, and as much of whether there is one."""
+def _timid(seen: Evidence, fewer: float, more: float) -> Evidence:
+    """The evidence with less said against `fewer` or `more` tiles, and as much of whether there is a stack."""
     bare, *stacks = seen.heights
-    any_stack = min(stacks)
-    counts = (round(any_stack + weight * (cost - any_stack), 2) for cost in stacks)
-    return replace(seen, heights=(bare, *counts))
+    return replace(seen, heights=(bare, *_drawn_in(stacks, fewer, more)))
+
+
+def _with_timid_growth(seen: Evidence, fewer: float, more: float) -> Evidence:
+    since = seen.comparison
+    return replace(seen, comparison=since and replace(since, growths=_drawn_in(since.growths, fewer, more)))
+
+
+def _drawn_in(costs: Sequence[float], before: float, after: float) -> tuple[float, ...]:
+    """The costs, brought nearer to the least of them by a weight for each side of it."""
+    least = min(costs)
+    best = costs.index(least)
+    return tuple(round(least + (after if n > best else before) * (cost - least), 2) for n, cost in enumerate(costs))
 
 
 class _Assessor:

@@ -90,7 +90,7 @@ class VisionConfig:
     strange: float = 2.5
     strange_colour: float = 0.4  # this far from both colours, even odds will do
     unknown_set: float = 0.5  # the weight of heights and buried colours, until both colours and the thickness are known
-    thin_edge_px: tuple[float, float] = (5.5, 8.0)  # a tile's edge is thin up to the first, and plain from the second
+    thin_edge_px: tuple[float, float] = (5.5, 7.0)  # a tile's edge is thin up to the first, and plain from the second
     thin_weights: tuple[float, float] = (
         0.6,
         0.3,

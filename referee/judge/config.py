@@ -85,6 +85,7 @@ class JudgeConfig:
     # What may have been missed.
     missed_move_s: float = 1.0  # out of sight for long enough to miss a reach or two
     missed_moves_s: float = 4.0  # or several
+    long_reach_s: float = 8.0  # of hands over the mat without a break, which may hide a reply
     frame_gap_s: float = 2.0  # between frames, that counts as time out of sight
     many_reaches: int = 3  # enough to clear the mat and start again, or for play that is too long to follow
     few_tiles: int = 3  # so few that a new opening is likelier a take-back

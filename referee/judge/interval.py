@@ -80,6 +80,8 @@ class Interval:
         if may_have_missed:
             chances = max(chances, config.many_reaches if self.paused or unseen_s >= config.missed_moves_s else 2)
             reached = frozenset(SQUARES)
+        elif self.busy_s > config.long_reach_s:
+            chances = max(chances, 2)
         is_lost = self.paused or unseen_s > config.out_of_sight_s
         presumed = 0 if is_lost or has_missed else chances - counted
         return Opportunity(

@@ -184,3 +184,10 @@ def test_the_hand_counts_where_a_colour_is_faint(position, sureness, hand, calls
     squares[4] = replace(squares[4], top=math.copysign(sureness, squares[4].top))
     players.reach(hand)
     assert players.wait(Busy(), 1) + players.wait(Sighting(tuple(squares)), 3) == calls
+
+
+def test_two_moves_behind_one_long_spell_of_hands_are_no_foul():
+    players = Players()
+    players.reach()
+    players.wait(Busy(), 10)
+    assert players.wait(sighting(OPENING[1]), 5) == ["move", "move"]

@@ -67,3 +67,12 @@ def test_a_sighting_from_the_last_scene_is_not_taken_for_this_one():
     assert (film.divider.number, film.divider.sighting) == (2, None)
     film.mat(1)
     assert film.divider.sighting.scene == 2
+
+
+def test_a_glimpse_on_which_a_call_was_made_is_a_scene():
+    film = Film()
+    film.hand(1)
+    film.mat(0.25)
+    film.divider.keep()
+    film.hand(1)
+    assert film.ends == [1.25]

@@ -184,7 +184,7 @@ def test_a_standing_foul_is_no_excuse_for_silence_once_the_mat_is_lost(view):
 
 def test_nor_is_a_win_that_was_taken_back():
     players = Players(*WIN)
-    assert players.make(WIN[-2]) + players.make(WIN[-1], 6, sureness=1) == ["takeback", "unclear"]
+    assert players.make(WIN[-2]) + players.make(WIN[-1], 6, sureness=0.7) == ["takeback", "unclear"]
 
 
 def test_nothing_is_said_during_a_pause():

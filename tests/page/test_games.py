@@ -17,6 +17,8 @@ from tests.support.players import DIAGONAL, EMPTY, NEAR, OPENING, TOWER, WIN, li
 from tests.support.servers import fetch, state_of
 from tests.support.tabletop import tabletop
 
+MAT_WIDTH = 541  # of a saved picture, in pixels: the mat and its margin
+
 
 def row(page, words):
     return page.locator("#games li", has_text=words)
@@ -83,7 +85,7 @@ def test_the_live_game_is_replayed_as_it_lay_while_play_goes_on(page):
         for each in Square:
             shown = square(page, each.turned(quarters).name, "replay-board")
             expect(shown).to_have_attribute("data-stack", Position.parse(strayed)[each])
-        expect(page.locator("#replay-picture")).to_have_js_property("naturalWidth", 640)
+        expect(page.locator("#replay-picture")).to_have_js_property("naturalWidth", MAT_WIDTH)
         assert_all_in_view(page, "#replay-picture", "#replay-board .arrow", "#replay-call", "#replay-on")
         foul_picture = page.locator("#replay-picture").get_attribute("src")
         table.play(after := ".,.,B/.,A,./ABA,.,.")
@@ -121,7 +123,7 @@ def test_a_win_gives_the_score_then_the_turning_point_and_a_page_to_share(page, 
         downloaded(page, page.get_by_role("link", name="Export")).save_as(shared := tmp_path / "game.html")
     page.goto(shared.as_uri())
     expect(page.locator("#turning-point")).to_contain_text("On move 5 Ada")
-    expect(page.locator("#picture")).to_have_js_property("naturalWidth", 640)
+    expect(page.locator("#picture")).to_have_js_property("naturalWidth", MAT_WIDTH)
 
 
 def test_a_hint_is_drawn_like_a_step_and_can_be_turned_off(page):

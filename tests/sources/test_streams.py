@@ -120,9 +120,10 @@ def test_keys_and_the_bell_in_a_real_terminal():
         expect(b"Step 1 of 1")
         stream.picture = scene(0)
         expect(b"right again")
-        stream.picture = scene(1)
-        expect(b"placed")
-        stream.picture = scene(7)
+        for number in (1, 2):
+            stream.picture = scene(number)
+            expect(b"placed")
+        stream.picture = scene(5)  # Black has placed again
         expect(b"FOUL")
         expect(b"\a")
         os.write(terminal, b"a")

@@ -9,6 +9,7 @@ from referee import InputError, Player, Position, Session, load_game
 from referee.cli import terminal
 from referee.game import calls
 from referee.game.state import GameState
+from referee.judge.hands import Hands
 from referee.rules.turn import Turn
 from referee.storage.record import Record, load_summary
 from referee.storage.store import GameStore
@@ -242,7 +243,7 @@ def test_the_misreadings_of_version_2_become_amendments_and_its_file_is_kept(tmp
     (folder / "game.json").write_bytes(old.read_bytes())
     store = GameStore(tmp_path)
     state, _, _ = store.resume(folder)
-    store.keep(state.after(calls.PauseChanged(True)), None, lambda: None)
+    store.keep(state.after(calls.PauseChanged(True)), Hands(), None, lambda: None)
     store.close()
     assert (folder / "game-2.json").read_bytes() == old.read_bytes()
     assert (Record.load(folder).version, Record.load(folder).game.turns) == (3, record.game.turns)
@@ -263,7 +264,7 @@ def test_a_misreading_of_version_1_becomes_an_amendment(tmp_path):
 def test_the_page_lists_the_amended_moves_and_replays_each(page):
     script = amended_game()
     with tabletop(equipment=ScriptedJudge(script).equipment) as table:
-        table.loop.ask(lambda: table.host.store.keep(script.state, None, lambda: None)).result()
+        table.loop.ask(lambda: table.host.store.keep(script.state, Hands(), None, lambda: None)).result()
         visit(page, table.url)
         lines = [line.message for line in rows(seated_game(script.state.game))]
         expect(page.locator("#history li")).to_have_text(lines[::-1])

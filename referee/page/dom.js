@@ -3,14 +3,15 @@
 /** @typedef {Node | string | number | false | null | undefined} Child */
 /** @typedef {Child | (Child | Child[])[]} Content */
 /** @typedef {Record<string, string | number | boolean | null | undefined | ((event: never) => unknown)>} Attributes */
-/** @typedef {{ [Id in keyof Html.Table]: Html.Table[Id] extends HTMLDialogElement ? Id : never }[keyof Html.Table]} DialogId */
+/** @typedef {keyof Html.Table} Id */
+/** @typedef {{ [Each in Id]: Html.Table[Each] extends HTMLDialogElement ? Each : never }[Id]} DialogId */
 /** @typedef {(text: string) => void} Complain */
 
 /**
- * @template {keyof Html.Table} Id
- * @param {Id} id
+ * @template {Id} Given
+ * @param {Given} id
  */
-export const $ = (id) => /** @type {Html.Table[Id]} */ (document.getElementById(id));
+export const $ = (id) => /** @type {Html.Table[Given]} */ (document.getElementById(id));
 
 /** @param {number} ms */
 export const sleep = (ms) => new Promise((done) => setTimeout(done, ms));

@@ -15,7 +15,13 @@ const SAVED_MS = 20000;
 
 /**
  * Opens the editor, which closes once `apply` has had an answer.
- * @param {{ title: string, action: string, board: Server.Board, chosen: number, asksTurn?: boolean, apply: Apply }} form
+ * @param {object} form
+ * @param {string} form.title
+ * @param {string} form.action
+ * @param {Server.Board} form.board
+ * @param {number} form.chosen
+ * @param {boolean} [form.asksTurn]
+ * @param {Apply} form.apply
  */
 function edit({ title, action, board, chosen, asksTurn, apply }) {
   const stacks = board.stacks.map((tiles) => (tiles === "*" ? "" : tiles));

@@ -1,25 +1,29 @@
-"""`python -m training` goes from nothing to both networks. See docs/contributors/training.md."""
+"""`python -m training` makes both networks. See docs/contributors/training.md."""
 
 import argparse
 import os
-from dataclasses import fields
+from dataclasses import replace
 from pathlib import Path
 
-from training.run import Recipe, train
+from training.recipe import RECIPES
+from training.run import Run
+
+_STAGES = {"finder": Run.finder, "reader": Run.reader}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        "python -m training", description="Renders scenes and trains both networks on them."
-    )
+    parser = argparse.ArgumentParser("python -m training", description="Renders tables and trains both networks.")
+    parser.add_argument("--recipe", choices=RECIPES, default="shipped", help="see training/recipe.py")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--only", choices=_STAGES, help="train just this network")
     parser.add_argument("-o", "--output", type=Path, default=Path(__file__).parents[1] / "referee/vision/networks")
-    parser.add_argument("--workers", type=int, default=max(1, (os.cpu_count() or 1) - 2), help="that invent scenes")
-    parser.add_argument("--checkpoint", type=Path, help="a file to save progress in, and to go on from")
-    for field in fields(Recipe):
-        parser.add_argument("--" + field.name.replace("_", "-"), type=int, default=field.default, help="%(default)s")
-    given = vars(parser.parse_args())
-    folder, workers, checkpoint = (given.pop(name) for name in ("output", "workers", "checkpoint"))
-    print(train(Recipe(**given), folder, workers, checkpoint))
+    parser.add_argument("--workers", type=int, default=max(1, (os.cpu_count() or 1) - 2), help="that render")
+    parser.add_argument("--work", type=Path, help="a folder to keep tables and progress in, and to go on from")
+    given = parser.parse_args()
+    work = given.work and given.work / f"{given.recipe}-{given.seed}"
+    run = Run(replace(RECIPES[given.recipe], seed=given.seed), given.output, given.workers, work)
+    for name in [given.only] if given.only else _STAGES:
+        print(_STAGES[name](run))
 
 
 if __name__ == "__main__":

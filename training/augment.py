@@ -21,6 +21,41 @@ def glaring(portraits: Tensor, face: Tensor, strength: Tensor) -> Tensor:
     return (portraits.float() ** 2 + 220**2 * strength * mask).sqrt().clamp(max=255)
 
 
+def relit(portraits: Tensor) -> Tensor:
+    """Under light that has drifted, and now and then changed its colour or broken into a shutter's rolling bands."""
+    device, size = portraits.device, len(portraits)
+    is_tinted, is_banded = torch.rand(2, size, 1, 1, 1, device=device) < 0.08
+    drift = noise(device, (size, 3, 1, 1), 0.011) * (1 + 5 * is_tinted) + noise(device, (size, 1, 1, 1), 0.035)
+    pitch, phase, depth = torch.rand(3, size, 1, 1, 1, device=device)
+    bands = torch.sin(torch.arange(ROWS, device=device)[:, None] * (0.03 + 0.15 * pitch) + 6.3 * phase)
+    return portraits * torch.exp(drift + 0.25 * depth * is_banded * bands)
+
+
+def refocused(portraits: Tensor) -> Tensor:
+    """With fresh grain, and now and then softer, as when a lens hunts."""
+    device, size = portraits.device, len(portraits)
+    softness, luck, grain = torch.rand(3, size, 1, 1, 1, device=device)
+    portraits = portraits.lerp(_blurred(portraits, 0.9), softness * (luck < 0.1))
+    return (portraits + 2.5 * grain**2 * torch.randn_like(portraits[:, :1])).clamp(0, 255)
+
+
+def tone_mapped(portraits: Tensor, strength: Tensor) -> Tensor:
+    """As a phone does it: local contrast is raised, and edges are sharpened until they have haloes."""
+    grey = portraits.mean(1, keepdim=True)
+    detail = 0.8 * (grey - _blurred(grey, 7.0)) + 0.9 * (grey - _blurred(grey, 1.3))
+    return (portraits + strength * detail).clamp(0, 255)
+
+
+def _blurred(portraits: Tensor, radius: float) -> Tensor:
+    """`radius` is in rows. Columns are about twice as wide."""
+
+    def weights(count: int, radius: float) -> Tensor:
+        places = torch.arange(count, device=portraits.device)
+        return (-(((places[:, None] - places) / radius) ** 2) / 2).softmax(1)
+
+    return weights(ROWS, radius) @ portraits @ weights(COLUMNS, radius / 1.7).T
+
+
 @dataclass(frozen=True)
 class Recolouring:
     """For each picture, a mix of its channels and a change of contrast."""
@@ -32,7 +67,8 @@ class Recolouring:
     def draw(cls, size: int, device: torch.device) -> Recolouring:
         shuffle = torch.rand(size, 3, device=device) * 99 * (torch.rand(size, 1, device=device) < 0.4)
         mix = torch.eye(3, device=device)[(torch.arange(3, device=device) + shuffle).argsort(1)]
-        leak = noise(device, (size, 3, 3), 0.11)
+        # Phones make colours richer, and dim rooms make them duller.
+        leak = noise(device, (size, 3, 3), 0.08) + noise(device, (size, 1, 1), 0.18) * mix
         gain = torch.exp(noise(device, (size, 3, 1), 0.05) + noise(device, (size, 1, 1), 0.13))
         return cls((mix + leak - leak.mean(2, keepdim=True)) * gain, noise(device, (size, 1, 1), 0.13).exp())
 

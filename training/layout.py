@@ -10,8 +10,9 @@ from numpy.random import Generator
 
 from referee.common.arrays import Array
 from training import things
+from training.prints import FACES_EACH
 from training.solids import HAND, SPARE, STRAY, Group, turned
-from training.tiles import FACES_EACH, Tiles
+from training.tiles import Tiles
 
 _HEIGHTS = np.array([0.22, 0.24, 0.19, 0.15, 0.125, 0.07, 0.005])
 _FURTHEST_OFF = 0.35  # from its X, at which a stack still stands on it
@@ -41,13 +42,15 @@ class Layout:
 class Dealer:
     """One set, as one pair of players handles it."""
 
-    def __init__(self, rng: Generator, tiles: Tiles, spots: Array, eye: Array) -> None:
+    def __init__(self, rng: Generator, tiles: Tiles, spots: Array, eye: Array, *, like_a_game: bool) -> None:
         self._rng, self._tiles, self._spots, self._eye = rng, tiles, spots, eye
-        self._miss = rng.choice([0.04, 0.07, 0.1, 0.13], p=[0.2, 0.4, 0.3, 0.1])
-        self._slip = rng.choice([0.012, 0.025, 0.035, 0.05], p=[0.15, 0.42, 0.33, 0.1]) * tiles.width / 0.55
+        self._miss = rng.uniform(0.03, 0.09) if like_a_game else rng.uniform(0.05, 0.14)
+        self._slip = tiles.width * (rng.uniform(0.012, 0.052) if like_a_game else rng.uniform(0.005, 0.09))
+        self._turn = 9 if rng.random() < 0.85 else 0.1  # of round tiles; some people line up their chips' inserts
+        self._one_colour = 0.12 if like_a_game else rng.uniform(0.1, 0.8)  # the share of such piles
         self._twist = rng.choice([0.06, 0.2, 0.35, 2.0])
         hides = tiles.thickness * math.hypot(eye[0], eye[1]) / eye[2]  # spacings of the mat behind each tile
-        self._crowding = rng.uniform(0.6, 0.95) * min(max(0.17 / hides, 0.45), 1)
+        self._crowding = rng.uniform(0.7, 0.95) * min(max(0.13 / hides, 0.35 if like_a_game else 0.55), 1)
         self._clutter = [
             things.clutter(rng, self._beside(2.0, 4.5), low=rng.random() < 0.5) for _ in range(rng.integers(4))
         ]
@@ -69,7 +72,7 @@ class Dealer:
         rng, strays, extras = self._rng, [], []
         if rng.random() < 0.4:
             self._spares = self._new_spares()
-        if rng.random() < 0.12:
+        if rng.random() < 0.09:
             for place in _BETWEEN[rng.permutation(len(_BETWEEN))[: rng.choice([1, 1, 2, 3])]]:
                 at = place + rng.normal(0, 0.06, 2)
                 strays.append(self._pile(at, int(rng.choice([1, 1, 1, 2, 3])), rng.choice([self._slip, 0.12])))
@@ -85,7 +88,7 @@ class Dealer:
                     rng, self._eye[:2] / np.linalg.norm(self._eye[:2]) * rng.uniform(1.4, 2.6) + rng.normal(0, 1, 2)
                 )
             )
-        if rng.random() < 0.22:
+        if rng.random() < 0.18:
             extras += self._hand(stacks)
         return self._laid(stacks, strays, extras)
 
@@ -132,7 +135,7 @@ class Dealer:
         return self._stack(square) if rng.random() < 0.2 + 0.7 * self._crowding else ()
 
     def _stack(self, square: int) -> Pile:
-        at = self._on(square, self._rng.normal(0, self._miss if self._rng.random() < 0.93 else 0.2, 2))
+        at = self._on(square, self._rng.normal(0, self._miss if self._rng.random() < 0.96 else 0.2, 2))
         pile = self._pile(at, 1 + self._rng.choice(7, p=_HEIGHTS), self._slip)
         return (replace(pile[0], colour=STRANGE),) if self._rng.random() < 0.025 else pile
 
@@ -143,14 +146,15 @@ class Dealer:
         rng = self._rng
         first = Tile(int(rng.integers(2)), (at[0], at[1]), rng.uniform(0, 2 * np.pi), int(rng.integers(FACES_EACH)))
         pile = self._grown((first,), height - 1, slip)
-        return tuple(replace(tile, colour=first.colour) for tile in pile) if rng.random() < 0.15 else pile
+        return tuple(replace(tile, colour=first.colour) for tile in pile) if rng.random() < self._one_colour else pile
 
     def _grown(self, pile: Pile, count: int, slip: float) -> Pile:
         rng = self._rng
+        twist = self._turn if self._tiles.is_round else self._twist
         lean = rng.normal(0, slip * 0.3, 2)
         for _ in range(count):
             x, y = pile[-1].xy + lean + np.clip(rng.normal(0, slip, 2), -2.4 * slip, 2.4 * slip)
-            angle = pile[0].angle + rng.normal(0, 9 if self._tiles.is_round else self._twist) + rng.integers(2) * np.pi
+            angle = pile[0].angle + rng.normal(0, twist) + rng.integers(2) * np.pi
             pile += (Tile(int(rng.integers(2)), (x, y), angle, int(rng.integers(FACES_EACH))),)
         return pile
 

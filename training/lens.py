@@ -10,7 +10,7 @@ GAIN = slice(0, 3)
 POWER, CONTRAST, HAZE, SHOULDER, BLUR, STREAK, NOISE, SHARPENING, COARSENESS, SHADE, GLARE = range(3, 14)
 
 
-def invent(rng: Generator, level: float) -> Array:
+def invent(rng: Generator, level: float, *, decent: bool) -> Array:
     """`level` is the mean colour of what it is pointed at, by which it sets its exposure."""
     exposure = np.clip(0.22 / level, 0.3, 5) ** rng.uniform(0.5, 1) * paint.log_uniform(rng, 0.6, 1.6)
     gain = exposure * np.exp(rng.normal(0, 0.12) * np.array([-1, 0, 1]) + rng.normal(0, 0.04, 3))
@@ -20,8 +20,7 @@ def invent(rng: Generator, level: float) -> Array:
         rng.choice([0, 0, rng.uniform(0, 0.1)]),
         rng.choice([0, 0.4]),
     ]
-    # A picture that nobody could read teaches nothing, so most cameras are decent.
-    blur, noise, coarseness = (0.85, 4, 0.7) if rng.random() < 0.75 else (1.3, 9, 1.5)
+    blur, noise, coarseness = (0.9, 6, 0.7) if decent else (1.3, 9, 1.5)
     optics = [paint.log_uniform(rng, 0.38, blur), 0, paint.log_uniform(rng, 0.6, noise), rng.random() ** 2]
     shade = rng.uniform(0.3, 0.75) if rng.random() < 0.15 else rng.uniform(0, 0.15)
     glare = rng.uniform(0.1, 0.5) if rng.random() < 0.12 else 0

@@ -9,7 +9,7 @@ from referee.vision.networks.inputs import HINTS
 from training.batches import Batch
 from training.finder import MatFinder
 from training.reader import StackReader, in_cell_order
-from training.scenes import FACE, HAND, PARTS
+from training.reader_scenes import FACE, HAND, PARTS
 
 Losses = dict[str, Tensor]
 # Logarithms of how often each is drawn. None is below -2.5, or an answer that is hardly ever right would seem likely.
@@ -54,15 +54,14 @@ def reader_losses(reader: StackReader, batch: Batch) -> Losses:
     in_sight = 1 - 0.75 * (2 * (by_hand + by_thing)).clamp(max=1)
     stands = (height > 0) * in_sight
     buried = torch.arange(outputs.BURIED, device=height.device) < height[:, None] - 1
-    is_round, sides_show, _, _ = batch["set"].T
     flags = [
         (outputs.UNTOUCHED, batch["untouched"], 0.7 * has_earlier * in_sight),
         (outputs.UNDER_HAND, ((by_hand - 0.02) / 0.1).clamp(0, 1), 0.7),
         (outputs.UNDER_THING, ((by_thing - 0.2) / 0.25).clamp(0, 1), 0.7),
         (outputs.HAND_IN_SIGHT, ((parts == HAND).float().mean((1, 2)) / 0.04).clamp(max=1), 0.3),
-        (outputs.STRAY, batch["stray"], 0.4),
-        (outputs.ROUND, is_round, 0.05 * stands),
-        (outputs.SIDES_SHOW, sides_show, 0.15 * stands),
+        (outputs.STRAY, batch["stray"], 0.6 * ~batch["is_close_up"]),
+        (outputs.ROUND, batch["is_round"], 0.05 * stands),
+        (outputs.SIDES_SHOW, batch["sides_show"], 0.15 * stands),
     ]
     colour = _measure((said[:, outputs.COLOUR] - batch["colour"]).abs().mean(1), said[:, outputs.COLOUR_DOUBT])
     miss = said[:, outputs.PILE] - batch["thickness"] - height.clamp(min=1).log()

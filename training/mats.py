@@ -39,7 +39,11 @@ def table(rng: Generator) -> Array:
         return paint.blended(base, paint.photo(rng, size), rng.uniform(0.3, 1))
     cells = int(rng.integers(20, SIZE))
     cloth = paint.tinted(base, paint.log_uniform(rng, 0.01, 0.45) * paint.grain(rng, size, (cells, cells)))
-    if kind < 0.62:
+    if kind > 0.94:  # a Go board, or a cutting mat
+        stencil, step = np.zeros(size, np.uint8), int(rng.choice([12, 16, 24, 32]))
+        stencil[step // 2 :: step] = stencil[:, step // 2 :: step] = rng.integers(100, 256)
+        paint.lay_on(cloth, stencil, paint.ink_for(rng, base))
+    elif kind < 0.62:
         stencil, step = np.zeros(size, np.uint8), int(rng.choice([24, 32, 48, 64]))
         for centre in np.mgrid[step // 2 : SIZE : step, step // 2 : SIZE : step].reshape(2, -1).T:
             paint.cross(rng, stencil, centre, step * 0.2, 1 + step // 40, 0)
@@ -54,7 +58,11 @@ def mat(rng: Generator, tile_colours: Array, *, genuine: bool) -> Mat:
     else:
         base = paint.white(rng) if kind < 0.5 else paint.wood(rng, 0.4) if kind < 0.72 else paint.colour(rng) * 0.7
     base = np.minimum(base, 0.9)
-    if rng.random() < 0.15:
+    if not genuine and rng.random() < 0.4:  # a bare table, as boldly grained as oak or marble
+        cells = (int(rng.integers(6, 60)), int(rng.integers(40, 200)))
+        streaks = paint.grain(rng, (SIZE, SIZE), cells) + 0.7 * paint.grain(rng, (SIZE, SIZE), (cells[1], cells[1]))
+        cloth = paint.tinted(base * 0.7, rng.uniform(0.2, 0.7) * np.tanh(streaks))
+    elif rng.random() < 0.15:
         cloth = paint.blended(base, paint.photo(rng, (SIZE, SIZE)), rng.uniform(0.1, 0.5))
     else:
         cells = (int(rng.integers(5, 250)), int(rng.integers(5, 250)))
@@ -63,7 +71,7 @@ def mat(rng: Generator, tile_colours: Array, *, genuine: bool) -> Mat:
         rng.normal(0, rng.choice([0.008, 0.025, 0.06, 0.1], p=[0.3, 0.3, 0.2, 0.2]), (9, 2)), -0.21, 0.21
     )
     edge = rng.normal(1.55, 0.06, 4) if rng.random() < 0.8 else rng.uniform(1.35, 2.15, 4)
-    if not genuine and rng.random() < 0.45:
+    if not genuine and rng.random() < 0.35:
         spots, edge = GRID + rng.normal(0, 0.008, (9, 2)), np.full(4, 2.15)
         _chequer(rng, cloth, base)
     else:
@@ -94,8 +102,11 @@ def _chequer(rng: Generator, cloth: Array, base: Array) -> None:
 def _decorate(rng: Generator, cloth: Array, base: Array, spots: Array) -> None:
     if rng.random() < 0.35:
         stencil = np.zeros((SIZE, SIZE), np.uint8)
-        step = int(rng.integers(7, 20)) if rng.random() < 0.8 else round(_PER_SPACING)
-        first, strength = (SIZE // 2 + rng.choice([0, step // 2])) % step, int(rng.integers(25, 150))
+        step = int(rng.integers(7, 20)) if rng.random() < 0.6 else round(_PER_SPACING / rng.integers(1, 5))
+        first, strength = (
+            (SIZE // 2 + rng.choice([0, step // 2])) % step,
+            int(rng.integers(25, 150 if step < 20 else 256)),
+        )
         stencil[first::step] = strength
         if rng.random() < 0.6:
             stencil[:, first::step] = strength
@@ -115,7 +126,7 @@ def _draw_marks(rng: Generator, cloth: Array, base: Array, spots: Array, *, genu
     """Nine X's. Or else noughts and crosses, too few X's, too many, or none."""
     stencil = np.zeros((SIZE, SIZE), np.uint8)
     arm = (rng.uniform(0.09, 0.24) if genuine and rng.random() < 0.9 else rng.uniform(0.12, 0.4)) * _PER_SPACING
-    weight, neatness = int(rng.choice([1, 1, 1, 2, 2, 3, 4])), rng.choice([0, 0.07, 0.16])
+    weight, neatness = int(rng.choice([1, 1, 1, 2, 2, 2, 3, 3, 4, 6])), rng.choice([0, 0.07, 0.16])
     decoy = "" if genuine else rng.choice(["noughts", "few", "many", "none"], p=[0.55, 0.15, 0.15, 0.15])
     places = spots
     if decoy == "many":
@@ -132,6 +143,30 @@ def _draw_marks(rng: Generator, cloth: Array, base: Array, spots: Array, *, genu
             for ends in (np.array([(at, -1.5), (at, 1.5)]), np.array([(-1.5, at), (1.5, at)])):
                 line = _texel(ends + rng.normal(0, 0.04, (2, 2))).astype(np.int32)
                 cv2.polylines(stencil, [line], False, 255, weight * int(rng.choice([1, 1, 3])), cv2.LINE_AA)
+    if genuine and rng.random() < 0.35:
+        _adorn_marks(rng, cloth, base, spots, arm, stencil)
     for place in places:
         paint.cross(rng, stencil, _texel(place), arm * rng.normal(1, neatness), weight, neatness)
     paint.lay_on(cloth, np.asarray(stencil * rng.uniform(0.35, 1), np.uint8), paint.ink_for(rng, base))
+
+
+def _adorn_marks(rng: Generator, cloth: Array, base: Array, spots: Array, arm: float, in_same_ink: Array) -> None:
+    """Circles, boxes, stars or dots round some of the X's or all, drawn or coloured in."""
+    style, share = rng.choice(["circle", "box", "star", "dots"], p=[0.4, 0.35, 0.15, 0.1]), rng.choice([0.5, 1, 1])
+    is_filled, weight = rng.random() < 0.3, int(rng.integers(1, 4))
+    radius = min(arm * rng.uniform(0.95, 1.7), 0.42 * _PER_SPACING)
+    stencil = in_same_ink if rng.random() < 0.6 and not is_filled else np.zeros((SIZE, SIZE), np.uint8)
+    for spot in spots[rng.random(9) < share]:
+        angles = (np.arange(count := 24 if style in ("circle", "star") else 4) + 0.5) * 2 * np.pi / count
+        reach = radius * (1 + 0.3 * np.cos(6 * angles + 1) * (style == "star")) * rng.normal(1, 0.05)
+        angles += rng.normal(0, 0.04) + np.pi / 4 * (style == "dots")
+        outline = (_texel(spot) + np.c_[np.cos(angles), np.sin(angles)] * reach[:, None]).round().astype(np.int32)
+        if style == "dots":
+            for dot in outline:
+                cv2.circle(stencil, dot.tolist(), weight + 1, 255, -1, cv2.LINE_AA)
+        elif is_filled:
+            cv2.fillPoly(stencil, [outline], int(rng.integers(90, 200)), cv2.LINE_AA)
+        else:
+            cv2.polylines(stencil, [outline], True, 255, weight, cv2.LINE_AA)
+    if stencil is not in_same_ink:
+        paint.lay_on(cloth, stencil, paint.bright(rng) if is_filled else paint.ink_for(rng, base))

@@ -48,6 +48,17 @@ def colour(rng: Generator) -> Array:
     return (black if kind < 0.27 else white if kind < 0.38 else wood if kind < 0.5 else bright)(rng)
 
 
+def plastic(rng: Generator) -> Array:
+    kind = rng.random()
+    return (black if kind < 0.17 else white if kind < 0.33 else bright)(rng)
+
+
+def metal(rng: Generator) -> Array:
+    """Silver, copper or brass."""
+    hue, saturation = [(rng.random(), 0.04), (0.045, 0.48), (0.12, 0.5)][rng.choice(3, p=[0.45, 0.33, 0.22])]
+    return _hsv(hue + rng.normal(0, 0.01), saturation * rng.uniform(0.7, 1.25), rng.uniform(0.5, 0.88))
+
+
 def skin(rng: Generator) -> Array:
     value = rng.uniform(0.16, 0.97)
     return _hsv(rng.uniform(0.01, 0.09), rng.uniform(0.1, 0.35) + 0.5 * (1 - value), value)

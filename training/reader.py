@@ -7,7 +7,7 @@ from torch.nn import functional
 from referee.vision.networks import outputs
 from referee.vision.networks.inputs import COLUMNS, DARK_OFFSET, HINT_COLUMN, HINTS, ROWS
 from training.layers import Residual, layer
-from training.scenes import FACE, PARTS
+from training.reader_scenes import FACE, PARTS
 
 _CELL = (4, 8)  # a portrait's pixels to one of the middle layers'
 _LABELS_IN_CELL = 8  # pixels are labelled in every row and every fourth column
@@ -34,21 +34,29 @@ class StackReader(nn.Module):
         self.pixels = nn.Conv2d(middle, (PARTS + 1) * _LABELS_IN_CELL, 1)
         self.gather = nn.Linear(coarse * ROWS // 8 + 64 + 2 * PARTS + 12 + 3 * _CHANGES, flat)
         self.think = nn.Sequential(nn.ReLU(), nn.Linear(flat, flat), nn.ReLU(), nn.Linear(flat, flat))
-        self.answer = nn.Linear(flat, outputs.COUNT)
+        self.answer = nn.Linear(flat, outputs.LEARNED)
         nn.init.zeros_(self.answer.weight)
         self.untouched = _small_head(3 * _CHANGES + 2)
         self.suits = _small_head(18)
         # Some measurements also go straight to the answers that they bear on.
-        direct = torch.zeros(3 + PARTS + 4, outputs.COUNT)
+        direct = torch.zeros(3 + PARTS + 4, outputs.LEARNED)
         direct[:3, outputs.COLOUR] = torch.eye(3)
         direct[3 + FACE + 2 : -4, outputs.DIFFERS] = 0.7 * torch.eye(outputs.BURIED).repeat(1, outputs.TALLEST + 1)
         direct[-4, outputs.PILE] = 0.4
         direct[-3:, [outputs.UNTOUCHED, outputs.TOP.start, outputs.TOP.start + 1]] = 4 * torch.eye(3)
         self.direct = nn.Buffer(direct)
-        self.temper = nn.Buffer(torch.ones(outputs.COUNT))  # set by validation
+        self.temper = nn.Buffer(torch.ones(outputs.LEARNED))  # these two are set by calibration
+        self.shift = nn.Buffer(torch.zeros(outputs.LEARNED))
+        rows, columns = torch.meshgrid(torch.arange(1.0 * ROWS), torch.arange(1.75, COLUMNS, 4), indexing="ij")
+        self.label_xy = nn.Buffer(in_cell_order(torch.stack([columns, rows])).T.contiguous())
 
     def forward(self, now: Tensor, earlier: Tensor, hints: Tensor, palette: Tensor) -> Tensor:
-        return self.study(now, earlier, hints, palette)[0] * self.temper
+        answers, _, pixels = self.study(now, earlier, hints, palette)
+        on_face = torch.sigmoid(12 * pixels[:, :PARTS].softmax(1)[:, FACE] - 6)
+        weights = on_face * on_face + 1e-9
+        face_xy = weights @ self.label_xy / weights.sum(1, keepdim=True)
+        face_area = 4 * on_face.sum(1, keepdim=True)
+        return torch.cat([answers * self.temper + self.shift, face_xy, face_area], 1)
 
     def study(self, now: Tensor, earlier: Tensor, hints: Tensor, palette: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The answers; where it looked for the top face; and for each pixel, logits of its part and of its differing.

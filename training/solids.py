@@ -4,17 +4,24 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
+from enum import IntEnum
 
 import numpy as np
 
 from referee.common.arrays import Array
 
 MOST_SOLIDS, MOST_GROUPS = 120, 32
-SOLID_FIELDS, GROUP_FIELDS = 24, 8
-OWNER, BOUND = 22, 23  # columns of a solid's row
+SOLID_FIELDS, GROUP_FIELDS = 25, 8
+OWNER, BOUND = 23, 24  # columns of a solid's row
 
 # Who owns a solid: a square from 0 to 8, or one of these.
 SPARE, STRAY, THING, HAND = 9, 10, 11, 12
+
+
+class Finish(IntEnum):
+    PLAIN = 0
+    METAL = 1
+    MARKED = 2  # its face's print is on its sides too
 
 
 @dataclass(frozen=True)
@@ -26,6 +33,7 @@ class Shape:
     taper: float = 0.0
     gloss: float = 0.3
     shine: float = 20.0
+    finish: Finish = Finish.PLAIN
 
 
 @dataclass(eq=False)
@@ -40,7 +48,7 @@ class Group:
         wide, deep, tall = shape.half
         reach = wide / math.cos(math.pi / shape.sides) if shape.sides else math.hypot(wide, deep) - 0.4 * shape.corner
         outline = [*shape.half, shape.corner, shape.sides, shape.bevel, shape.taper]
-        finish = [texture, shape.gloss, shape.shine, self.owner, math.hypot(reach, tall) + 0.002]
+        finish = [texture, shape.gloss, shape.shine, shape.finish, self.owner, math.hypot(reach, tall) + 0.002]
         self.rows.append([*centre.tolist(), *axes.ravel().tolist(), *outline, *finish])
 
     def add_rod(self, start: Array, end: Array, radius: float, texture: int, gloss: float, flat: float = 1.0) -> None:

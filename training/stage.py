@@ -29,8 +29,9 @@ class Viewpoint:
     roll: float
 
     @classmethod
-    def invent(cls, rng: Generator) -> Viewpoint:
-        rise = math.radians(rng.uniform(*[(25, 58), (14, 28), (56, 88)][rng.choice(3, p=[0.83, 0.13, 0.04])]))
+    def invent(cls, rng: Generator, *, as_advised: bool) -> Viewpoint:
+        shares = [0.92, 0.08, 0] if as_advised else [0.5, 0.22, 0.28]
+        rise = math.radians(rng.uniform(*[(25, 58), (15, 28), (56, 88)][rng.choice(3, p=shares)]))
         heading = rng.integers(4) * np.pi / 2 + rng.normal(0, 0.25 if rng.random() < 0.5 else 9)
         return cls(heading, rise, paint.log_uniform(rng, 4.8, 15), rng.normal(0, 0.06))
 

@@ -7,8 +7,8 @@ from numpy.random import Generator
 
 from referee.common.arrays import Array
 from training import paint
+from training.prints import AROUND, EDGE, FACE, FACES_EACH
 from training.solids import HAND, THING, Group, Shape, turned
-from training.tiles import AROUND, EDGE, FACE, FACES_EACH
 
 _SKIN, _FINGERTIP, _SLEEVE, _PAPER, _CUP, _BOX, _DARK = range(3 * FACES_EACH, 3 * FACES_EACH + 7)
 _UP = np.array([0, 0, 1.0])

@@ -25,7 +25,8 @@ FN float lesser(float a, float b) { return a < b ? a : b; }
 FN float greater(float a, float b) { return a > b ? a : b; }
 
 // A bevelled prism, which is also a disc, a bead, a scrap of paper or a finger's bone.
-struct Solid { V centre, across, along, up, half; float corner, sides, bevel, taper, print, gloss, shine, owner, bound; };
+struct Solid { V centre, across, along, up, half; float corner, sides, bevel, taper, print, gloss, shine, finish, owner, bound; };
+const float METAL = 1, MARKED = 2;  // finishes
 typedef float ByGroup[MOST_GROUPS];  // so that a processor tests many groups at once
 struct Groups { ByGroup x, y, z, bound, first, end, covers, shadowless; };
 struct Lamp { V direction; float spread; V tint; };
@@ -45,7 +46,7 @@ struct Textures {
     uint8_t faces[PRINTS][FACE * FACE][4], edges[PRINTS][EDGE * AROUND][4];
 };
 struct Hit { float distance; int solid; };  // solid is -1 for the table
-struct Surface { V point, normal, colour; float gloss, shine; int solid; bool face; };
+struct Surface { V point, normal, colour; float gloss, shine; int solid; bool face, metal; };
 
 FN V into(const Solid &s, V v) { return {dot(v, s.across), dot(v, s.along), dot(v, s.up)}; }
 
@@ -136,7 +137,7 @@ FN Surface surface(const Shot &shot, const Textures &textures, V from, V way, Hi
         if (on_mat < 0.999f && dot(plane, shot.table_edge) < 0)
             table = texel(textures.table, GROUND, GROUND, mirrored(dot(plane, shot.table_u)), mirrored(dot(plane, shot.table_v)));
         float gloss = on_mat > 0.5f ? shot.mat_gloss : shot.table_gloss;
-        return {point, {0, 0, 1}, mat * on_mat + table * (1 - on_mat), gloss, shot.ground_shine, -1, false};
+        return {point, {0, 0, 1}, mat * on_mat + table * (1 - on_mat), gloss, shot.ground_shine, -1, false, false};
     }
     const Solid &s = shot.solids[hit.solid];
     V p = into(s, point - s.centre);
@@ -145,8 +146,10 @@ FN Surface surface(const Shot &shot, const Textures &textures, V from, V way, Hi
     bool face = fabsf(n.z) > 0.75f;
     V colour = face ? texel(textures.faces[(int)s.print], FACE, FACE, 0.5f + p.x / s.half.x / 2, 0.5f - p.y / s.half.y / 2)
                     : texel(textures.edges[(int)s.print], AROUND, EDGE, atan2f(-p.y, p.x) / (2 * PI) + 0.5f, 0.5f + p.z / s.half.z / 2);
+    if (!face && s.finish == MARKED)
+        colour = texel(textures.faces[(int)s.print], FACE, FACE, 0.5f + (fabsf(n.x) > fabsf(n.y) ? p.y : p.x) / s.half.x / 2, 0.5f - p.z / s.half.z / 2);
     V normal = s.across * n.x + s.along * n.y + s.up * n.z;
-    return {point + normal * -here, normal, colour, s.gloss, s.shine, hit.solid, face};
+    return {point + normal * -here, normal, colour, s.gloss, s.shine, hit.solid, face, s.finish == METAL};
 }
 
 // A direction at this point of the unit disc round an axis. An even disc gives the cosine's distribution.
@@ -165,8 +168,9 @@ FN V lamplight(const Shot &shot, const Lamp &lamp, const Surface &at, V way, V d
     if (at.gloss == 0) return lamp.tint * at.colour * facing;
     V between = unit(lamp.direction - way);
     float shine = at.shine / (1 + at.shine * lamp.spread * lamp.spread / 8), cosine = dot(between, lamp.direction);
-    float glint = at.gloss * fresnel(cosine) * (shine + 8) / 8 * powf(greater(dot(between, at.normal), 1e-4f), shine);
-    glint /= greater(cosine, 0.3f);
+    float lobe = (shine + 8) / 8 * powf(greater(dot(between, at.normal), 1e-4f), shine) / greater(cosine, 0.3f);
+    if (at.metal) return lamp.tint * at.colour * ((0.5f + 0.5f * lobe) * facing);  // dulled by handling
+    float glint = at.gloss * fresnel(cosine) * lobe;
     return lamp.tint * (at.colour + V{glint, glint, glint}) * facing;
 }
 
@@ -195,7 +199,7 @@ FN void pixel(const Shot &shot, const Textures *all, int x, int y, int samples, 
         if (dot(off, off) < 0.24f * 0.24f) *beneath = n;
     }
     // Heights are read from the stacks' edges, so those get the most rays.
-    if (hit.solid >= 0 && shot.solids[hit.solid].owner <= 8 && !at.face) samples *= 3;
+    if (hit.solid >= 0 && shot.solids[hit.solid].owner <= 8) samples *= at.face ? 2 : 5;
     // Neighbouring pixels take unlike rays, so that the lens's blur evens out their noise.
     float first = fraction(x * 0.7548777f + y * 0.5698403f + 0.1f * hashed(x * 7919 + y * 104729));
     float second = fraction(x * 0.4142136f + y * 0.2679492f + 0.1f * hashed(x * 15731 + y * 789221 + 1));
@@ -209,6 +213,7 @@ FN void pixel(const Shot &shot, const Textures *all, int x, int y, int samples, 
         V disc = V{cosf(angle), sinf(angle), 0} * sqrtf(fraction(k * 0.381966f + second));
         for (int n = 0; n < 2; n++) sum = sum + lamplight(shot, shot.lamps[n], at, way, disc);
         V from = at.point + at.normal * 0.004f, onward = around(at.normal, disc), ambient = shot.sky;
+        if (at.metal) onward = unit(onward + way - at.normal * (2 * dot(way, at.normal)));  // towards its mirror image
         hit = cast<BOUNCE>(shot, from, onward, at.solid);
         if (hit.distance < FAR) {
             Surface next = surface(shot, textures, from, onward, hit);

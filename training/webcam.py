@@ -24,14 +24,16 @@ def take(radiance: Tensor, lenses: Tensor) -> Tensor:
     picture = 255 * (picture + (1 - picture) * setting[lens.GLARE] * torch.sigmoid(2.5 * _patches(radiance, 4) - 1))
     grain = torch.randn_like(picture) * 0.6 + torch.randn_like(picture[:, :1]) * 0.8
     picture = picture + grain * setting[lens.NOISE]
-    soft = functional.avg_pool2d(picture, 3, 1, 1, count_include_pad=False)
+    padded = functional.pad(picture, (1,) * 4, mode="replicate")
+    soft = functional.conv2d(padded, picture.new_full((3, 1, 3, 3), 1 / 9), groups=3)
     picture = (picture + (picture - soft) * setting[lens.SHARPENING]).clamp(0, 255)
     return _compressed(picture, lenses[:, lens.COARSENESS]).clamp(0, 255)
 
 
 def _patches(like: Tensor, cells: int) -> Tensor:
     coarse = torch.randn(len(like), 1, cells, cells, device=like.device)
-    return functional.interpolate(coarse, like.shape[2:], mode="bicubic", align_corners=True)
+    smooth = functional.interpolate(coarse, (64, 64), mode="bicubic", align_corners=True)  # slow at full size
+    return functional.interpolate(smooth, like.shape[2:], mode="bilinear", align_corners=True)
 
 
 def _blurred(pictures: Tensor, radius: Tensor, streak: Tensor) -> Tensor:

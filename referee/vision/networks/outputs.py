@@ -31,7 +31,9 @@ COLOUR = slice(65, 68)
 COLOUR_DOUBT = 68
 PILE = 69
 PILE_DOUBT = 70
-COUNT = 71
+LEARNED = 71  # the rest are measured on the top face, as the network outlines it
+FACE_XY = slice(71, 73)
+FACE_AREA = 73
 
 # The mat finder gives a map of each, one cell to every STRIDE pixels.
 

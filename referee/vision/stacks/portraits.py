@@ -15,6 +15,13 @@ from referee.vision.tiles.thickness import USUAL_THICKNESS, Thickness
 
 _REACH = 0.58  # spacings from the X: half a tile, put down carelessly
 _TILES_TALL = 6.4
+_CLOSE_REACH = 0.72  # tile widths from a stack's middle, in a close-up
+_LEAST_ZOOM, _MOST_ZOOM = 0.85, 2.4
+
+
+def zoom_for(tile_width: float) -> float:
+    """The zoom at which a stack of such tiles fills its close-up."""
+    return min(max(_REACH / (_CLOSE_REACH * tile_width), _LEAST_ZOOM), _MOST_ZOOM)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +33,11 @@ class Framing:
     rows_per_tile: float
 
     @classmethod
-    def of(cls, pose: Pose, spot: Array, thickness: Thickness) -> Framing:
-        """The framing for a stack on `spot`, which is a point of the mat as x, y and 0."""
+    def of(cls, pose: Pose, spot: Array, thickness: Thickness, zoom: float = 1.0) -> Framing:
+        """The framing for a stack on `spot`, which is a point of the mat as x, y and 0.
+
+        With a `zoom` it is a close-up, which the reader takes for a portrait of larger tiles.
+        """
         x, y, z = (pose.eye - spot).tolist()
         distance = math.hypot(x, y, z)
         level = max(math.hypot(x, y), 1e-6)
@@ -35,22 +45,23 @@ class Framing:
         # The portrait's plane faces the camera. Lengths on it are in spacings.
         right = np.array([-y, x, 0]) / level
         up = np.array([-sine * x / level, -sine * y / level, cosine])
-        below = _REACH * sine + 0.06
-        above = _REACH * sine + _TILES_TALL * thickness.spacings * cosine + 0.04
-        pixel_width = 2 * _REACH / COLUMNS
+        reach = _REACH / zoom
+        below = reach * sine + 0.06 / zoom
+        above = reach * sine + _TILES_TALL * thickness.spacings * cosine + 0.04 / zoom
+        pixel_width = 2 * reach / COLUMNS
         pixel_height = (above + below) / ROWS
-        corner = spot + right * (pixel_width / 2 - _REACH) + up * (above - pixel_height / 2)
+        corner = spot + right * (pixel_width / 2 - reach) + up * (above - pixel_height / 2)
         to_picture = pose.projection[:, :3] @ np.array([right * pixel_width, -up * pixel_height, corner]).T
         to_picture[:, 2] += pose.projection[:, 3]
         rows_per_tile = thickness.spacings * cosine / pixel_height
         hints = PortraitHints(
             sine=2 * sine - 1,
             cosine=2 * cosine - 1,
-            thickness=math.log(thickness.spacings / USUAL_THICKNESS),
+            thickness=math.log(zoom * thickness.spacings / USUAL_THICKNESS),
             thickness_doubt=3 * thickness.doubt - 0.7,
             rows_per_tile=rows_per_tile / 4 - 1.5,
             room_below=6 * below / (above + below) - 1.6,
-            tallness=math.log(above + below),
+            tallness=math.log(zoom * (above + below)),
             nearness=8 / distance - 1,
         )
         return cls(to_picture, hints, rows_per_tile)

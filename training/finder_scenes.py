@@ -13,12 +13,13 @@ from training.shooting import Scenes, owners_by_code, shoot, stacked
 
 SHOTS = 2
 _MOST_FEET = 24
+_SHEETS = 0.16  # the share of tables
 _NOWHERE = -1e3
 
 
 def scene(rng: Generator) -> dict[str, Array]:
     """The shots to take, and their answers. No picture is drawn here."""
-    table, shots = tables.invent(rng), []
+    table, shots = tables.invent(rng, on_a_sheet=rng.random() < _SHEETS), []
     dealer, spots = table.dealer, table.mat.spots
     for _ in range(SHOTS):
         viewpoint = stage.Viewpoint.invent(rng, as_advised=rng.random() < 0.6)

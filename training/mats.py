@@ -40,15 +40,34 @@ def table(rng: Generator) -> Array:
     cells = int(rng.integers(20, SIZE))
     cloth = paint.tinted(base, paint.log_uniform(rng, 0.01, 0.45) * paint.grain(rng, size, (cells, cells)))
     if kind > 0.94:  # a Go board, or a cutting mat
-        stencil, step = np.zeros(size, np.uint8), int(rng.choice([12, 16, 24, 32]))
-        stencil[step // 2 :: step] = stencil[:, step // 2 :: step] = rng.integers(100, 256)
-        paint.lay_on(cloth, stencil, paint.ink_for(rng, base))
+        _rule(rng, cloth, base)
     elif kind < 0.62:
         stencil, step = np.zeros(size, np.uint8), int(rng.choice([24, 32, 48, 64]))
         for centre in np.mgrid[step // 2 : SIZE : step, step // 2 : SIZE : step].reshape(2, -1).T:
             paint.cross(rng, stencil, centre, step * 0.2, 1 + step // 40, 0)
         paint.lay_on(cloth, stencil, paint.ink_for(rng, base))
     return cloth
+
+
+def _rule(rng: Generator, cloth: Array, base: Array) -> None:
+    stencil, step = np.zeros((SIZE, SIZE), np.uint8), int(rng.choice([12, 16, 24, 32]))
+    stencil[step // 2 :: step] = stencil[:, step // 2 :: step] = rng.integers(100, 256)
+    paint.lay_on(cloth, stencil, paint.ink_for(rng, base))
+
+
+def sheet(rng: Generator, *, genuine: bool) -> tuple[Mat, Array]:
+    """X's on a sheet or a board so large that it serves as the table, and no edge shows where the mat's middle is."""
+    base = (paint.white(rng), paint.wood(rng, 0.5), paint.colour(rng))[rng.integers(3)]
+    cells = (int(rng.integers(5, 250)), int(rng.integers(5, 250)))
+    top = paint.tinted(base, paint.log_uniform(rng, 0.005, 0.13) * paint.grain(rng, (SIZE, SIZE), cells))
+    if rng.random() < 0.65:
+        _rule(rng, top, base)
+    spots = GRID + rng.normal(0, rng.choice([0.008, 0.04]), (9, 2))
+    cloth = np.tile(base, (SIZE, SIZE, 1))
+    if genuine or rng.random() < 0.4:
+        _draw_marks(rng, cloth, base, spots, genuine=genuine)
+    is_inked = (cloth != base).any(2)
+    return Mat(cloth, is_inked * np.uint8(255), base, spots, genuine), top
 
 
 def mat(rng: Generator, tile_colours: Array, *, genuine: bool) -> Mat:

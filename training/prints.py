@@ -132,7 +132,7 @@ def hollow(rng: Generator, colours: Array) -> Prints:
     lip = rng.uniform(0, 0.4) * np.exp(-(((_EDGE_UP - rng.uniform(0.5, 0.8)) / 0.1) ** 2))
     faces = [paint.tinted(body, np.where(inside > _RADIUS, shade - 1 + 0.2 * _V, 0)) for body in colours]
     edges = [paint.tinted(body, np.tile(-lip, AROUND)) for body in colours]
-    return Prints(*([each for each in made for _ in range(FACES_EACH)] for made in (faces, edges)))
+    return Prints(list(np.repeat(faces, FACES_EACH, 0)), list(np.repeat(edges, FACES_EACH, 0)))
 
 
 def plain(rng: Generator, colours: Array, marking: str, siding: str) -> Prints:

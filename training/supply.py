@@ -18,7 +18,7 @@ AT_ONCE = 8  # scenes in a rendering
 
 @dataclass(frozen=True)
 class Studio(Dataset[Scenes]):
-    """Gives the same scenes for the same seed and number. On a processor it renders them, and keeps them in `folder`."""
+    """The same seed and number give the same scenes. On a processor it renders them, and keeps them in `folder`."""
 
     invent: Callable[[Generator], dict[str, Array]]
     render: Callable[[Scenes, int], Scenes]

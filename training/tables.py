@@ -23,10 +23,14 @@ class Table:
     dealer: Dealer
 
 
-def invent(rng: Generator) -> Table:
+def invent(rng: Generator, *, on_a_sheet: bool = False) -> Table:
     like_a_game = rng.random() < _LIKE_A_GAME
     tile_set = tiles.invent(rng)
-    mat, top = mats.mat(rng, tile_set.colours, genuine=like_a_game or rng.random() < 0.35), mats.table(rng)
+    genuine = like_a_game or rng.random() < 0.35
+    if on_a_sheet:
+        mat, top = mats.sheet(rng, genuine=genuine)
+    else:
+        mat, top = mats.mat(rng, tile_set.colours, genuine=genuine), mats.table(rng)
     faces, edges = things.textures(rng)
     pictures = [paint.texels(mat.cloth, mat.outline), paint.texels(top)]
     pictures += [

@@ -80,7 +80,8 @@ class Memory:
         hidden = Squares(square.turned(history.quarters) for square in SQUARES if self.sighting.squares[square].hidden)
         strays = Squares(square.turned(history.quarters) for square in self.strays)
         was_blind = state.sight.followed and self.watchdog.was_blind(config)
-        return Hearing(consensus, held_s, self.sighting.hand_near, hidden, strays, hand, was_blind)
+        seen = self.sighting
+        return Hearing(consensus, held_s, seen.hand_near, hidden, strays, hand, was_blind, seen.alike)
 
     def pruned(self, histories: list[History]) -> Memory:
         """The memory with only these histories, which settle the present scene."""

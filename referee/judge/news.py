@@ -76,6 +76,7 @@ class Hearing:
     strays: Squares  # beside loose tiles, other than spares that lay there while the mat was in order
     hand: Player | None  # who made the latest change, if that is clear
     was_blind: bool  # for a while, since the mat last agreed with the record
+    alike: bool  # the two players' tiles can't be told apart
 
 
 class _Support(NamedTuple):

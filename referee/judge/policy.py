@@ -36,6 +36,8 @@ def _wait_s(hearing: Hearing, state: GameState, config: JudgeConfig) -> float:
     hand_s = config.hand_near_s if hearing.hand_near else 0.0
     if history.stage is Stage.LOOKING or guidance.is_guiding(state, account):
         return inf
+    if hearing.alike and (news.ending or history.is_astray):  # either may be only a mistake of colour
+        return inf
     if news.ending:
         return 0.0 if share >= config.grave else inf
     if news == News():

@@ -63,6 +63,8 @@ def doubt(view: View, belief: Belief, consensus: Consensus) -> Unclear:
         return Unclear(view.obstacle, advice=view.advice, detail=view.detail)
     if isinstance(view, Busy):
         return Unclear(Obstacle.COVERED, cause="hand")
+    if view.alike and (history.is_astray or consensus.account.news.ending):
+        return Unclear(Obstacle.ALIKE)
     if history.stage is Stage.LOOKING:
         return Unclear(Obstacle.UNSURE, cause="impossible")
     rivals = consensus.choices or [rival.mat for rival in belief[:2]]

@@ -29,7 +29,8 @@ from referee.table.score import Scoreboard
 from referee.views import display
 from referee.views.announcement import event
 from referee.views.event import Event
-from referee.views.remarks import MatFound
+from referee.views.obstacles import OTHER_MAT
+from referee.views.remarks import MatFound, Warned
 from referee.views.seating import seated
 from referee.views.sentences import REFUSALS
 from referee.vision.observation import Blind, Observation, Obstacle
@@ -128,9 +129,12 @@ class Table:
                 self.state.setup.quarters + self.state.sight.mat_turns - quarters(side_seat)
             ) % 4
         pictures = [frame.trouble if frame.picture is None else frame.picture for frame in frames]
+        before = self.observation
         self.observation = self.observer.see(self.t, pictures)
         if not self.has_found_mat and self.observer.marks:
             self._announce_mat()
+        if self.observation.other_mat and not before.other_mat:
+            self._events.append(event(Warned(self.t, OTHER_MAT), self.state))
         self._tell_judge(self.observation)
 
     def _tell_judge(self, given: Observation | commands.Command) -> None:

@@ -9,13 +9,17 @@ from referee.views.words import Words, joined
 from referee.vision.observation import Advice, Obstacle
 
 READY = "I can see the mat."
+OTHER_MAT = (
+    "There is more than one mat in the picture. I'm following the one that is largest and nearest the middle. "
+    "If that is not yours, mark your mat's corners."
+)
 ADVICE = {
     Advice.TOO_STEEP: "Lower the camera, so that it sees the sides of the stacks.",
     Advice.TOO_LOW: "Raise the camera, so that near stacks don't hide far ones.",
     Advice.TOO_FAR: "Bring the camera closer.",
     Advice.DIM: "Add some light.",
     Advice.GLARE: "A light is glaring off the tiles: move it, or the camera.",
-    Advice.COLOURS_ALIKE: "The two colours look alike: add light, or use other tiles.",
+    Advice.COLOURS_ALIKE: "The two colours look alike: add light, or put a sticker on each of one player's tiles.",
     Advice.CAMERAS_DISAGREE: "The two cameras disagree: check that --side-seat says where A sits in the side view.",
 }
 _OBSTACLES = {
@@ -29,6 +33,10 @@ _OBSTACLES = {
     ),
     Obstacle.MOVING: ("The picture is moving too much.", "Rest the camera on something steady."),
     Obstacle.COVERED: ("Something is hiding {where}.", "Move it away."),
+    Obstacle.ALIKE: (
+        "I can't tell the two players' tiles apart.",
+        "Put a sticker on top of each of one player's tiles, or use another colour.",
+    ),
     Obstacle.UNSURE: ("I can't make out {where}.", "Straighten the stacks, or add some light."),
 }
 _CAUSES = {

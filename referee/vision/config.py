@@ -66,7 +66,11 @@ class VisionConfig:
     furthest_spares: float = 3.6
     reply_s: float = 0.15  # of an arm from the other side, to count a new reach
     brief_reach_s: float = 0.5  # a move keeps a hand over the mat for longer
-    resting_s: float = 4.0  # after which a still hand covers only its own squares
+    still_hand_s: float = 4.0  # after which what is joined to no arm covers only its own squares
+    habit_s: tuple[float, float] = (3.0, 8.0)  # to learn where a hand rests, and to forget it
+    resting_habit: tuple[float, float] = (0.15, 0.6)  # from 0 to 1: to stop resting there, and to start
+    most_resting_squares: int = 4
+    reach_cover: float = 0.35  # of a square's column; a resting hand fidgets over less
 
     # Reading stacks.
     pixel_change: float = 0.1  # above a camera's noise
@@ -116,7 +120,8 @@ class VisionConfig:
     each_tile: float = 0.5  # of two heights that fit a pile equally, the lower is likelier
     pile_doubt: float = 0.65  # of the reader's own, which allows for far sloppier stacks than people build
     same_colour: float = 0.06  # the scatter of one colour's tiles
-    other_colour: float = 0.25  # two colours nearer than this are too alike
+    other_colour: float = 0.25  # two colours nearer than this are hard to tell apart
+    alike_colour: float = 0.17  # and than this, impossible
     refit_thickness: float = 0.08  # a change, as a logarithm, that is worth reading again for
     refit_colour: float = 0.1
     new_set_s: float = 1.5  # of strange tiles on an empty mat, before learning them

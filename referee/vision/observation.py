@@ -33,6 +33,7 @@ class Obstacle(StrEnum):
     BLURRED = "blurred"
     MOVING = "moving"
     COVERED = "covered"
+    ALIKE = "alike"
     UNSURE = "unsure"
 
 
@@ -148,6 +149,7 @@ class Sighting:
     hand_near: bool = False  # it hides nothing, but may be in the middle of a move
     strays: tuple[Square, ...] = ()  # squares next to a tile that is off the X's
     advice: Advice | None = None
+    alike: bool = False  # there are several tiles, and no second colour has been seen
     scene: int = 0  # sightings of one scene are compared with the same earlier pictures, so each replaces the last
     turn_costs: tuple[float, ...] = ()  # for a mat found afresh: the cost of renaming its squares by each quarter turn
 
@@ -174,7 +176,10 @@ class Sighting:
             if min(map(sum, zip(one.heights, two.heights, strict=True))) > _CONTRADICTION:
                 return Blind(Obstacle.UNSURE, Advice.CAMERAS_DISAGREE)
         squares = tuple(map(Evidence.joined, self.squares, other.squares))
-        return replace(self, squares=squares, hand_near=self.hand_near and other.hand_near, advice=other.advice)
+        hand_near = self.hand_near and other.hand_near
+        return replace(
+            self, squares=squares, hand_near=hand_near, advice=other.advice, alike=self.alike and other.alike
+        )
 
 
 @dataclass(frozen=True)
@@ -224,6 +229,7 @@ class Observation:
     reaches: tuple[Reach, ...] = ()  # the latest few, oldest first; the last may be under way
     colours: tuple[Colour | None, Colour | None] = (None, None)  # A's and B's, as first seen
     camera_turns: int = 0  # the camera has since moved this many sides anticlockwise round the mat
+    other_mat: bool = False  # the picture has one besides the one that is followed
 
     @property
     def reach_count(self) -> int:

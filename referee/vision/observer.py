@@ -88,7 +88,7 @@ class Observer:
         if self._scenes.is_over:
             self.settle()
         colours = main.knowledge.learner.guess.first_colours()
-        return Observation(t, self._view, main.reaches.recent, colours, self._camera_turns)
+        return Observation(t, self._view, main.reaches.recent, colours, self._camera_turns, main.mat.has_other)
 
     def settle(self) -> None:
         """Ends the scene, so that whatever is seen from now on is compared with it."""

@@ -53,8 +53,8 @@ class PhotoReader:
         self.unknown_set = TileSet((), config)
 
     def find_mat(self, picture: Picture, label: str = "") -> Pose | None:
-        """The pose of any mat, named from the near edge. Some of its X's may be outside the picture."""
-        grid = self._finder.find(picture)
+        """The pose of the most prominent mat, named from the near edge. Some of its X's may be outside the picture."""
+        grid = next(iter(self._finder.find(picture)), None)
         self._debug.marks(picture, grid.marks if grid else np.zeros((0, 2)), label)
         return Pose.from_marks(grid.marks, size_of(picture)) if grid and self._finder.is_mat(grid) else None
 

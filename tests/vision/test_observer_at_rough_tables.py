@@ -205,3 +205,37 @@ def test_tapped_corners_are_checked_and_keep_the_game():
     observer.place_mat(scene(3), corners)
     assert showing.show(scene(3)) + showing.show(scene(4)) == ["move"]
     assert showing.position == POSITIONS[4]
+
+
+def with_resting_hand(picture, t):
+    """Fingers that lie between the camera and the nearest corner, and never keep still."""
+    nearest = MARKS[MARKS[:, 1].argmax()]
+    outwards = (nearest - MARKS[4]) / np.linalg.norm(nearest - MARKS[4])
+    tip = nearest + outwards * SPACING * (0.05 + 0.08 * np.sin(5 * t))
+    picture = picture.copy()
+    for finger in (-1, 0, 1):
+        aside = finger * 0.3 * SPACING * outwards[::-1] * (1, -1)
+        ends = ((tip + aside + outwards * SPACING * along).astype(int).tolist() for along in (0, 9))
+        cv2.line(picture, *ends, (60 + 8 * finger, 78 + 8 * finger, 115), round(0.34 * SPACING), cv2.LINE_AA)
+    return picture
+
+
+def test_play_goes_on_past_a_hand_that_fidgets_over_one_corner():
+    showing = Showing(0, 1)
+    play(showing, with_resting_hand, [1], seconds=6)
+    assert not isinstance(showing.host.table.observation.view, Busy)
+    assert "move" in play(showing, with_resting_hand, [2], seconds=4)
+    assert showing.position == POSITIONS[2]
+
+
+def test_tiles_of_one_colour_are_said_to_be_alike_and_nobody_is_accused():
+    def all_black(picture):
+        is_red = cv2.dilate((picture[..., 2] > 1.6 * picture[..., 1].astype(int) + 6).astype(np.uint8), None)
+        return np.where(is_red[..., None], picture.min(2, keepdims=True), picture)
+
+    showing = Showing()
+    for number in range(4):
+        showing.show(all_black(scene(number)), seconds=7 if number else 2)
+    assert {event.event for event in showing.events} == {"ready", "move", "unclear"}
+    assert {event.reason for event in showing.events if event.event == "unclear"} == {"alike"}
+    assert "sticker" in showing.events[-1].message

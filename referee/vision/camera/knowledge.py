@@ -54,6 +54,13 @@ class Knowledge:
         last = self.look or self.backdrop
         return last is not None and light.shared_detail(crop, last.crop) > self._config.same_mat
 
+    def forget_mat(self) -> None:
+        """Forgets all that was seen, as it was of another table."""
+        self.backdrop = None
+        self.look = None
+        self.learner = Learner(self._spare_reader, self._config)
+        self.album = Album(self._reader)
+
     def remember(self, t: float, look: Look, size_wh: tuple[int, int]) -> None:
         """Takes a look that gave a sighting."""
         self.look = look

@@ -10,10 +10,12 @@ from referee.common.arrays import Picture
 from referee.vision.camera.knowledge import Knowledge
 from referee.vision.camera.orientation import FIRST_TURN_COSTS, turn_costs
 from referee.vision.config import VisionConfig
+from referee.vision.mat import light
+from referee.vision.mat.backdrop import Backdrop
 from referee.vision.mat.crop import Crop
 from referee.vision.mat.finder import Finder
 from referee.vision.mat.locator import Locator
-from referee.vision.mat.marks import renamed
+from referee.vision.mat.marks import overlap, renamed
 from referee.vision.mat.pose import Pose
 from referee.vision.mat.scale import size_of
 from referee.vision.mat.search import MatSearch
@@ -37,7 +39,9 @@ class MatKeeper:
         self.tracker: MatTracker | None = None
         self.knows_the_table = False  # the mat was found where the calibration has it
         self.turn_costs: tuple[float, ...] = ()  # until the first scene on a mat found afresh is over
-        self._is_vouched_for = False  # by the players or a calibration, so the finder need not know it
+        self._vouched: Backdrop | None = None  # by the players or a calibration, so the finder need not know it
+        self._found_in: Crop | None = None
+        self.has_other = False  # a second mat has been seen beside the one that the search chose
 
     def find(self, t: float, picture: Picture) -> bool:
         """Searches for the mat, if a search is due. Returns whether there is a new tracker."""
@@ -49,8 +53,11 @@ class MatKeeper:
         if calibrated and (unmoved := self._locator.locate(calibrated, picture, thorough=False)):
             knowledge.album = Album(self._reader, bare_baselines(calibrated))
             self.knows_the_table = True
-            self._is_vouched_for = True
+            self._vouched = calibrated
             self._track(t, picture, unmoved)
+            return True
+        if self._vouched and (again := self._locator.locate(self._vouched, picture, thorough=True)):
+            self._adopt(t, picture, again)
             return True
         pose = self.search.run(t, picture, twice=self.tracker is not None)
         if pose is None:
@@ -61,22 +68,29 @@ class MatKeeper:
                 pose = moved
             else:
                 knowledge.backdrop = None  # it was of somewhere else, and says nothing of the light here
-        self._is_vouched_for = False
+        self._vouched = None
+        self.has_other |= any(not overlap(marks, pose.marks) for marks in self.search.others)
         self._adopt(t, picture, pose)
         return True
 
     def place(self, t: float, picture: Picture, corners: Sequence[tuple[float, float]]) -> None:
         """Takes the mat with these corner X's. Raises InputError unless the picture has one there."""
-        self._adopt(t, picture, tapped_mat(picture, corners, self._finder, self._config))
-        self._is_vouched_for = True
+        pose = tapped_mat(picture, corners, self._finder, self._config)
+        self.search.choose(picture, pose.marks)
+        self._vouched = Backdrop(Crop.of(picture, pose), pose.marks, size_of(picture))
+        if self.tracker and not overlap(self.tracker.pose.marks, pose.marks):
+            self._knowledge.forget_mat()
+        self._adopt(t, picture, pose)
 
     def lose(self) -> None:
         self.tracker = None
-        self.search.restart()
+        self.search = MatSearch(self._finder, self._config)
 
     def recognises(self, crop: Crop) -> bool:
         """Whether the mat's lines and grain can stand in for the finder, which has missed it."""
-        is_trusted = self._is_vouched_for or self._knowledge.learner.known.is_known
+        if self._vouched and self._found_in and light.shared_detail(crop, self._found_in) > self._config.same_mat:
+            return True
+        is_trusted = self._vouched is not None or self._knowledge.learner.known.is_known
         return is_trusted and self._knowledge.has_seen(crop)
 
     def _adopt(self, t: float, picture: Picture, pose: Pose) -> None:
@@ -95,5 +109,6 @@ class MatKeeper:
         self._track(t, picture, pose)
 
     def _track(self, t: float, picture: Picture, pose: Pose) -> None:
+        self._found_in = Crop.of(picture, pose) if self._vouched else None
         self.tracker = MatTracker(picture, pose, self._finder, self._config)
         self.tracker.follow(t, picture)

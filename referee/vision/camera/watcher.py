@@ -23,6 +23,7 @@ from referee.vision.observation import Blind, Busy, Colour, Obstacle, Sighting, 
 from referee.vision.stacks.evidence import live_sighting
 from referee.vision.stacks.look import Look
 from referee.vision.stacks.reader import Reader
+from referee.vision.tiles.colours import are_alike
 
 
 class Watcher:
@@ -113,11 +114,14 @@ class Watcher:
         arm = None
         if tracker.follow(self._t, picture):
             self._schedule.note_movement()
-            arm = tracker.arm()
+            arm = self._arm(tracker)
         self._schedule.note_arm(arm)
         if arm:
             self.reaches.see(self._t, arm)
         return arm
+
+    def _arm(self, tracker: MatTracker) -> Arm | None:
+        return self._hands.resting.reaching(tracker.arm(), self.knowledge.look)
 
     def _look(self, picture: Picture, tracker: MatTracker, moving_arm: Arm | None) -> View:
         """What a full look shows: the mat is proved if need be, its squares are read, and hands are ruled out."""
@@ -126,8 +130,9 @@ class Watcher:
         self._restless = None
         unproved_pose = tracker.pose
         crop = knowledge.crop_of(picture, tracker.pose)
-        arm = moving_arm or tracker.arm()
+        arm = moving_arm or self._arm(tracker)
         if arm and self.reaches.under_way and self._is_plainly_hand(crop, arm):
+            self._hands.resting.see(self._t, self._hands.resting.covered_by(arm))
             return Busy()
 
         if self._needs_proof(crop, tracker):
@@ -137,12 +142,13 @@ class Watcher:
                 return Blind(Obstacle.MOVING)
             if tracker.pose is not unproved_pose:
                 crop = knowledge.crop_of(picture, tracker.pose)
-                arm = moving_arm or tracker.arm()
+                arm = moving_arm or self._arm(tracker)
 
         knowledge.learner.measure_spares(picture, tracker.pose)
         reached = () if moving_arm else self.reaches.squares_since(self._reaches_seen)
         look = knowledge.learner.look(knowledge.album, crop, reached)
 
+        self._hands.resting.see(self._t, look.under_hand)
         if self._hands.shows_hand(look, arm, self._schedule.still_s):
             tracker.pose = unproved_pose  # with the X's hidden, the finder was only guessing
             if not self.reaches.under_way:
@@ -160,9 +166,10 @@ class Watcher:
     def _is_plainly_hand(self, crop: Crop, arm: Arm) -> bool:
         """Whether the one portrait that the arm covers most shows a hand, which saves reading nine."""
         knowledge = self.knowledge
-        if knowledge.look and knowledge.look.glared[arm.most]:
+        square = self._hands.resting.furthest_in(arm)
+        if knowledge.look and knowledge.look.glared[square]:
             return False
-        return self._hands.is_plainly_hand(knowledge.album.read(crop, arm.most, knowledge.learner.guess))
+        return self._hands.is_plainly_hand(knowledge.album.read(crop, square, knowledge.learner.guess))
 
     def _needs_proof(self, crop: Crop, tracker: MatTracker) -> bool:
         if isinstance(self.view, Blind) or not tracker.is_locked or self._t - tracker.proved_at > self._config.prove_s:
@@ -179,12 +186,13 @@ class Watcher:
             self.mat.search.restart()
             return Blind(Obstacle.BLURRED) if tracker.is_blurred(picture) else None
         crop = self.knowledge.crop_of(picture, tracker.pose)
-        if proof is Proof.MISSING and self.mat.recognises(crop):
+        if (proof is Proof.MISSING or not tracker.was_proved) and self.mat.recognises(crop):
             return None
         look = self.knowledge.album.look(crop, self.knowledge.learner.guess) if tracker.is_locked else None
-        if look and look.under_hand.any() and self._hands.shows_hand(look, tracker.arm(), self._schedule.still_s):
+        if look and look.under_hand.any() and self._hands.shows_hand(look, self._arm(tracker), self._schedule.still_s):
             return Busy()
-        if self._find_mat(picture):
+        # With a row of X's behind a hand, the finder would make up the grid from the spares.
+        if self._hands.resting.hides(look).any() or self._find_mat(picture):
             return None
         return Blind(self._why_no_mat(picture, tracker, look))
 
@@ -223,4 +231,5 @@ class Watcher:
             return self.view
         seen = live_sighting(look, knowledge.learner.known)
         advice = next(iter(aim.advice(look, tiles)), None)
-        return replace(seen, hand_near=hand_near, advice=advice, turn_costs=self.mat.turn_costs)
+        alike = are_alike(look, knowledge.learner.known)
+        return replace(seen, hand_near=hand_near, advice=advice, alike=alike, turn_costs=self.mat.turn_costs)

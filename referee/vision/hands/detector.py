@@ -6,6 +6,7 @@ import math
 
 from referee.vision.config import VisionConfig
 from referee.vision.hands.motion import Arm
+from referee.vision.hands.resting import RestingHand
 from referee.vision.stacks.look import Look
 from referee.vision.stacks.square_reading import SquareReading
 
@@ -16,20 +17,21 @@ class HandDetector:
     def __init__(self, config: VisionConfig) -> None:
         self._config = config
         self._glare_since = math.inf
+        self.resting = RestingHand(config)
 
     def is_plainly_hand(self, reading: SquareReading) -> bool:
         return bool(reading.output.under_hand > self._config.plainly_under_hand)
 
     def shows_hand(self, look: Look, arm: Arm | None, still_s: float) -> bool:
-        """Whether a hand is over the mat. What is joined to no arm, and lies quite still, merely covers its squares."""
-        if look.under_hand.any():
-            is_resting = still_s > self._config.resting_s
-            return arm is not None or not is_resting
+        """Whether a hand is at work on the mat. One that rests, or is still and has no arm, merely covers squares."""
+        if (look.under_hand & ~self.resting.squares).any():
+            return arm is not None or still_s <= self._config.still_hand_s
         if arm is None:
             return False
         # The network may take a dark fingertip for a tile, but a tile is not joined to an arm.
         is_new_stack = look.occupied & (look.untouched < 0)
         may_be_finger = is_new_stack & (look.output.under_hand > self._config.hand_with_arm)
+        may_be_finger &= ~self.resting.squares
         return any(may_be_finger[square] for square in arm.squares)
 
     def may_be_pale_hand(self, t: float, look: Look, before: Look | None) -> bool:

@@ -38,12 +38,12 @@ class Arm:
 
     bearing: complex
     squares: frozenset[Square]  # whose columns of air it touches
-    most: Square  # the one that it covers most
+    cover: tuple[float, ...]  # the share of each one's column that it hides
 
     @classmethod
     def over(cls, square: int) -> Arm:
         """One that was seen only in this square's portrait, so that it may have passed over any."""
-        return cls(0j, frozenset(SQUARES), Square(square))
+        return cls(0j, frozenset(SQUARES), tuple(float(each == square) for each in SQUARES))
 
 
 class _Thumbnail(NamedTuple):
@@ -83,6 +83,7 @@ class Motion:
         self._columns = np.zeros((9, *self._swept.shape), np.uint8)
         for square, column in enumerate(self._columns):
             cv2.fillConvexPoly(column, self._pose.outline(square, heights[square] + _HEADROOM, _COLUMN_RADIUS), 255)
+        self._column_areas = np.count_nonzero(self._columns, axis=(1, 2)).clip(min=1)
         self._mat = self._columns.max(0)
         x, y, width, height = cv2.boundingRect(cv2.dilate(self._mat, _BOX, iterations=6))
         self._box = slice(y, y + max(1, height)), slice(x, x + max(1, width))
@@ -146,7 +147,8 @@ class Motion:
         self._swept |= arm
         touched = np.count_nonzero(self._columns[:, arm], axis=1)
         squares = frozenset(square for square in SQUARES if touched[square] >= _TILE_PX / 2)
-        return Arm(_bearing(self._arm_bearings[arm], enough_px=3 * _TILE_PX), squares, Square(int(touched.argmax())))
+        cover = touched / self._column_areas
+        return Arm(_bearing(self._arm_bearings[arm], enough_px=3 * _TILE_PX), squares, tuple(cover.tolist()))
 
     def _thumbnail(self) -> Picture:
         """The registration's latest picture, steadied and as logarithms."""

@@ -13,7 +13,7 @@ import numpy as np
 from referee.common.arrays import Array, Picture
 from referee.vision.config import VisionConfig
 from referee.vision.mat.crop import Crop
-from referee.vision.mat.marks import as_seen_from_near, nearest_turn, renamed
+from referee.vision.mat.marks import as_seen_from_near, nearest_turn, overlap, renamed
 from referee.vision.mat.pose import GRID, Pose, are_inside, carry
 from referee.vision.mat.scale import scaling, shrunk, size_of
 from referee.vision.networks import Networks
@@ -43,6 +43,11 @@ class Grid:
     def belief(self) -> float:
         """The belief in the whole, which leaves out its two weakest places."""
         return float(np.sqrt(self.centre * np.sort(self.beliefs)[2:].mean()))
+
+    @property
+    def weight(self) -> float:
+        """How well it explains its part of the picture. A mat's own X's outweigh a grid of spares, dots or knots."""
+        return self.belief * (1 + float(self.beliefs[self.crosses].sum()) / 9)
 
     def named_like(self, marks: Array) -> Grid:
         turn = nearest_turn(self.marks, marks)
@@ -79,23 +84,22 @@ class Finder:
         has_crosses = grid.crosses.sum() >= self._config.fewest_crosses
         return bool(is_whole and has_crosses and grid.belief >= self._config.new_mat_belief)
 
-    def find(self, picture: Picture, sides_px: Sequence[int] = ()) -> Grid | None:
-        """The likeliest grid in the whole picture, looked for at each of these sizes (or all) until one is a mat."""
-        size_wh = size_of(picture)
-        scales = (min(2.0, side / max(picture.shape)) for side in sides_px or self._config.search_sides_px)
-        doubtful = []
-        for scale in dict.fromkeys(scales):
-            if min(size_wh) * scale < 32:
-                continue
-            for rough in self._grids(shrunk(picture, scale), scaling(scale), size_wh):
-                # The network is surest, and most exact, at the scale that it was trained at.
-                grid = self.find_near(picture, Pose.from_marks(rough.marks, size_wh))
-                if grid is None:
-                    continue
-                if self.is_mat(grid):
-                    return grid.named_like(as_seen_from_near(grid.marks))
-                doubtful.append(grid)
-        return max(doubtful, key=lambda grid: grid.belief, default=None)
+    def find(self, picture: Picture, sides_px: Sequence[int] = ()) -> list[Grid]:
+        """Every mat in the picture, the most prominent first; or else the likeliest grid, if there is one.
+
+        It is looked for at each of these sizes, or at all. A rival reading of the same X's is left out.
+        """
+        usual, *_ = sides_px = sides_px or self._config.search_sides_px
+        grids: list[Grid] = []
+        for side in sides_px:
+            if side <= usual or not any(map(self.is_mat, grids)):  # a larger picture is slow, and shows only small mats
+                grids += self._grids_at(picture, side)
+        mats: list[Grid] = []
+        for grid in sorted(filter(self.is_mat, grids), key=lambda grid: -grid.weight):
+            if not any(overlap(grid.marks, mat.marks) for mat in mats):
+                mats.append(grid.named_like(as_seen_from_near(grid.marks)))
+        mats.sort(key=lambda mat: -_prominence(mat.marks, size_of(picture)))
+        return mats or sorted(grids, key=lambda grid: -grid.belief)[:1]
 
     def find_near(self, picture: Picture, expected: Pose) -> Grid | None:
         """The grid within a spacing or so of where it is expected, named as expected."""
@@ -110,6 +114,16 @@ class Finder:
         peaks = self._peaks(maps.feet, np.zeros_like(maps.offsets))  # the offsets lead only to nodes
         plain = peaks.xy[peaks.beliefs > self._config.spare_belief]
         return crop.in_whole(plain) if len(plain) else plain
+
+    def _grids_at(self, picture: Picture, side_px: int) -> Iterator[Grid]:
+        size_wh = size_of(picture)
+        scale = min(2.0, side_px / max(size_wh))
+        if min(size_wh) * scale < 32:
+            return
+        for rough in self._grids(shrunk(picture, scale), scaling(scale), size_wh):
+            # The network is surest, and most exact, at the scale that it was trained at.
+            if grid := self.find_near(picture, Pose.from_marks(rough.marks, size_wh)):
+                yield grid
 
     def _at_trained_scale(self, picture: Picture, pose: Pose, reach: float) -> Crop:
         return Crop.of(picture, pose, reach, self._config.finder_spacing_px / pose.spacing_px)
@@ -186,3 +200,10 @@ class Finder:
             members=np.where(met, nearest, _NO_PEAK),
             score=float((beliefs[nearest] * (1 - misses))[met].sum()),
         )
+
+
+def _prominence(marks: Array, size_wh: tuple[int, int]) -> float:
+    """How large and how central a mat is. One that is wholly in the picture comes before any that is not."""
+    off_centre = float(np.linalg.norm(marks[4] / size_wh - 0.5))
+    size = float(np.sqrt(cv2.contourArea(cv2.convexHull(marks.astype(np.float32)))))
+    return size * (1 - off_centre) if are_inside(marks, size_wh).all() else -1 / size

@@ -56,8 +56,8 @@ class Locator:
                     yield pose
 
     def _moved_marks(self, then: Crop, picture: Picture, expected: Pose) -> Iterator[Array]:
-        grid = self._finder.find_near(picture, expected) or self._finder.find(picture)
-        if grid:
+        near = self._finder.find_near(picture, expected)
+        for grid in [near] if near else self._finder.find(picture):
             yield grid.named_like(expected.marks).marks
         matched = _marks_by_features(then, picture, expected)
         if matched is not None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import cv2
 import numpy as np
 
 from referee.common.arrays import Array
@@ -32,3 +33,9 @@ def as_seen_from_near(marks: Array) -> Array:
     """The same marks, named so that files run to the picture's right and ranks away from the camera."""
     namings = [renamed(side, quarters) for side in (marks, marks[_MIRRORED]) for quarters in range(4)]
     return max(namings, key=rightness)
+
+
+def overlap(one: Array, other: Array) -> bool:
+    """Whether two grids of marks take up some of the same part of the picture."""
+    one, other = (cv2.convexHull(marks.astype(np.float32)) for marks in (one, other))
+    return bool(cv2.intersectConvexConvex(one, other)[0] > 0)

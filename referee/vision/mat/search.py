@@ -9,7 +9,7 @@ import numpy as np
 from referee.common.arrays import Array, Picture
 from referee.vision.config import VisionConfig
 from referee.vision.mat.finder import Finder
-from referee.vision.mat.pose import Pose
+from referee.vision.mat.pose import Pose, axes_of
 from referee.vision.mat.scale import size_of
 
 _SAME_GRID = 0.2  # spacings
@@ -23,6 +23,7 @@ class MatSearch:
         self._config = config
         self.glimpsed: Array = np.zeros((0, 2))  # X's of something that was not quite a mat
         self.is_cut_off = False
+        self.others: list[Array] = []  # the marks of mats that are not the one being played on
         self.restart()
 
     def restart(self) -> None:
@@ -40,20 +41,32 @@ class MatSearch:
         """
         config = self._config
         usual, *rarer = config.search_sides_px
-        grid = self._finder.find(picture, (usual, rarer[self._tries % len(rarer)]))
+        grids = self._finder.find(picture, (usual, rarer[self._tries % len(rarer)]))
+        grids = [each for each in grids if not self._is_other(each.marks)]
+        grid = grids[0] if grids else None
         self._tries += 1
         self._due_at = t + (config.search_s if self._tries < config.eager_searches else config.slow_search_s)
         self.glimpsed = grid.marks[grid.crosses] if grid and grid.belief > config.known_mat_belief else np.zeros((0, 2))
 
         pose = Pose.from_marks(grid.marks, size_of(picture)) if grid and self._finder.is_mat(grid) else None
         self.is_cut_off = pose is not None and not pose.is_inside(size_of(picture))
-        is_confirmed = not twice or _is_same_grid(self._last_found, pose)
+        last = self._last_found
+        is_confirmed = not twice or bool(pose and last and _are_same_marks(last.marks, pose.marks))
         self._last_found = pose
-        return pose if is_confirmed and not self.is_cut_off else None
+        if pose is None or self.is_cut_off or not is_confirmed:
+            return None
+        self.others += [each.marks for each in grids[1:]]
+        return pose
+
+    def choose(self, picture: Picture, marks: Array) -> None:
+        """Takes the mat with these marks for the right one, so that no other in this picture is ever found instead."""
+        mats = filter(self._finder.is_mat, self._finder.find(picture))
+        self.others = [mat.marks for mat in mats if not _are_same_marks(mat.marks, marks)]
+
+    def _is_other(self, marks: Array) -> bool:
+        return any(_are_same_marks(marks, other) for other in self.others)
 
 
-def _is_same_grid(one: Pose | None, other: Pose | None) -> bool:
-    if one is None or other is None:
-        return False
-    misses = np.linalg.norm(one.marks[:, None] - other.marks, axis=2).min(0)
-    return bool(misses.mean() < _SAME_GRID * other.spacing_px)
+def _are_same_marks(one: Array, other: Array) -> bool:
+    misses = np.linalg.norm(one[:, None] - other, axis=2).min(0)
+    return bool(misses.mean() < _SAME_GRID * np.linalg.norm(axes_of(other) / 2, 2))

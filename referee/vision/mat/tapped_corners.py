@@ -24,7 +24,7 @@ _PER_SPACING = 20
 _BETWEEN = np.array([(x, y) for x in (-0.5, 0.5) for y in (-0.5, 0.5)])
 _STANDS_OUT = 1.8  # a place's contrast, against that between places
 _FAINTEST = 0.03  # and by itself
-_FEWEST_MARKED = 7
+_FEWEST_MARKED = 3  # marks may be as faint as people like, so only a bare table is refused
 
 
 def marks_between(corners: Sequence[tuple[float, float]], size_wh: tuple[int, int]) -> Array:

@@ -57,6 +57,11 @@ class MatTracker:
         """Whether the last frame could be followed from the one before."""
         return self._registration.is_locked
 
+    @property
+    def was_proved(self) -> bool:
+        """Whether the finder has ever agreed with this mat, so that it is worth heeding when it doesn't."""
+        return self.proved_at > -math.inf
+
     def arm(self) -> Arm | None:
         """The arm over the mat in the last frame. None can be made out in a frame that could not be followed."""
         return self.motion.arm() if self.is_locked else None

@@ -38,6 +38,20 @@ def strange(look: Look, known: TileSet) -> Array:
     return np.asarray((look.output.neither_colour_odds > enough) & look.occupied & (look.untouched < config.untouched))
 
 
+def are_alike(look: Look, known: TileSet) -> bool:
+    """Whether several tiles are on the mat, and they, the spares and all earlier ones seem to have one colour."""
+    config = look.config
+    if known.palette is not None:
+        return known.colours_apart < config.alike_colour
+    if sum(look.readings[square].height for square in np.flatnonzero(look.occupied)) < 2:
+        return False
+    seen = np.vstack([look.output.colour[look.occupied], *(each.colour for each in known.samples)])
+    scatter = np.r_[_top_scatter(look)[look.occupied], _scatter([each.colour_doubt for each in known.samples], config)]
+    distances = apart(seen[:, None], seen)
+    is_other = (distances > config.other_colour) & (_same(distances, np.maximum(scatter[:, None], scatter)) < 0)
+    return not is_other.any()
+
+
 def _odds_of_known_colour(look: Look, known: Array) -> Array:
     """For each square, the log odds that its top has the one colour that is known, and not some other."""
     colours = look.output.colour
@@ -59,7 +73,7 @@ def _odds_of_darker_colour(look: Look, known: TileSet) -> Array:
     # One stack alone is the first colour played. Among several, the spare tiles show what the two colours are.
     spares = known.samples if seen.sum() > 1 else ()
     tops = np.vstack([colours[seen], *(each.colour for each in spares)])
-    spares_scatter = _scatter(np.array([each.colour_doubt for each in spares]), look.config)
+    spares_scatter = _scatter([each.colour_doubt for each in spares], look.config)
     middles = _two_groups(tops, np.r_[scatter[seen], spares_scatter])
     if len(middles) == 2:
         darker, lighter = middles
@@ -79,9 +93,9 @@ def _top_scatter(look: Look) -> Array:
     return _scatter(np.exp(look.output.log_colour_doubt), look.config)
 
 
-def _scatter(doubts: Array, config: VisionConfig) -> Array:
+def _scatter(doubts: Array | list[float], config: VisionConfig) -> Array:
     """How far a tile's measured colour may lie from its fellows'."""
-    return np.asarray(np.hypot(config.same_colour, _OWN_SHARE * doubts))
+    return np.asarray(np.hypot(config.same_colour, _OWN_SHARE * np.array(doubts)))
 
 
 def _same(distance: Array, scatter: Array) -> Array:

@@ -61,6 +61,9 @@ class Learner:
 
     def learn(self, turn: int, look: Look, stacks: Sequence[str], changed: Collection[int], *, counted: bool) -> None:
         learned = samples(look, stacks, changed, counted=counted)
+        # Two names for one colour would leave none for the tiles once they have been given stickers.
+        if TileSet([*self.known.samples, *learned], self._config).colours_apart < self._config.alike_colour:
+            return
         self._by_turn.setdefault(turn, []).extend(learned)  # a take-back returns to a turn
         self._fit()
 

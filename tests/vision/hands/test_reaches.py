@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from referee.rules.position import SQUARES, Square
@@ -5,8 +7,8 @@ from referee.vision.config import VisionConfig
 from referee.vision.hands.motion import Arm
 from referee.vision.hands.reaches import Reaches
 
-NEAR = Arm(-1j, frozenset({Square.b1}), Square.b1)
-FAR = Arm(1j, frozenset({Square.b3}), Square.b3)
+NEAR = replace(Arm.over(Square.b1), bearing=-1j, squares=frozenset({Square.b1}))
+FAR = replace(Arm.over(Square.b3), bearing=1j, squares=frozenset({Square.b3}))
 FRAME_S = 1 / 16
 
 

@@ -91,6 +91,11 @@ class Pose:
         seen = np.asarray(xyz) @ self.projection[:, :3].T + self.projection[:, 3]
         return np.asarray(seen[..., :2] / seen[..., 2:])
 
+    def beneath(self, pixel: Array, height: float) -> Array:
+        """The point of the mat, as x, y and 0, under what is seen at this pixel at this height."""
+        level = self.mat_to_picture + np.outer(self.projection[:, 2], [0, 0, min(height, self.ceiling)])
+        return np.append(carry(np.linalg.inv(level), pixel), 0)
+
     def outline(self, square: int, height: float, radius: float) -> Array:
         """The pixels round an upright cylinder on a square."""
         foot = _RING * radius + self.spots[square]

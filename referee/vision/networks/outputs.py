@@ -34,6 +34,7 @@ PILE_DOUBT = 70
 LEARNED = 71  # the rest are measured on the top face, as the network outlines it
 FACE_XY = slice(71, 73)
 FACE_AREA = 73
+_OF_THE_STACK = (RISE, TOP, DIFFERS, UNTOUCHED, ROUND, SIDES_SHOW, PILE, PILE_DOUBT)
 
 # The mat finder gives a map of each, one cell to every STRIDE pixels.
 
@@ -67,6 +68,8 @@ class ReaderOutput:
     log_colour_doubt: Array  # the expected error in that
     log_pile: Array  # the stack's measured height, in tiles of the thickness told
     log_pile_doubt: Array  # the expected error in that
+    face_xy: Array  # the middle of the top face, in the portrait's pixels
+    face_area: Array  # likewise
 
     @classmethod
     def of(cls, values: Array) -> ReaderOutput:
@@ -87,6 +90,8 @@ class ReaderOutput:
             log_colour_doubt=values[..., COLOUR_DOUBT],
             log_pile=values[..., PILE],
             log_pile_doubt=values[..., PILE_DOUBT],
+            face_xy=values[..., FACE_XY],
+            face_area=values[..., FACE_AREA],
         )
 
     @classmethod
@@ -96,6 +101,21 @@ class ReaderOutput:
     @classmethod
     def mean(cls, several: Sequence[ReaderOutput]) -> ReaderOutput:
         return cls.of(np.mean([each.values for each in several], axis=0))
+
+    def with_stack_of(self, close_up: ReaderOutput) -> ReaderOutput:
+        """With a close-up's answers about the stack. It sees too little to say whether there is one, or what is near."""
+        values = self.values.copy()
+        for part in _OF_THE_STACK:
+            values[part] = close_up.values[part]
+        stacks = close_up.heights[1:]
+        values[HEIGHT][1:] = stacks - stacks.max() + self.heights[1:].max()
+        return ReaderOutput.of(values)
+
+    def stretched(self, stretch: float) -> ReaderOutput:
+        """With the pile in tiles of the true thickness, where the one told was so many times that."""
+        values = self.values.copy()
+        values[..., PILE] += np.log(stretch)
+        return ReaderOutput.of(values)
 
     def with_colour(self, colour: Array) -> ReaderOutput:
         values = self.values.copy()

@@ -31,6 +31,7 @@ class Framing:
     to_picture: Array  # homography from the portrait's pixels
     hints: PortraitHints
     rows_per_tile: float
+    pixel_area: float  # of a level face, in square spacings
 
     @classmethod
     def of(cls, pose: Pose, spot: Array, thickness: Thickness, zoom: float = 1.0) -> Framing:
@@ -64,13 +65,15 @@ class Framing:
             tallness=math.log(zoom * (above + below)),
             nearness=8 / distance - 1,
         )
-        return cls(to_picture, hints, rows_per_tile)
+        return cls(to_picture, hints, rows_per_tile, pixel_width * pixel_height / sine)
 
     @classmethod
-    def of_square(cls, pose: Pose, square: int, thickness: Thickness, shift_px: float = 0.0) -> Framing:
-        """The framing for a stack on this square's X, or so many pixels to its right."""
-        framing = cls.of(pose, pose.spots[square], thickness)
-        return replace(framing, to_picture=framing.to_picture @ [[1, 0, shift_px], [0, 1, 0], [0, 0, 1]])
+    def of_square(cls, pose: Pose, square: int, thickness: Thickness) -> Framing:
+        """The framing for a stack on this square's X."""
+        return cls.of(pose, pose.spots[square], thickness)
+
+    def shifted(self, right_px: float) -> Framing:
+        return replace(self, to_picture=self.to_picture @ [[1, 0, right_px], [0, 1, 0], [0, 0, 1]])
 
     def rows_above(self, height: int) -> int:
         """How many rows a stack of this height can't reach."""

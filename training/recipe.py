@@ -27,7 +27,7 @@ class Recipe:
 
 RECIPES = {
     "shipped": Recipe(
-        reader=Course(4400, batch=128, pace=0.16, renderings=380, renderings_first=80, renderings_held_out=40),
+        reader=Course(3100, batch=128, pace=0.16, renderings=350, renderings_first=80, renderings_held_out=40),
         finder=Course(1300, batch=8, pace=0.06, renderings=260, renderings_first=60, renderings_held_out=20),
         start="580fd14",
         rays=1,

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from enum import IntEnum, StrEnum
 
 from referee.common.errors import InputError
+from referee.rules.arguments import described, one_of
 from referee.rules.value import Value
 
 TILES_EACH = 5
@@ -22,9 +23,14 @@ class Player(StrEnum):
 
     @classmethod
     def parse(cls, letter: str) -> Player:
-        if letter not in tuple(cls):
-            raise InputError(f"A player is A or B, not {letter!r}.")
-        return cls(letter)
+        """Reads `A` or `B`, in either case."""
+        return cls._missing_(letter)
+
+    @classmethod
+    def _missing_(cls, value: object) -> Player:
+        if player := one_of(tuple(cls), value):
+            return player
+        raise InputError(f"A player is A or B, not {described(value)}.")
 
     @property
     def opponent(self) -> Player:
@@ -33,6 +39,26 @@ class Player(StrEnum):
 
 class Square(IntEnum):
     a1, b1, c1, a2, b2, c2, a3, b3, c3 = range(9)
+
+    @classmethod
+    def parse(cls, name: Square | str) -> Square:
+        """Reads `b2`, in either case."""
+        return name if isinstance(name, Square) else cls._missing_(name)
+
+    @classmethod
+    def _missing_(cls, value: object) -> Square:
+        if square := one_of(tuple(cls), value):
+            return square
+        raise InputError(f"A square runs from a1 to c3, and can't be {described(value)}.")
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __format__(self, spec: str) -> str:
+        return format(self.name, spec)
+
+    def __bool__(self) -> bool:
+        return True  # or a1, which is number 0, would pass for no square
 
     @property
     def file(self) -> int:
@@ -73,7 +99,9 @@ class Squares(Value):
 NO_SQUARES = Squares()
 
 
-def _squeezed(text: str, what: str) -> str:
+def _squeezed(text: str, what: str, example: str) -> str:
+    if not isinstance(text, str):
+        raise InputError(f"A {what} is text such as {example!r}, not {described(text)}.")
     if len(text) > LONGEST_TEXT:
         raise InputError(f"That {what} is {len(text):,} characters long; the limit is {LONGEST_TEXT}.")
     return "".join(text.split())
@@ -86,8 +114,10 @@ class Position(Value):
     stacks: tuple[str, ...]
 
     # These three are written out, as the judge makes and compares millions.
-    def __init__(self, stacks: tuple[str, ...] = ("",) * 9) -> None:
-        object.__setattr__(self, "stacks", stacks)
+    def __init__(self, stacks: tuple[str, ...] | Position | str = ("",) * 9) -> None:
+        if type(stacks) is not tuple or len(stacks) != 9:
+            stacks = self.parse(stacks).stacks  # type: ignore[arg-type]  # it refuses any other tuple
+        _set_stacks(self, stacks)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Position) and self.stacks == other.stacks
@@ -96,9 +126,11 @@ class Position(Value):
         return hash(self.stacks)
 
     @classmethod
-    def parse(cls, text: str) -> Position:
+    def parse(cls, text: Position | str) -> Position:
         """Reads `.,AB,./.,.,B/A,.,.`, in either case and with any spaces."""
-        ranks = _squeezed(text, "position").upper().split("/")
+        if isinstance(text, Position):
+            return text
+        ranks = _squeezed(text, "position", ".,AB,./.,.,B/A,.,.").upper().split("/")
         if len(ranks) != 3:
             raise InputError(
                 f"A position has three ranks between '/', as in .,AB,./.,.,B/A,.,. but {text!r} has {len(ranks)}."
@@ -123,21 +155,31 @@ class Position(Value):
     def __repr__(self) -> str:
         return f"Position.parse({str(self)!r})"
 
-    def __getitem__(self, square: Square) -> str:
-        return self.stacks[square]
+    def to_json(self) -> str:
+        return str(self)
 
-    def on_mat(self, player: Player) -> int:
-        return "".join(self.stacks).count(player)
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.stacks)
 
-    def in_hand(self, player: Player) -> int:
+    def __getitem__(self, square: Square | str) -> str:
+        try:
+            return self.stacks[square]  # type: ignore[index]  # trying first costs a real square nothing
+        except (TypeError, IndexError):
+            return self.stacks[Square.parse(square)]
+
+    def on_mat(self, player: Player | str) -> int:
+        return "".join(self.stacks).count(player if type(player) is Player else Player.parse(player))
+
+    def in_hand(self, player: Player | str) -> int:
         return max(0, min(TILES_EACH - self.on_mat(player), 2 * TILES_EACH - tile_count(self)))
 
 
+_set_stacks = vars(Position)["stacks"].__set__  # the slot's own setter, which is quicker than `object.__setattr__`
 EMPTY = Position()
 
 
 def tile_count(position: Position) -> int:
-    return sum(map(len, position.stacks))
+    return len("".join(position.stacks))
 
 
 def with_stack(position: Position, square: Square, stack: str) -> Position:
@@ -179,13 +221,19 @@ class Move(Value):
     __slots__ = __match_args__ = ("path",)
     path: tuple[Square, ...]
 
-    def __init__(self, path: tuple[Square, ...]) -> None:
-        object.__setattr__(self, "path", path)
+    def __init__(self, path: tuple[Square, ...] | Move | str) -> None:
+        if type(path) is not tuple or not path or type(path[-1]) is not Square:
+            path = self.parse(path).path  # type: ignore[arg-type]  # it refuses any other tuple
+        _set_path(self, path)
 
     @classmethod
-    def parse(cls, text: str) -> Move:
-        """Reads `b2` or `a1-a2-b2`, in either case and with any spaces."""
-        names = _squeezed(text, "move").lower().split("-")
+    def parse(cls, text: Move | Square | str) -> Move:
+        """Reads `b2` or `a1-a2-b2`, in either case and with any spaces. A square stands for placing a tile there."""
+        if isinstance(text, Move):
+            return text
+        if isinstance(text, Square):
+            return cls((text,))
+        names = _squeezed(text, "move", "a1-a2-b2").lower().split("-")
         for name in names:
             if name not in Square.__members__:
                 raise InputError(f"{name!r} in the move {text!r} is not a square; squares run from a1 to c3.")
@@ -197,6 +245,12 @@ class Move(Value):
     def __repr__(self) -> str:
         return f"Move.parse({str(self)!r})"
 
+    def to_json(self) -> str:
+        return str(self)
+
     @property
     def is_walk(self) -> bool:
         return len(self.path) > 1
+
+
+_set_path = vars(Move)["path"].__set__

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass
 from functools import lru_cache
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from referee.common.errors import InputError
+from referee.rules.arguments import argument, described, one_of
 from referee.rules.position import NEIGHBOURS, SQUARES, TALLEST, UNKNOWN, Move, Player, Position, Square, with_stack
 
 Backtrack = Literal["yes", "no-reverse", "no-revisit"]
@@ -30,6 +31,10 @@ class Outcome:
     reason: Literal["line", "no-move"]
     squares: tuple[Square, ...] = ()
 
+    def to_json(self) -> dict[str, Any]:
+        winner = self.winner and str(self.winner)
+        return {"winner": winner, "reason": self.reason, "squares": [square.name for square in self.squares]}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
@@ -41,23 +46,29 @@ class Rules:
     both_lines: BothLines = "mover"
 
     def __post_init__(self) -> None:
-        for field in fields(self):
-            if (value := getattr(self, field.name)) not in CHOICES[field.name]:
-                raise InputError(
-                    f"The house rule {field.name} can be {', '.join(CHOICES[field.name])}, but not {value!r}."
-                )
+        for name, choices in CHOICES.items():
+            value = getattr(self, name)
+            if not (choice := one_of(choices, value)):
+                raise InputError(f"The house rule {name} can be {', '.join(choices)}, but not {described(value)}.")
+            object.__setattr__(self, name, choice)
 
-    def moves(self, position: Position, player: Player) -> Iterator[tuple[Move, Position]]:
+    def to_json(self) -> dict[str, str]:
+        return asdict(self)
+
+    def moves(self, position: Position | str, player: Player | str) -> Iterator[tuple[Move, Position]]:
         """Every legal move, each path of a walk apart, with the position that it leads to."""
-        for square in SQUARES if position.in_hand(player) else ():
-            if len(position[square]) < TALLEST:
-                yield Move((square,)), with_stack(position, square, position[square] + player)
-        for square in SQUARES:
-            if position[square].endswith(player):
-                yield from self._walks(with_stack(position, square, ""), (square,), position[square])
+        if not isinstance(position, Position):
+            position = argument("position", Position.parse, position)
+        if type(player) is not Player:
+            player = argument("player", Player.parse, player)
+        return self._moves(position, player)
 
-    def outcome(self, position: Position, mover: Player) -> Outcome | None:
+    def outcome(self, position: Position | str, mover: Player | str) -> Outcome | None:
         """How the game stands once `mover` has moved: None if it goes on."""
+        if not isinstance(position, Position):
+            position = argument("position", Position.parse, position)
+        if type(mover) is not Player:
+            mover = argument("mover", Player.parse, mover)
         own, other = self._line(position, mover), self._line(position, mover.opponent)
         if own and other and self.both_lines == "draw":
             return Outcome(None, "line", own + other)
@@ -66,18 +77,26 @@ class Rules:
         if other:
             return Outcome(mover.opponent, "line", other)
         tops_known = not any(stack.endswith(UNKNOWN) for stack in position.stacks)
-        if tops_known and next(self.moves(position, mover.opponent), None) is None:
+        if tops_known and next(self._moves(position, mover.opponent), None) is None:
             return Outcome(mover, "no-move")
         return None
+
+    def _moves(self, position: Position, player: Player) -> Iterator[tuple[Move, Position]]:
+        for square in SQUARES if position.in_hand(player) else ():
+            if len(position[square]) < TALLEST:
+                yield Move((square,)), with_stack(position, square, position[square] + player)
+        for square in SQUARES:
+            if position[square].endswith(player):
+                yield from self._walks(with_stack(position, square, ""), (square,), position[square])
 
     def _walks(self, position: Position, path: tuple[Square, ...], carried: str) -> Iterator[tuple[Move, Position]]:
         if not carried:
             yield Move(path), position
             return
-        barred = {"yes": (), "no-reverse": path[-2:-1], "no-revisit": path}[self.backtrack]
-        load = len(carried) if self.height == "carried" else 1
+        closed = barred(self, path)
+        added = load(self, len(carried))
         for step in NEIGHBOURS[path[-1]]:
-            if step not in barred and len(position[step]) + load <= TALLEST:
+            if step not in closed and len(position[step]) + added <= TALLEST:
                 yield from self._walks(
                     with_stack(position, step, position[step] + carried[0]), (*path, step), carried[1:]
                 )
@@ -95,6 +114,18 @@ class Rules:
                 ):
                     paths.append((*path, step))
         return ()
+
+
+def barred(rules: Rules, path: tuple[Square, ...]) -> tuple[Square, ...]:
+    """The squares that a walk may not step to, once it has come this way."""
+    if rules.backtrack == "yes":
+        return ()
+    return path[-2:-1] if rules.backtrack == "no-reverse" else path
+
+
+def load(rules: Rules, carried: int) -> int:
+    """How many of the tiles that a walk carries count towards the height of the stack that it steps on."""
+    return carried if rules.height == "carried" else 1
 
 
 @lru_cache(maxsize=256)

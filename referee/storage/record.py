@@ -30,6 +30,7 @@ from referee.views.replay import Replay, replay
 from referee.views.seating import SeatedCall, seated_game
 from referee.views.sentences import summary
 from referee.views.words import Words
+from referee.views.written_moves import written_game
 
 VERSION = 3
 MOST_MEGABYTES = 10
@@ -109,6 +110,11 @@ class Record:
         for key, lines in (("turns", turns), ("calls", self._rows())):
             parts.append(f' "{key}": [' + ",".join(f"\n  {_json(line)}" for line in lines) + "\n ]")
         return ("{\n" + ",\n".join(parts) + "\n}\n").encode(errors="replace")
+
+    @classmethod
+    def of_moves(cls, text: str, rules: Rules, started: datetime) -> Record:
+        """The record of a list of moves. It reads no file and no clock; `started` needs a time zone."""
+        return cls(written_game(text, rules), started, live=False)
 
     @classmethod
     def load(cls, path: Path) -> Record:

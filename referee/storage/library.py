@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from msgspec import UNSET, Struct, UnsetType
@@ -67,9 +67,24 @@ class SavedItem:
         return "Unfinished"
 
 
+@dataclass(frozen=True)
+class PicturedGame:
+    """A record, and wherever its pictures are."""
+
+    record: Record
+    folder: Path | None = None
+    unsaved: Mapping[str, bytes] = field(default_factory=dict)  # by name
+    warnings: tuple[str, ...] = ()  # from reading it
+
+    def picture(self, name: str) -> bytes | None:
+        return self.unsaved.get(name) or saved_picture(self.folder, self.record, name)
+
+
 def find_game(given: Path, games: Path) -> Path:
     """A game's folder or record, or its id in that library."""
     is_id = len(given.parts) == 1 and not os.path.lexists(given)
+    if is_id and not os.path.lexists(games / given):
+        raise InputError(f"There is no such file or folder, and no game called {given.name!r} in {games}.")
     return Library(games).path(given.name) if is_id else given
 
 

@@ -12,8 +12,15 @@ const $ = (id) => /** @type {Html.Export[Id]} */ (document.getElementById(id));
 /** @type {Exported.ExportedGame} */
 const game = JSON.parse($("game").text);
 const { players, review } = game;
-const start = { event: "start", message: "The empty mat.", position: ".,.,./.,.,./.,.,.", squares: [], steps: [] };
-/** @type {Call[]} */
+/** @type {Call} */
+const start = {
+  event: "start",
+  message: "The empty mat.",
+  place: "The start",
+  position: ".,.,./.,.,./.,.,.",
+  squares: [],
+  steps: [],
+};
 const calls = [start, ...game.calls];
 
 const PLAYERS = /** @type {const} */ (["A", "B"]);
@@ -21,8 +28,11 @@ const CELL = 110;
 const TILE = { width: 46, height: 14 };
 /** @type {Record<string, number[]>} */
 const UNSEEN_COLOURS = { A: [250, 250, 250], B: [60, 60, 60], "?": [160, 160, 160] };
+/** @type {Record<string, number[]>} */
+const SEAT_LABELS = { near: [165, 346, 0], far: [165, -16, 0], left: [-16, 165, -90], right: [346, 165, 90] }; // x, y, turn
 /** @type {Partial<Record<string, string>>} */
-const LABELS = { "missed-win": "Missed a win", "allowed-win": "Allowed a win" };
+const MOMENTS = { start: "at the start", illegal: "at the foul", win: "at the end", draw: "at the end" };
+const LONGEST_SEAT_NAME = 20;
 /** @type {Exported.Rules & Record<string, string>} */
 const USUAL_RULES = { backtrack: "yes", height: "resting", line: "straight", both_lines: "mover" };
 
@@ -104,7 +114,7 @@ function drawStack(square, stack) {
     });
     draw("text", { x, y: top + height / 2, fill: light ? "#000" : "#fff" }, initial(letter));
   });
-  if (stack.length > 1) draw("text", { class: "height", x: x - 32, y: y + 43 }, `${stack.length} high`);
+  if (stack.length > 1) draw("text", { class: "height", x: x - 39, y: y + 41 }, `×${stack.length}`);
 }
 
 /**
@@ -133,11 +143,28 @@ function drawStep(step, number, repeats) {
   draw("text", { x, y }, number);
 }
 
+function drawMat() {
+  for (const square of game.squares) {
+    const [x, y] = centre(square);
+    draw("rect", { class: "mat", x: x - CELL / 2, y: y - CELL / 2, width: CELL, height: CELL });
+    draw("text", { class: "square", x: x - 39, y: y - 41 }, square);
+  }
+  for (const player of PLAYERS) {
+    const edge = game.seats[player];
+    const [x, y, turn] = SEAT_LABELS[edge];
+    const letters = [...players[player].name];
+    const name = letters.slice(0, LONGEST_SEAT_NAME).join("") + (letters.length > LONGEST_SEAT_NAME ? "…" : "");
+    const label = `${name} ${game.seated ? "sits" : "may sit"} here`;
+    draw("text", { class: "seat", "data-edge": edge, transform: `translate(${x} ${y}) rotate(${turn})` }, label);
+  }
+}
+
 /** @param {Scene} scene */
 function drawDiagram({ position, squares, steps, event }) {
   $("diagram").replaceChildren();
   $("diagram").setAttribute("class", event);
   $("diagram").dataset.position = position;
+  drawMat();
   for (const square of new Set(squares)) {
     const [x, y] = centre(square);
     draw("rect", { class: "marked", x: x - 51, y: y - 51, width: 102, height: 102, rx: 10 });
@@ -151,7 +178,9 @@ function drawDiagram({ position, squares, steps, event }) {
     const repeats = steps.slice(0, n).filter(({ from, to }) => from === step.from && to === step.to).length;
     drawStep(step, steps.length > 1 ? `${n + 1}` : "", repeats);
   });
-  $("diagram").setAttribute("aria-label", `Stacks, from the bottom up. ${told.filter(Boolean).join("; ") || "None"}.`);
+  const stacks = `Stacks, from the bottom up. ${told.filter(Boolean).join("; ") || "None"}.`;
+  const seats = PLAYERS.map((player) => `${players[player].name} is at the ${game.seats[player]} edge.`);
+  $("diagram").setAttribute("aria-label", [stacks, ...seats].join(" "));
 }
 
 /** @param {Call} call */
@@ -160,17 +189,20 @@ function findingFor(call) {
   return finding?.better ? finding : null;
 }
 
-/** @param {Call} call */
-function showPicture(call) {
-  // Before the better move, the mat was as the last call with that position showed it.
-  const before = findingFor(call)?.before;
-  const pictured = showingBetter ? calls.slice(0, current).findLast(({ position }) => position === before) : call;
-  const { picture, t = 0 } = pictured ?? {};
-  const data = picture && game.pictures[picture];
+/**
+ * The picture and the diagram always show one position, and say which.
+ * @param {Call} call
+ * @param {boolean} before whether it is the position that the move was made in
+ */
+function showPicture(call, before) {
+  const data = game.pictures[(before ? call.picture_before : call.picture) ?? ""];
+  const moment = call.ply
+    ? `${before ? "before" : "after"} move ${call.ply}`
+    : (MOMENTS[call.event] ?? "at this point");
   $("picture").hidden = !data;
   if (data) $("picture").src = `data:image/jpeg;base64,${data}`;
-  const clock = `${Math.floor(t / 60)}:${String(Math.floor(t % 60)).padStart(2, "0")}`;
-  $("caption").textContent = data ? `The camera's picture at ${clock}` : "There is no picture of this moment.";
+  $("caption").textContent = data ? `The picture ${moment}` : `There is no picture of the mat ${moment}.`;
+  $("diagram-caption").textContent = `The position ${moment}`;
 }
 
 /** @param {number} index */
@@ -184,14 +216,15 @@ function show(index, better = false) {
       ? { event: "better", message: finding.message, position: finding.before, squares: [], steps: finding.steps }
       : call;
   drawDiagram(shown);
-  showPicture(call);
+  showPicture(call, better);
   $("message").textContent = `${shown.event === "illegal" ? "Foul: " : ""}${shown.message}`;
   $("message").className = shown.event;
   $("steps").replaceChildren(...(shown.event === "move" ? [] : shown.steps).map((step) => element("li", step.message)));
   $("mistake").textContent = better ? "" : (finding?.message ?? "");
   $("better").hidden = !finding;
-  $("better").ariaPressed = `${better}`;
-  $("place").textContent = `${current} of ${calls.length - 1}`;
+  $("arrows").hidden = !better;
+  $("better").textContent = better ? "Show what was played" : "Show the better move";
+  $("place").textContent = call.place ?? "";
   $("first").ariaDisabled = $("back").ariaDisabled = `${current === 0}`;
   $("last").ariaDisabled = $("next").ariaDisabled = `${current === calls.length - 1}`;
   const list = $("calls");
@@ -205,11 +238,13 @@ function show(index, better = false) {
  */
 function listCall(call, index) {
   const text = element("span", `${call.event === "illegal" ? "Foul: " : ""}${call.message}`);
-  const label =
-    LABELS[findingFor(call)?.mistake ?? ""] ?? (call.event === "move" && !call.ply && "Taken back or corrected");
-  if (label) text.append(element("small", label));
+  if (call.move) {
+    const note = element("small", call.ply ? call.move : `${call.move}, taken back or corrected`);
+    if (call.mark) note.append(element("strong", call.mark));
+    text.append(note);
+  }
   const button = element("button", element("span", `${call.ply ?? ""}`), text);
-  button.className = call.event;
+  button.className = call.mark ? `${call.event} mistake` : call.event;
   button.onclick = () => show(index);
   return element("li", button);
 }
@@ -221,16 +256,23 @@ function introduce() {
   const date = new Date(game.started).toLocaleString([], { dateStyle: "long", timeStyle: "short" });
   const unusual = Object.entries(game.rules).filter(([rule, value]) => USUAL_RULES[rule] !== value);
   const rules = unusual.map(([rule, value]) => `${rule.replace("_", " ")}: ${value}`).join(", ");
-  const parts = [`Walkabout, ${date}.`, game.result ?? "The game wasn't finished.", rules && `House rules: ${rules}.`];
+  const parts = [
+    `Walkabout, ${game.live ? "played" : "reviewed"} ${date}.`,
+    game.result ?? "The game wasn't finished.",
+    rules && `House rules: ${rules}.`,
+  ];
   $("about").textContent = parts.join(" ");
   const ends = centre("a1")[1] === centre("c1")[1] ? "top to bottom" : "left to right";
   const key = PLAYERS.map((letter) => `${initial(letter)}: ${players[letter].name}.`).join(" ");
-  $("legend").textContent = `${key} Lines run ${ends}.`;
+  $("key").textContent = `${key} Lines run ${ends}.`;
   $("camera").hidden = !Object.keys(game.pictures).length;
   $("calls").append(...calls.map(listCall));
   $("review").hidden = !review;
   $("turning-point").textContent = review?.message ?? "";
   $("show-turning-point").hidden = !review?.turning_point;
+  for (const [rule, value] of Object.entries(game.rules)) {
+    for (const other of $("rules").querySelectorAll(`[data-${rule}]:not([data-${rule}="${value}"])`)) other.remove();
+  }
 }
 
 const moves = [

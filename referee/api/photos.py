@@ -8,18 +8,25 @@ from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 
+import numpy as np
+
+from referee.api.arguments import AnyPath, as_corners, as_folder, as_path, as_position_or_none, as_rules
+from referee.api.calibration import AnyCalibration, Calibration, as_calibration
+from referee.api.results import Result, Verdict
 from referee.common.arrays import Array
 from referee.common.errors import InputError, NotSeenError
-from referee.game.setup import Setup
+from referee.game.setup import Colours, Setup
+from referee.rules.arguments import argument, described, optional
 from referee.rules.position import SQUARES, UNKNOWN, UNSEEN, Player, Position, Square, differences, swapped
+from referee.rules.relations import why_impossible
 from referee.rules.rules import Rules
-from referee.rules.seats import SEATS, Seat
+from referee.rules.seats import SEATS, Seat, parse_seat
 from referee.sources.photos import Photo, Still
-from referee.storage.calibration import Calibration, names_from
+from referee.storage.calibration import names_from
 from referee.storage.debug import debug_writer
 from referee.storage.networks import load_networks
 from referee.views.colour_names import colour_names
-from referee.views.verdict import Verdict, judge_move
+from referee.views.verdict import judge_move
 from referee.views.words import Words
 from referee.vision.appearance import Appearance
 from referee.vision.config import VisionConfig
@@ -43,12 +50,31 @@ _this_thread = threading.local()
 
 
 @dataclass(frozen=True)
-class Reading:
+class Reading(Result):
     """What a photo shows. `sure` vouches for every height and top, and for buried colours if the set shows them."""
 
     position: Position
     sure: bool
     colours: dict[str, str] = field(default_factory=dict, compare=False, repr=False)  # the names of A's and B's
+    _rgb: Colours = field(default=(None, None), compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class PhotoOptions:
+    calibration: Calibration | None = None
+    seat: Seat | None = None
+    corners: Corners | None = None
+    debug: Path | None = None
+
+    @classmethod
+    def of(cls, calibration: object, seat: object, corners: object, debug: object = None) -> PhotoOptions:
+        """From a call's arguments of those names."""
+        return cls(
+            optional("calibration", as_calibration, calibration),
+            optional("seat", parse_seat, seat),
+            optional("corners", as_corners, corners),
+            optional("debug", as_folder, debug),
+        )
 
 
 @dataclass(frozen=True)
@@ -65,27 +91,82 @@ class _Seen:
 
     def named(self) -> Reading:
         a, b = colour_names(self.a, self.b)
-        return Reading(self.position, self.sure, {"A": a, "B": b})
+        return Reading(self.position, self.sure, {"A": a, "B": b}, (self.a, self.b))
 
 
 def calibrate(
     empty: Photo,
     known: Photo,
     *,
-    seat: Seat | None = None,
-    position: Position = HOME,
-    corners: Corners | None = None,
-    debug: str | PathLike[str] | None = None,
+    seat: str | None = None,
+    position: Position | str = HOME,
+    corners: Corners | str | None = None,
+    debug: AnyPath | None = None,
 ) -> Calibration:
     """Learns a set from a photo of the empty mat and one of `position`. `corners` are a1, c1, c3 and a3 in pixels."""
+    options = PhotoOptions.of(None, seat, corners, debug)
+    shown = argument("position", as_known_position, position)
+    return learn_set(argument("empty", as_still, empty), argument("known", as_still, known), shown, options)
+
+
+def read(
+    photo: Photo,
+    calibration: AnyCalibration | None = None,
+    *,
+    seat: str | None = None,
+    corners: Corners | str | None = None,
+    debug: AnyPath | None = None,
+) -> Reading:
+    """Reads one photo, whatever the rules would say of it. With no calibration, A is the darker colour."""
+    options = PhotoOptions.of(calibration, seat, corners, debug)
+    return read_still(argument("photo", as_still, photo), options)
+
+
+def check(
+    before: Position | Photo,
+    after: Position | Photo,
+    *,
+    player: Player | str | None = None,
+    rules: Rules | None = None,
+    calibration: AnyCalibration | None = None,
+    seat: str | None = None,
+    corners: Corners | str | None = None,
+) -> Verdict:
+    """Judges one move between two positions or photos. With no calibration, A is as `read` has it in the first."""
+    return verdict_on(
+        argument("before", as_position_or_still, before),
+        argument("after", as_position_or_still, after),
+        optional("player", Player.parse, player),
+        argument("rules", as_rules, rules),
+        PhotoOptions.of(calibration, seat, corners),
+    )
+
+
+def as_still(photo: object) -> Still:
+    if not isinstance(photo, str | PathLike | np.ndarray):
+        raise InputError(f"A photo is a path or an OpenCV picture, not {described(photo)}.")
+    return Still.of(photo if isinstance(photo, np.ndarray) else as_path(photo))
+
+
+def as_position_or_still(value: object) -> Position | Still:
+    return as_position_or_none(value) or as_still(value)
+
+
+def as_known_position(text: Position | str) -> Position:
+    """A position that a set can be learned from."""
+    position = Position.parse(text)
     tops = {stack[-1:] for stack in position.stacks}
     if UNSEEN in tops or UNKNOWN in tops or not tops >= {"A", "B"}:
         raise InputError(
             "The known position needs every square given, with A on top of one stack and B on top of another."
         )
+    return position
+
+
+def learn_set(bare: Still, laid: Still, position: Position, options: PhotoOptions) -> Calibration:
+    seat, corners = options.seat, options.corners
     config = VisionConfig()
-    reader = _photo_reader(config, debug)
-    bare, laid = Still.of(empty), Still.of(known)
+    reader = _photo_reader(config, options.debug)
     pose, names = _mat(reader, bare, seat, corners)
     backdrop = Backdrop(Crop.of(bare.picture, pose), carry(scaling(1 / bare.scale), pose.marks), bare.whole_wh)
     if corners is None and reader.occupied(backdrop.crop).any():
@@ -107,33 +188,27 @@ def calibrate(
     return Calibration(Appearance(backdrop, tiles), names)
 
 
-def read(
-    photo: Photo,
-    calibration: Calibration | None = None,
-    *,
-    seat: Seat | None = None,
-    corners: Corners | None = None,
-    debug: str | PathLike[str] | None = None,
-) -> Reading:
-    """Reads one photo, whatever the rules would say of it. With no calibration, A is the darker colour."""
-    [seen] = _read_all(_photo_reader(VisionConfig(), debug), [photo], calibration, seat, corners)
+def read_still(still: Still, options: PhotoOptions) -> Reading:
+    [seen] = _read_all([still], options)
     return seen.named()
 
 
-def check(
-    before: Position | Photo,
-    after: Position | Photo,
-    *,
-    player: Player | None = None,
-    rules: Rules | None = None,
-    calibration: Calibration | None = None,
-    seat: Seat | None = None,
-    corners: Corners | None = None,
+def read_playable(still: Still, options: PhotoOptions) -> Reading:
+    """As `read_still`, but raises NotSeenError unless a game could go on from what was read."""
+    reading = read_still(still, options)
+    unseen = [square for square in SQUARES if reading.position[square].endswith((UNKNOWN, UNSEEN))]
+    if why := f"I can't see the top of {unseen[0]}" if unseen else why_impossible(reading.position):
+        raise NotSeenError(f"I read {still} as {reading.position}, but {why}. Correct that, and give it as text.")
+    return reading
+
+
+def verdict_on(
+    before: Position | Still, after: Position | Still, player: Player | None, rules: Rules, options: PhotoOptions
 ) -> Verdict:
-    """Judges one move between two positions or photos. With no calibration, A is as `read` has it in the first."""
-    photos = [each for each in (before, after) if not isinstance(each, Position)]
+    calibration = options.calibration
+    photos = [each for each in (before, after) if isinstance(each, Still)]
     positions = [each for each in (before, after) if isinstance(each, Position)]
-    seen = _read_all(_photo_reader(VisionConfig()), photos, calibration, seat, corners) if photos else []
+    seen = _read_all(photos, options) if photos else []
     if photos and positions and not calibration:  # the position says which colour is A
         either_way = (seen[0], seen[0].swapped())
         seen = [min(either_way, key=lambda each: len(differences(each.position, positions[0])))]
@@ -143,7 +218,7 @@ def check(
     colours = readings[-1].colours if readings else calibration and calibration.colours
     words = Words(colours["A"], colours["B"]) if colours else Words()
     try:
-        verdict = judge_move(rules or Rules(), first.position, second.position, player and Player(player), words)
+        verdict = Verdict(**vars(judge_move(rules, first.position, second.position, player, words)))
     except InputError:
         if first.sure:
             raise
@@ -151,21 +226,21 @@ def check(
     return verdict if verdict.legal or (first.sure and second.sure) else _UNSURE
 
 
-def _photo_reader(config: VisionConfig, debug: str | PathLike[str] | None = None) -> PhotoReader:
+def _photo_reader(config: VisionConfig, debug: Path | None) -> PhotoReader:
     """A reader on this thread's own networks. They are kept, as parsing them is slow."""
     if not hasattr(_this_thread, "networks"):
         _this_thread.networks = load_networks()
-    return PhotoReader(_this_thread.networks, config, debug_writer(None if debug is None else Path(debug)))
+    return PhotoReader(_this_thread.networks, config, debug_writer(debug))
 
 
-def _read_all(
-    reader: PhotoReader, photos: Sequence[Photo], known: Calibration | None, seat: Seat | None, corners: Corners | None
-) -> list[_Seen]:
+def _read_all(photos: Sequence[Still], options: PhotoOptions) -> list[_Seen]:
     """What some photos of one set show, with A the same colour in all. The set is guessed from them all first."""
+    known, seat, corners = options.calibration, options.seat, options.corners
+    reader = _photo_reader(VisionConfig(), options.debug)
     tiles = known._appearance.tiles if known else reader.unknown_set
     backdrop = known._appearance.backdrop if known and corners is None else None
     mats: list[tuple[Still, Crop, _Names]] = []
-    for still in map(Still.of, photos):
+    for still in photos:
         if known and backdrop:
             crop = _same_mat(reader, backdrop, still)
             names = names_from(seat) if seat else known._names

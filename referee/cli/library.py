@@ -4,29 +4,44 @@ from __future__ import annotations
 
 import os
 import sys
-from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
+from referee.api.reviews import public_review
 from referee.cli import options
 from referee.cli.outputs import output_file
+from referee.cli.reviews import any_game, given_game, show_review
 from referee.common.errors import InputError
 from referee.common.files import write_whole
 from referee.engine import Budget
 from referee.rules.position import Player
-from referee.storage.export import export_html, is_export
-from referee.storage.library import Library, SavedItem, find_game, pictures_folder, saved_picture
+from referee.storage.export import check_page_name, export_html, is_export
+from referee.storage.library import Library, SavedItem, find_game, pictures_folder
 from referee.storage.pictures import shows_only_mat
 from referee.storage.record import Record
 from referee.storage.store import games_folder
 from referee.views.encoding import for_programs
+from referee.views.replay import marked
 from referee.views.review import GameReview, game_review
 from referee.views.seating import seated_game
 
 _folder = click.option("--games", "folder", type=options.PATH, metavar="DIR", help="Instead of the usual folder.")
-_game = click.argument("game", type=options.PATH)
-_REVIEW_FIELDS = ("ply", "player", "move", "position", "mistake", "better")
+_REPLAY_FIELDS = (
+    "index",
+    "part",
+    "event",
+    "player",
+    "message",
+    "t",
+    "move",
+    "ply",
+    "position",
+    "squares",
+    "steps",
+    "mistake",
+)
 
 
 @click.command()
@@ -51,7 +66,7 @@ def games(folder: Path | None, delete: str | None, yes: bool, as_json: bool) -> 
 
 
 @click.command()
-@_game
+@click.argument("game", type=options.PATH)
 @_folder
 @options.as_json
 def replay(game: Path, folder: Path | None, as_json: bool) -> None:
@@ -59,62 +74,56 @@ def replay(game: Path, folder: Path | None, as_json: bool) -> None:
 
     GAME is a game's folder, its record, or its id in `referee games`.
     """
-    path = _found(game, folder)
-    for row in Record.load(path).replay.calls:
+    path = find_game(game, folder or games_folder())
+    record = Record.load(path)
+    is_over = record.summary.finished  # or the marks would give the game away
+    for row in marked(record.replay, _review_of(record) if is_over else None).calls:
         file = pictures_folder(path) / row.picture if row.picture else None
         picture = str(file) if file and file.is_file() else None
         if as_json:
-            options.print_json(for_programs(row) | {"picture": picture})
+            fields = for_programs(row)
+            options.print_json({name: fields[name] for name in _REPLAY_FIELDS} | {"picture": picture})
             continue
-        click.echo(f"{row.ply or '':>3}  {'FOUL! ' if row.event == 'illegal' else ''}{row.message}")
+        mark = click.style(f" ({row.mark})", fg="red") if row.mark else ""
+        click.echo(f"{row.ply or '':>3}  {'FOUL! ' if row.event == 'illegal' else ''}{row.message}{mark}")
         for step in () if row.move else row.steps:
             click.echo(f"     {step.message}")
         click.echo(f"     {row.position}  {click.format_filename(picture or '')}".rstrip())
 
 
 @click.command()
-@_game
-@_folder
+@any_game
 @options.as_json
-def review(game: Path, folder: Path | None, as_json: bool) -> None:
-    """Find the mistakes in a saved game, and its turning point.
+def review(as_json: bool, **given: Any) -> None:
+    """Find the mistakes in a game, and its turning point.
 
-    GAME is a game's folder, its record, or its id in `referee games`.
+    GAME is a saved game's id, folder or record; a video; or moves such as "b2 a1 b2-b1", with A moving first.
+    Moves may be typed, in a text file, or piped in for `-`.
     """
-    record = Record.load(_found(game, folder))
-    found = _review_of(record)
-    names = record.summary.players
-    for move in found.moves:
-        if as_json:
-            fields = for_programs(move)
-            options.print_json({name: fields[name] for name in _REVIEW_FIELDS})
-        else:
-            verdict = f"{move.mistake.replace('-', ' ')}; better was {move.better}" if move.mistake else ""
-            width = max(map(len, names.values()))
-            click.echo(f"{move.ply:>3}  {names[move.player]:{width}}  {move.move!s:17}  {verdict}".rstrip())
-    if not as_json:
-        click.echo(f"\n{found.message}" if found.moves else "This game has no moves to review.")
+    game = given_game(given)
+    found = _review_of(game.record)
+    if as_json:
+        for move in public_review(game, found).moves:
+            options.print_json(move.to_json())
+    else:
+        show_review(game.record, found)
 
 
 @click.command()
-@_game
+@any_game
 @click.option("-o", "--output", type=options.PATH, required=True, metavar="FILE.html")
 @options.force
-@_folder
 @options.as_json
-def export(game: Path, output: Path, force: bool, folder: Path | None, as_json: bool) -> None:
-    """Write a saved game, its pictures and its review as one page that needs no server.
+def export(output: Path, force: bool, as_json: bool, **given: Any) -> None:
+    """Write a game, its pictures and its review as one page that needs no server.
 
-    GAME is a game's folder, its record, or its id in `referee games`.
+    GAME is as for `review`: a saved game, a video or a list of moves.
     """
-    if output.suffix.lower() not in (".html", ".htm"):  # which also keeps it off the game's own files
-        raise InputError(f"The page's name must end in .html, for a browser to open it; {output} doesn't.")
-    file = output_file(output, force=force, is_own=is_export)
-    path = _found(game, folder)
-    record = Record.load(path)
-    picture = partial(saved_picture, pictures_folder(path), record)
-    write_whole(file, export_html(record, picture, _review_of(record)))
-    if any(data and not shows_only_mat(data) for data in map(picture, record.pictures.values())):
+    check_page_name(output)
+    file = output_file(output, force=force, is_own=is_export, inputs=given["game"])
+    game = given_game(given)
+    write_whole(file, export_html(game.record, game.picture, _review_of(game.record)))
+    if any(data and not shows_only_mat(data) for data in map(game.picture, game.record.pictures.values())):
         click.echo("I left out the pictures that an earlier release saved, as they show the room.", err=True)
     if as_json:
         options.print_json({"file": str(output)})
@@ -125,10 +134,6 @@ def export(game: Path, output: Path, force: bool, folder: Path | None, as_json: 
 def _review_of(record: Record) -> GameReview:
     """The review, within the budget that the command was given as its context's object, or the usual one."""
     return game_review(seated_game(record.game), click.get_current_context().ensure_object(Budget))
-
-
-def _found(game: Path, folder: Path | None) -> Path:
-    return find_game(game, folder or games_folder())
 
 
 def _delete(library: Library, given: str, yes: bool, as_json: bool) -> int:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import click
 
 from referee.cli.arguments import file_path, source_name
+from referee.rules.position import Player
 from referee.rules.rules import CHOICES, Rules
 from referee.rules.seats import SEATS
 
@@ -18,6 +19,7 @@ _Command = TypeVar("_Command", bound=Callable[..., Any])
 PATH = file_path
 SOURCE = source_name
 SEAT = click.Choice(SEATS, case_sensitive=False)
+PLAYER = click.Choice(Player, case_sensitive=False)
 _QUESTIONS = {
     "backtrack": "May a walk step straight back, or return to a square?",
     "height": "Does the limit of five count the stack passing over?",
@@ -29,6 +31,12 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON o
 seat = click.option("--seat", type=SEAT, help="The edge of the mat at which A sits, as the picture shows it.")
 force = click.option("--force", is_flag=True, help="Write over whatever file has that name.")
 debug = click.option("--debug", type=PATH, metavar="DIR", help="Write a picture of each stage here.")
+corners = click.option(
+    "--corners", metavar='"x,y x,y x,y x,y"', help="The pixels of a1, c1, c3 and a3, in place of finding the X's."
+)
+calibration = click.option(
+    "--calibration", type=PATH, metavar="FILE", help="From `referee calibrate`; it makes readings surer."
+)
 
 
 def house_rules(command: _Command) -> _Command:

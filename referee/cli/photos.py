@@ -2,41 +2,30 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 from typing import Any
 
 import click
 
 from referee.api import photos
+from referee.api.arguments import as_corners
+from referee.api.calibration import as_calibration
 from referee.cli import options, terminal
 from referee.cli.arguments import file_name
 from referee.cli.outputs import output_file
-from referee.common.errors import InputError, NotSeenError, RefereeError
-from referee.rules.position import Player, Position
+from referee.common.errors import NotSeenError, RefereeError
+from referee.rules.arguments import optional
+from referee.rules.position import Player
 from referee.rules.seats import Seat
-from referee.storage.calibration import Calibration
 from referee.storage.calibration_format import is_calibration
 from referee.views.words import Words
 
-_corners_option = click.option(
-    "--corners", metavar='"x,y x,y x,y x,y"', help="The pixels of a1, c1, c3 and a3, in place of finding the X's."
-)
-_calibration_option = click.option(
-    "--calibration", type=options.PATH, metavar="FILE", help="From `referee calibrate`; it makes readings surer."
-)
 
-
-def _corners(text: str | None) -> list[tuple[float, float]] | None:
-    if text is None:
-        return None
-    try:
-        numbers = [float(number) for number in text.replace(",", " ").split()]
-        return list(zip(numbers[::2], numbers[1::2], strict=True))
-    except ValueError:
-        raise InputError(
-            f'--corners needs four pairs of numbers, as in "210,400 430,400 400,240 240,240", not {text!r}.'
-        ) from None
+def photo_options_from(
+    calibration: Path | None, seat: Seat | None, corners: str | None, debug: Path | None = None
+) -> photos.PhotoOptions:
+    known = as_calibration(calibration) if calibration else None
+    return photos.PhotoOptions(known, seat, optional("--corners", as_corners, corners), debug)
 
 
 @click.command()
@@ -48,7 +37,7 @@ def _corners(text: str | None) -> list[tuple[float, float]] | None:
 @options.force
 @options.seat
 @click.option("--position", default=str(photos.HOME), show_default=True, metavar="P", help="The position in KNOWN.")
-@_corners_option
+@options.corners
 @options.debug
 @options.as_json
 def calibrate(
@@ -64,17 +53,12 @@ def calibrate(
 ) -> None:
     """Learn a set from two photos: the EMPTY mat and a KNOWN position."""
     file = output_file(output, force=force, is_own=is_calibration, inputs=(empty, known))
-    made = photos.calibrate(
-        empty,
-        known,
-        seat=seat,
-        position=Position.parse(position),
-        corners=_corners(corners),
-        debug=debug,
-    )
+    photo_options = photo_options_from(None, seat, corners, debug)
+    shown = photos.as_known_position(position)
+    made = photos.learn_set(photos.as_still(empty), photos.as_still(known), shown, photo_options)
     made.save(file)
     if as_json:
-        options.print_json({"marks": made.marks, "seat": made.seat, "colours": made.colours})
+        options.print_json(made.to_json())
     else:
         click.echo(
             f"A is {made.colours['A']}, at the picture's {made.seat} edge, and B is {made.colours['B']}. "
@@ -84,9 +68,9 @@ def calibrate(
 
 @click.command()
 @click.argument("images", type=file_name, nargs=-1, required=True)
-@_calibration_option
+@options.calibration
 @options.seat
-@_corners_option
+@options.corners
 @options.debug
 @options.as_json
 def read(
@@ -98,20 +82,19 @@ def read(
     as_json: bool,
 ) -> int:
     """Read the position in each photo."""
-    known = Calibration.load(calibration) if calibration else None
-    corner_pixels = _corners(corners)
+    photo_options = photo_options_from(calibration, seat, corners, debug)
     status = 0
     for image in images:
         try:
-            reading = photos.read(image, known, seat=seat, corners=corner_pixels, debug=debug)
+            reading = photos.read_still(photos.as_still(image), photo_options)
         except RefereeError as error:
             reading = None
             status = max(status, 1 if isinstance(error, NotSeenError) else 2)
             click.echo(str(error), err=True)
         if as_json:
-            options.print_json(_reading_json(image, reading, with_colours=known is None))
+            options.print_json(_reading_json(image, reading, with_colours=calibration is None))
         elif reading:
-            _show_reading(image, reading, with_colours=known is None)
+            _show_reading(image, reading, with_colours=calibration is None)
     return status
 
 
@@ -133,27 +116,19 @@ def _show_reading(image: str, reading: photos.Reading, *, with_colours: bool) ->
     terminal.show_position(reading.position, Words(a, b))
 
 
-def _position_or_photo(text: str) -> Position | Path:
-    _, extension = os.path.splitext(text)
-    is_file_name = os.path.exists(text) or extension.removeprefix(".").isalnum()
-    return Path(text) if is_file_name else Position.parse(text)
-
-
 @click.command()
 @click.argument("before", type=file_name)
 @click.argument("after", type=file_name)
-@click.option(
-    "--player", type=click.Choice(["A", "B"], case_sensitive=False), help="Whose turn it was. [default: either's]"
-)
-@_calibration_option
+@click.option("--player", type=options.PLAYER, metavar="A|B", help="Whose turn it was. [default: either's]")
+@options.calibration
 @options.seat
-@_corners_option
+@options.corners
 @options.house_rules
 @options.as_json
 def check(
     before: str,
     after: str,
-    player: str | None,
+    player: Player | None,
     calibration: Path | None,
     seat: Seat | None,
     corners: str | None,
@@ -161,19 +136,11 @@ def check(
     **given: Any,
 ) -> int:
     """Judge one move between two positions, or two photos."""
-    known = Calibration.load(calibration) if calibration else None
-    mover = Player(player) if player else None
-    verdict = photos.check(
-        _position_or_photo(before),
-        _position_or_photo(after),
-        player=mover,
-        rules=options.rules_from(given),
-        calibration=known,
-        seat=seat,
-        corners=_corners(corners),
-    )
+    photo_options = photo_options_from(calibration, seat, corners)
+    first, second = map(photos.as_position_or_still, (before, after))
+    verdict = photos.verdict_on(first, second, player, options.rules_from(given), photo_options)
     if as_json:
-        options.print_json(vars(verdict) | {"move": verdict.move and str(verdict.move)})
+        options.print_json(verdict.to_json())
     elif verdict.legal:
         click.echo(f"Legal: {verdict.move}. {verdict.message}")
     else:

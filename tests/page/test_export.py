@@ -51,7 +51,7 @@ def test_the_page_steps_through_the_game_with_its_pictures_and_review(game, tmp_
 
     page.goto(shared.as_uri())
     diagram, picture, message = (page.locator(f"#{name}") for name in ("diagram", "picture", "message"))
-    expect(page.get_by_role("heading")).to_have_text(f"{NAMES[0]} (Red) v {NAMES[1]} (Blue)")
+    expect(page.get_by_role("heading", level=1)).to_have_text(f"{NAMES[0]} (Red) v {NAMES[1]} (Blue)")
     assert (page.locator("b").count(), page.locator("img").count()) == (0, 1)
     expect(diagram).to_have_attribute("data-position", OPENING[0])
     expect(picture).to_have_js_property("naturalWidth", 50)
@@ -67,7 +67,7 @@ def test_the_page_steps_through_the_game_with_its_pictures_and_review(game, tmp_
     page.get_by_role("button", name="Show me").click()
     expect(diagram).to_have_attribute("data-position", WIN[3])
     expect(diagram.locator(".arrow")).to_have_count(1)
-    page.get_by_role("button", name="Show the better move").click()
+    page.get_by_role("button", name="Show what was played").click()
     expect(diagram).to_have_attribute("data-position", line_of(MISSED)[4])
 
     page.keyboard.press("End")
@@ -79,6 +79,49 @@ def test_the_page_steps_through_the_game_with_its_pictures_and_review(game, tmp_
         page.goto((tmp_path / name).as_uri())
         expect(page.locator("#calls li")).to_have_count(10)
         expect(page.locator("#camera")).to_be_visible(visible=pictured)
+
+
+@pytest.mark.slow
+def test_moves_keep_their_numbers_and_the_turning_point_shows_one_position(tmp_path, offline):
+    page, positions = offline, line_of(MISSED)
+    table = Evening(games=tmp_path / "games", seat="far", picture=scene(0)[:40, :40])
+    for number, position in enumerate(positions, 1):
+        table.picture = scene(0)[:40, : 40 + number]  # so that a picture's width tells its move
+        table.play(position)
+        if number == 2:
+            assert "pending" in table.make(".,.,B/.,.,./.,.,.", 6)
+            table.make(position)
+    table.host.close()
+    command("export", table.host.store.folder, "-o", tmp_path / "game.html")
+
+    page.goto((tmp_path / "game.html").as_uri())
+    expect(page.locator("#calls li span:first-child")).to_have_text(["", *"123456", ""])
+    reviewed = command("review", table.host.store.folder, "--json").lines
+    marked = [move["ply"] for move in reviewed if move["mistake"]]
+    expect(page.locator("#calls .mistake span:first-child")).to_have_text(list(map(str, marked)))
+    expect(page.locator("#calls li").nth(5)).to_contain_text("Missed a win")
+    expect(page.locator(".seat[data-edge=far]")).to_have_text("Red sits here")
+    expect(page.locator(".seat[data-edge=near]")).to_have_text("Blue sits here")
+    for button, moment, shown in (("Show me", "before", 4), ("Show what was played", "after", 5)):
+        page.get_by_role("button", name=button).click()
+        expect(page.locator("#place")).to_have_text("Move 5 of 6")
+        expect(page.locator("figcaption")).to_have_text([f"The {it} {moment} move 5" for it in ("position", "picture")])
+        expect(page.locator("#diagram")).to_have_attribute("data-position", reviewed[shown - 1]["position"])
+        expect(page.locator("#picture")).to_have_js_property("naturalWidth", 40 + shown)
+
+
+@pytest.mark.slow
+def test_a_list_of_moves_is_exported_with_the_rules_that_it_was_played_by(tmp_path, offline):
+    page = offline
+    command("export", "b3 c1 b2 c1 c1 c3 c1-c2-c1-b1", "--both-lines", "draw", "-o", tmp_path / "game.html")
+    page.set_viewport_size({"width": 390, "height": 750})
+    page.goto((tmp_path / "game.html").as_uri())
+    expect(page.locator(".seat[data-edge=near]")).to_have_text("Player A sits here")
+    expect(page.locator("#camera")).to_be_hidden()
+    page.get_by_role("link", name="How to play").click()
+    expect(page.get_by_role("heading", name="How to play")).to_be_in_viewport()
+    expect(page.locator("#rules")).to_contain_text("for each player, the game is drawn.")
+    expect(page.locator("#rules")).not_to_contain_text("In this game")
 
 
 def test_a_page_is_never_written_over_the_game(game):

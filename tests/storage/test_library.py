@@ -3,19 +3,20 @@
 import json
 import os
 import shutil
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 import pytest
 
-from referee import InputError
+from referee import InputError, Rules
 from referee.benchmark.library import listing
 from referee.judge import commands
 from referee.storage.library import Library, saved_picture
 from referee.storage.record import Record, load_summary
 from referee.views.encoding import for_programs
-from tests.support.evening import A_WINS, Evening, after, command
+from tests.support.evening import A_WINS, MISSED, Evening, after, command
 from tests.support.footage import DATA, scene, write_video
-from tests.support.players import DIAGONAL, OPENING, WIN
+from tests.support.players import DIAGONAL, OPENING, WIN, line_of
 
 OLD = DATA / "formats" / "game-1.json"
 
@@ -195,6 +196,35 @@ def test_a_replay_has_each_call_with_its_position_and_picture(library):
     assert len({call["picture"] for call in calls}) == 7
     assert all(os.path.isfile(call["picture"]) for call in calls)
     assert "FOUL! Red stepped diagonally." in command("replay", game.path).stdout
+
+
+def test_the_list_the_replay_and_the_review_number_moves_alike(tmp_path):
+    table = Evening(games=tmp_path).game("a1 c3")
+    table.make(DIAGONAL)
+    table.make(OPENING[1])
+    table.play(*line_of(MISSED)[2:5])
+    folder = table.host.store.folder
+    assert not any(call["mistake"] for call in command("replay", folder, "--json").lines)  # it may yet go on
+    table.play(line_of(MISSED)[5])
+    reviewed = [(move["ply"], move["move"], move["mistake"]) for move in command("review", folder, "--json").lines]
+    replayed = command("replay", folder, "--json").lines
+    assert [(call["ply"], call["move"], call["mistake"]) for call in replayed if call["ply"]] == reviewed
+    assert reviewed[4] == (5, "b1", "missed-win")
+    assert [row.ply for row in table.display.history] == [1, 2, None, None, 3, 4, 5, 6, None]
+    places = [row.place for row in Record.load(folder).replay.calls]
+    assert places[1:5] == ["Move 2 of 6", "After move 2", "After move 2", "Move 3 of 6"]
+
+
+def test_a_picture_of_two_quick_moves_is_not_given_as_the_first_one_s():
+    record = Record.of_moves("a1 c3 a2 c2", Rules(), datetime.now().astimezone())
+    places = [row.index for row in record.replay.calls]
+    rows = replace(record, pictures=dict(zip(places, ("1.jpg", "2.jpg", "2.jpg", "3.jpg"), strict=True))).replay.calls
+    assert [(row.picture_before, row.picture) for row in rows] == [
+        (None, "1.jpg"),
+        ("1.jpg", None),
+        (None, "2.jpg"),
+        ("2.jpg", "3.jpg"),
+    ]
 
 
 def test_each_step_of_a_repair_has_its_picture(tmp_path):

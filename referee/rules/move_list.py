@@ -15,9 +15,13 @@ MOST_MOVES = 1000
 EXAMPLE = '"b2 a1 b2-b1"'
 
 _HYPHENS = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212\u2192>", "-"))  # dashes and arrows
-_PUNCTUATION = re.compile(r"""[\s,;:.!?|*`"'()\[\]\u2018\u2019\u201c\u201d\u2022]+""")
+_PUNCTUATION = re.compile(r"""(?<=\d)[?!]+|[\s,;:.|*`"'()\[\]\u2018\u2019\u201c\u201d\u2022]+""")
 _STEP = re.compile(r"(?<=[a-z]\d) ?-+ ?(?=[a-z]\d)", re.IGNORECASE)
 _BULLET = re.compile(r"(^|\b\d+[.)]?) ?-+")
+_DECIMAL = re.compile(r"\b\d{1,4}(\.0+|(\.\d+)?E\+0\d)\b(?!\.)")  # a whole number, as a spreadsheet may write it
+_HEADING = re.compile(  # a code fence, or the names of columns
+    r"```[a-z]*|(?=.*[a-z])\W*+((moves?|number|no|ply|turn)\W*+)*((player )?a\W++(player )?b\W*)?", re.IGNORECASE
+)
 _SQUARE = re.compile(r"\b[a-z]\d\b", re.IGNORECASE)
 _NUMBER = re.compile(r"#?([0-9]{1,6})")
 _MOVE = re.compile(r"[a-c][1-3](-[a-c][1-3])*", re.IGNORECASE)
@@ -64,6 +68,9 @@ def _words(text: str) -> Iterator[tuple[str, str]]:
     lines = unicodedata.normalize("NFKC", text).translate(_HYPHENS).rstrip().splitlines()
     for number, line in enumerate(lines, 1):
         visible = "".join(each for each in line if unicodedata.category(each) != "Cf")
-        tidy = _BULLET.sub(r"\1 ", _STEP.sub("-", " ".join(visible.split())))
+        tidy = _DECIMAL.sub(lambda found: f"{float(found[0]):g}", " ".join(visible.split()))
+        if _HEADING.fullmatch(tidy):
+            continue
+        tidy = _BULLET.sub(r"\1 ", _STEP.sub("-", tidy))
         for word in filter(None, _PUNCTUATION.split(tidy)):
             yield word, f" on line {number}" if len(lines) > 1 else ""

@@ -29,6 +29,7 @@ MOVES = ["b2", "a1", "b2-b1", "c3"]
         "- b2\n- a1\n- b2\N{EN DASH}b1\n- c3",
         '\ufeff"1";"b2";"a1";\n"2";"b2-b1";"c3";\n;;;',
         "```\nb2\ta1\N{NO-BREAK SPACE}b2\N{RIGHTWARDS ARROW}b1 c3\n```",
+        "```csv\nMove,Player A,Player B\n1.0,b2,a1\n2E+00,b2-b1,c3\n```",
         "['b2', 'a1', 'b2-b1', 'c3']",
     ],
 )
@@ -44,11 +45,13 @@ def test_a_list_as_people_write_it(text):
         ("b2 a1\nb2b1", "Move 3 on line 2 is 'b2b1'"),
         ("b2 a1 b2 -\nb1", "Move 4 on line 1 is '-'"),
         ("Our game\nb2", "Move 1 on line 1 is 'Our'"),
+        ("b2\n?\nc3", "Move 2 on line 2"),
+        ("Move,B,A\n1,b2,a1", "line 1 is 'Move'"),
         ("1. b2 a1\n3. c1 c2\n4. a3", "number 4 on line 3 doesn't fit"),
         ("1. b2\n2. a1\n4. c1", "number 4 on line 3 doesn't fit"),
         ("b2 " * 1001, "limit of 1,000"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_what_cannot_be_read_is_named(text, cause):
     with pytest.raises(InputError, match=cause):

@@ -27,6 +27,7 @@ from referee.rules.position import EMPTY, Player, Position
 from referee.rules.relations import is_possible
 from referee.rules.repair import Step
 from referee.rules.seats import Seat, moved_round
+from referee.rules.steps import steps_left
 from referee.vision.observation import Blind
 
 
@@ -86,6 +87,11 @@ class GameState:
     def repair(self) -> tuple[Step, ...]:
         """The steps that are left to do."""
         return self.phase.steps if isinstance(self.phase, Repairing) else ()
+
+    @property
+    def asked_steps_left(self) -> tuple[Step, ...] | None:
+        """The rest of the referee's own move, if the mat is on its way there."""
+        return steps_left(self.position, self.game.asked_steps, self.on_mat)
 
     @property
     def viewer(self) -> Player | None:

@@ -52,6 +52,18 @@ class StartAgain(PlayersCommand, frozen=True, tag="start-again"):
     """Closes the game, and waits for the mat to be cleared."""
 
 
+class StartGame(StartAgain, frozen=True, tag="start-game"):
+    """Also says what kind of game the next is, so that it is announced once and rightly."""
+
+    opponent: Level | None = None
+    starts: bool = False  # the referee does
+    coached: bool = False
+
+
+class StopCoaching(PlayersCommand, frozen=True, tag="stop-coaching"):
+    """The game goes on."""
+
+
 class Pause(PlayersCommand, frozen=True, tag="pause-game"):
     paused: bool = True
 
@@ -94,6 +106,10 @@ class AskMove(Command, frozen=True):
 
     player: Player
     move: Move
+
+
+class ConfirmStep(Command, frozen=True):
+    """The mat shows a step of a walk that was asked for or suggested, so nobody has played on from a slip."""
 
 
 class Resume(Command, frozen=True):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import inf
 
 from referee.game import calls
-from referee.game.phases import Astray, Clearing, Prompting, Repairing
+from referee.game.phases import Astray, Clearing, InPlay, Prompting, Rebuilding, Repairing
 from referee.game.state import GameState
 from referee.judge import guidance
 from referee.judge.config import JudgeConfig
@@ -45,6 +45,8 @@ def speak(draft: Draft, hearing: Hearing) -> None:
         if history.stage is Stage.CLEARING and not isinstance(phase, Repairing):
             draft.call(calls.Prompted("untidy", NO_SQUARES, seen=seen))
         draft.call(calls.ClearingBegan(seen))
+    elif _is_walking_for_referee(state, history, hearing.strays):
+        guidance.guide(draft, history.mat)
     elif isinstance(phase, Repairing | Clearing):
         _follow(draft, history)
     elif _is_spilt(state.position, seen, hearing.strays):
@@ -62,6 +64,12 @@ def speak(draft: Draft, hearing: Hearing) -> None:
         )
     else:
         _accuse(draft, slip, seen)
+
+
+def _is_walking_for_referee(state: GameState, history: History, strays: Squares) -> bool:
+    """Whether the mat has just come to a point on the way of the referee's own walk."""
+    is_free = isinstance(state.phase, InPlay | Prompting | Rebuilding) and not strays
+    return is_free and not could_be(state.on_mat, history.mat) and bool(guidance.rest_of_move(state, history.mat))
 
 
 def _slip(state: GameState, hearing: Hearing) -> tuple[Slip, Position]:

@@ -12,10 +12,10 @@ from referee.game.state import GameState
 from referee.judge.draft import Draft
 from referee.judge.news import Account
 from referee.rules.position import Move, Player, Position, could_be
-from referee.rules.repair import plan
+from referee.rules.repair import Step, plan
 from referee.rules.rules import results
 from referee.rules.slips import Reason, Slip
-from referee.rules.steps import steps_done
+from referee.rules.steps import steps_left
 from referee.rules.turn import Turn
 
 
@@ -78,8 +78,16 @@ def is_other_move(state: GameState, turn: Turn) -> bool:
     return state.game.now.to_move is turn.mover is state.setup.referee_plays
 
 
+def rest_of_move(state: GameState, seen: Position) -> tuple[Step, ...]:
+    """The steps that finish the referee's move, as they are logged, if this mat shows it begun."""
+    left = steps_left(state.position, state.game.asked_steps, seen)
+    if not left or left == state.game.asked_steps:
+        return ()
+    return tuple(Step(step.source, step.target, step.tiles) for step in left)
+
+
 def is_miss(state: GameState, slip: Slip) -> bool:
-    """Whether a slip is just the referee's move, part-way or gone wrong."""
+    """Whether a slip is just the referee's move, gone wrong."""
     asked = state.game.asked
     return asked is not None and slip.player is not asked.player.opponent and slip.reason is not Reason.TILE_REMOVED
 
@@ -110,8 +118,8 @@ def guide(draft: Draft, seen: Position) -> None:
         draft.call(calls.MatChanged(seen))
     if not asked:  # it is still choosing
         draft.call(calls.RepairChanged(plan(seen, state.position), seen, "replanned"), aloud=False)
-    elif done := steps_done(state.position, state.game.asked_steps, seen):
-        draft.call(calls.RepairChanged(state.game.asked_steps[done:], seen, "done"))
+    elif rest := rest_of_move(state, seen):
+        draft.call(calls.RepairChanged(rest, seen, "done"))
     else:
         draft.call(calls.RepairChanged(plan(seen, asked.position), seen, "other-move"))
 

@@ -58,6 +58,9 @@ def obey(draft: Draft, memory: Memory, command: commands.Command, config: JudgeC
         agreeing = [history for history in memory.belief if could_be(history.mat, command.position)]
         _require(bool(agreeing), Refusal.NOT_A_CHOICE)
         memory = replace(memory.pruned(agreeing), last_word=memory.last_word)
+    elif isinstance(command, commands.ConfirmStep):
+        walking = [each for each in memory.belief if each.is_astray and could_be(each.mat, state.on_mat)]
+        memory = memory.pruned([replace(each, played_on=(), drifts=0) for each in walking]) if walking else memory
     elif _course(state) != _course(before) or isinstance(command, commands.StartAgain):
         history = memory.belief[0].on_record(state, memory.scene)
         if history.mat != before.on_mat and memory.sighting:  # the players say what the picture showed
@@ -100,6 +103,8 @@ def _call(draft: Draft, memory: Memory, command: commands.Command) -> None:
         case commands.StartAgain():
             resumption.end(draft, state.setup.colours)
             put_away(draft, state.on_mat)
+            if isinstance(command, commands.StartGame):
+                guidance.choose(draft, command.opponent, command.starts)
         case commands.Pause(paused) if paused != state.paused:
             draft.call(calls.PauseChanged(paused))
             guidance.ask_again(draft)
@@ -131,9 +136,13 @@ def _call(draft: Draft, memory: Memory, command: commands.Command) -> None:
 def _seat(draft: Draft, seat: Seat) -> None:
     """Seats A. A line along the new axis is no win, unless that is the question that the players are answering."""
     phase = draft.state.phase
+    was_in_doubt = draft.state.setup.first_rank is None
     draft.call(calls.SeatsChanged(seat, "told", Player.A))
     if isinstance(phase, InPlay) and phase.if_seated:
         draft.conclude()
+    if was_in_doubt:  # what was asked for can now be said with the squares' names
+        guidance.ask_again(draft)
+        draft.repeat("reminder")
 
 
 def _require(condition: bool, refusal: Refusal) -> None:

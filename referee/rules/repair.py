@@ -12,13 +12,15 @@ from referee.rules.value import Value
 class Step(Value):
     """Lifts `tiles` (bottom first) off one square and sets them on another. None stands for the hand."""
 
-    __slots__ = __match_args__ = ("source", "target", "tiles")
+    __slots__ = ("source", "target", "tiles", "number")  # noqa: RUF023 (in the order of the arguments)
+    __match_args__ = ("source", "target", "tiles")
     source: Square | None
     target: Square | None
     tiles: str
+    number: int  # in a walk, from 1; otherwise 0. It only chooses the words, and is not saved.
 
-    def __init__(self, source: Square | None, target: Square | None, tiles: str) -> None:
-        super().__init__(source, target, tiles)
+    def __init__(self, source: Square | None, target: Square | None, tiles: str, number: int = 0) -> None:
+        super().__init__(source, target, tiles, number)
 
     def applied(self, position: Position) -> Position:
         if self.source is not None:

@@ -38,8 +38,15 @@ class NewGame(Order, frozen=True, tag="new-game"):
     starts: bool = False
 
     def carry_out(self, room: Room) -> None:
-        room.shown.obey(commands.StartAgain(moment=self.moment))
-        room.shown.obey(commands.ChooseOpponent(self.opponent, self.starts))
+        room.shown.obey(commands.StartGame(self.opponent, self.starts, moment=self.moment))
+
+
+class Teach(Order, frozen=True, tag="teach"):
+    """Starts a coached game at the players' own table, even from a recording."""
+
+    def carry_out(self, room: Room) -> None:
+        room.back_to_table()
+        room.players.obey(commands.StartGame(coached=True))
 
 
 class Hold(Order, frozen=True, tag="pause"):

@@ -12,15 +12,15 @@ from referee.views.display import Board, Display
 from referee.views.event import Event
 from referee.views.replay import ReplayRow
 from referee.views.review import GameReview
-from referee.views.words import joined
 
 
 class Utterance(Struct, frozen=True):
-    """An event, as it is spoken."""
+    """An event, for the ear."""
 
     id: int
     event: str
-    words: str
+    words: str  # for a screen reader
+    spoken: str  # empty if a tone is enough
 
 
 class SourceState(Struct, frozen=True):
@@ -108,9 +108,7 @@ def page_state(room: Room, pairing: Pairing | None, run: str, calls: list[Uttera
 
 
 def utterance(event: Event, id: int) -> Utterance:
-    """The words stop at the first step of a repair, as the next is given when that one is done."""
-    steps = event.repair if event.event != "review" else None
-    return Utterance(id, event.event, joined(event.lead, steps[0]["message"] if steps else ""))
+    return Utterance(id, event.event, event.spoken or event.lead, event.spoken)
 
 
 def _source(room: Room) -> SourceState | None:

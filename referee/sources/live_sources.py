@@ -105,7 +105,7 @@ class ReconnectingSource(LiveSource):
         while_stalled: Callable[[], object] | None = None,
         config: SourceConfig = DEFAULT_CONFIG,
     ) -> None:
-        silence = f"No new pictures are coming from {name}. I'm keeping the game and trying to reconnect."
+        silence = "No new pictures are coming from the camera. I'm keeping the game and trying to reconnect."
         super().__init__(name, silence, while_stalled=while_stalled, config=config)
         self._connect = connect
         self._frozen: Picture | None = None  # a sample of a picture that froze, so that it isn't news later

@@ -6,23 +6,25 @@ from functools import partial
 
 from referee.common.errors import InputError, RefereeError
 from referee.engine import Budget, Choice, hint
-from referee.game.phases import InPlay, Prompting
+from referee.game.phases import InPlay
 from referee.game.state import GameState
+from referee.table.guide import Guide, question
 from referee.table.job import Job, Runner
-from referee.views import advice
-from referee.views.remarks import HintFound, Remark, Warned
+from referee.views import advice, endings
+from referee.views.remarks import Remark, Warned
 from referee.views.seating import SeatedState
-from referee.views.status import Status, hint_status
+from referee.views.status import Status, Suggestion
+from referee.views.words import Words
 
 
 class Hints:
     """They are searched by nodes and not by the clock, so that a position always gets the same one."""
 
-    def __init__(self, runner: Runner, budget: Budget, *, allowed: bool) -> None:
+    def __init__(self, runner: Runner, budget: Budget, guide: Guide, *, allowed: bool) -> None:
         self.allowed = allowed
         self._budget = budget
         self._job: Job[Choice] = Job(runner)
-        self._choice: Choice | None = None
+        self._guide = guide
 
     def refusal(self, state: GameState) -> str:
         """Why there can be no hint just now; empty if there can."""
@@ -37,33 +39,33 @@ class Hints:
     def ask(self, state: SeatedState) -> None:
         if why := self.refusal(state):
             raise InputError(why)
-        self._choice = None
         search = partial(hint, state.position, state.hinted_player, state.setup.rules, budget=self._budget)
-        self._job.start(_question(state), search)
+        self._job.start(question(state), search)
 
     def collect(self, state: GameState, t: float) -> Remark | None:
-        """The hint, once it is ready. One that the game has overtaken is dropped."""
-        if not self._stands(state):
+        """Hands the hint to the guide once it is ready, or else returns a warning. One that is overtaken is dropped."""
+        if not self.allowed:
+            self._guide.drop("hint")
+        if not self._is_searching(state):
             self._job.cancel()
         try:
             choice = self._job.take()
         except RefereeError as error:
             self._job.cancel()
             return Warned(t, f"I can't give a hint. {error}")
-        self._choice = choice or self._choice
-        return HintFound(t, choice) if choice else None
+        if choice:
+            self._job.cancel()
+            player = state.hinted_player
+            words = Words.under(state.setup)
+            why = endings.promised(choice.position, player, state.setup.rules, words)
+            self._guide.give(Suggestion("hint", player, choice, advice.hint(choice, player, words), why), state)
+        return None
 
-    def status(self, state: SeatedState) -> Status | None:
-        """The hint on show, if any."""
-        is_shown = self._stands(state) and isinstance(state.phase, InPlay | Prompting)
-        return hint_status(self._choice, state) if is_shown else None
+    def status(self, state: GameState) -> Status | None:
+        return Status("hint", advice.SEARCHING) if self._is_searching(state) else None
 
     def close(self) -> None:
         self._job.cancel()
 
-    def _stands(self, state: GameState) -> bool:
-        return self.allowed and self._job.question == _question(state)
-
-
-def _question(state: GameState) -> object:
-    return state.moment, state.setup.rules
+    def _is_searching(self, state: GameState) -> bool:
+        return self.allowed and self._job.question == question(state)

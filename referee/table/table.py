@@ -21,21 +21,27 @@ from referee.judge.obedience import Refused
 from referee.rules.position import SQUARES
 from referee.rules.seats import Seat, quarters
 from referee.rules.turn import common_prefix_length
+from referee.table.coach import Coach
+from referee.table.guide import Guide
 from referee.table.hints import Hints
 from referee.table.job import Immediate, Runner
 from referee.table.opponent import Opponent
 from referee.table.reviewer import Reviewer
 from referee.table.score import Scoreboard
-from referee.views import display
+from referee.views import coaching, display
 from referee.views.announcement import event
 from referee.views.event import Event
-from referee.views.remarks import MatFound
+from referee.views.lessons import rulebook
+from referee.views.remarks import Coached, MatFound, Remark, SightRegained
 from referee.views.seating import seated
 from referee.views.sentences import REFUSALS
+from referee.views.status import Status, status
 from referee.vision.observation import Blind, Observation, Obstacle
 from referee.vision.observer import Observer
 
 Frames = tuple[Frame, ...]  # one from each camera, the main one first
+
+_SQUARES_HIDDEN = (Obstacle.COVERED, Obstacle.UNSURE)  # in any other, the whole mat is out of sight
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,7 +68,9 @@ class Table:
         self.judge = judge
         self.observer = observer
         self.opponent = Opponent(runner, config.budget)
-        self.hints = Hints(runner, config.budget, allowed=config.hints)
+        self._guide = Guide()
+        self.hints = Hints(runner, config.budget, self._guide, allowed=config.hints)
+        self.coach = Coach(self._guide)
         self.scoreboard = Scoreboard(earlier)
         self._reviewer = Reviewer(runner, config.budget)
         self.t = 0.0
@@ -86,7 +94,17 @@ class Table:
                 self.hints.allowed = allowed
             case commands.MarkCorners(corners):
                 self._mark_corners(corners)
-            case commands.Collect():
+            case commands.StartGame(coached=coached):
+                self._tell_judge(given)
+                self.coach.stop()
+                if coached:
+                    self.coach.start()
+            case commands.StopCoaching() if self.coach.is_on:
+                self.coach.stop()
+                self._remark(Coached(self.t, coaching.STOPPED))
+            case commands.ChooseSeat():
+                self._choose_seat(given)
+            case commands.Collect() | commands.StopCoaching():
                 pass
             case _:
                 self._tell_judge(given)
@@ -101,15 +119,16 @@ class Table:
         state = self.state
         as_seated = seated(state)
         overlay = self.observer.overlay(state.on_mat)
-        review = self._reviewer.review(state)
+        review = self._reviewer.review(state) if self._may_review() else None
         return display.Display(
             moment=state.moment,
             games_played=state.game_number,
-            status=display.banner(as_seated, self.hints.status(as_seated)),
+            status=display.banner(as_seated, self._status()),
             board=display.board(as_seated, round_tiles=overlay.round_tiles),
             history=display.history(state),
             picture=None if self.picture is None else display.geometry(overlay, state.setup.quarters),
             can_hint=not self.hints.refusal(state),
+            rulebook=rulebook(state.setup.rules),
             score=self.scoreboard.score(state),
             review=display.review_beside(review, state) if review else None,
             preferences=display.preferences(state, hints=self.hints.allowed),
@@ -119,6 +138,29 @@ class Table:
         """Stops any search."""
         for searcher in (self.opponent, self.hints, self._reviewer):
             searcher.close()
+
+    def _status(self) -> Status:
+        """What the table is waiting for. A suggestion is shown only while there is nothing graver."""
+        state = self.state
+        now = status(seated(state), self.scoreboard.score(state))
+        if now.kind not in ("playing", "pending"):
+            return now
+        return self.hints.status(state) or self._guide.status(state) or self.coach.status(state) or now
+
+    def _may_review(self) -> bool:
+        """A coached game's review would blame the players for the coach's moves."""
+        state = self.state
+        latest = state.game_number - 1 if state.latest_game.closed else state.game_number
+        return self._config.reviews and latest != self.coach.last_game
+
+    def _choose_seat(self, command: commands.ChooseSeat) -> None:
+        """A hint may have been waiting for this, and is given again with the squares' names."""
+        suggestion = self._guide.suggestion(self.state)
+        self._tell_judge(command)
+        self._guide.repeat()
+        is_lost = suggestion and suggestion.kind == "hint" and not self._guide.suggestion(self.state)
+        if is_lost and not self.hints.refusal(self.state):
+            self.hints.ask(seated(self.state))
 
     def _see(self, frames: Frames) -> None:
         self.t = frames[0].t
@@ -131,7 +173,11 @@ class Table:
         self.observation = self.observer.see(self.t, pictures)
         if not self.has_found_mat and self.observer.marks:
             self._announce_mat()
+        mat = self.state.on_mat
         self._tell_judge(self.observation)
+        state = self.state
+        if state.on_mat not in (mat, state.position) and (state.asked_steps_left or self._guide.is_leading(state)):
+            self._tell_judge(commands.ConfirmStep())
 
     def _tell_judge(self, given: Observation | commands.Command) -> None:
         before = self.state
@@ -142,8 +188,20 @@ class Table:
         state = self.state
         if state.previous and state.game_number != before.game_number:
             self.scoreboard.add(state.previous)
-        self._events += [event(call, state, self.scoreboard.score(state)) for call in said]
+        events = [event(call, state, self.scoreboard.score(state)) for call in said if not self._is_guided(call)]
+        if _is_blind(before) and not state.sight.unclear and before.sight.followed:
+            self._remark(SightRegained(self.t, None if any(each.spoken for each in events) else self._status()))
+        self._events += events
         self._tell_vision(before, said, given)
+
+    def _is_guided(self, call: calls.Call) -> bool:
+        """Whether this is a prompt about a suggested walk. The guide says the next step in its place."""
+        if is_guided := isinstance(call, calls.Prompted) and self._guide.is_leading(self.state):
+            self._guide.repeat()
+        return is_guided
+
+    def _remark(self, *remarks: Remark | None) -> None:
+        self._events += [event(remark, self.state) for remark in remarks if remark]
 
     def _tell_vision(self, before: GameState, said: list[calls.Call], given: Observation | commands.Command) -> None:
         """Lets vision learn the set's colours and thickness. No position that the judge believes bears on a reading."""
@@ -177,11 +235,13 @@ class Table:
         """The events that have not been returned yet, with those of any search that has finished."""
         if move := self.opponent.choose(self.state):
             self._tell_judge(move)
+        if seat := self.coach.seat(self.state):
+            self._tell_judge(seat)
         state = self.state
-        if hint := self.hints.collect(state, self.t):
-            self._events.append(event(hint, state))
-        if self._config.reviews and (review := self._reviewer.collect(state, self.t)):
-            self._events.append(event(review, state))
+        self._remark(*self.coach.collect(state, self.t), self.hints.collect(state, self.t))
+        self._remark(self._guide.collect(state, self.t))
+        if self._may_review():
+            self._remark(self._reviewer.collect(state, self.t))
         events, self._events = self._events, []
         return events
 
@@ -191,13 +251,18 @@ class Table:
             self._tell_judge(commands.ChooseSeat(None))
         marks = self.observer.marks
         named = {square.name: marks[square.turned(-self.state.setup.quarters)] for square in SQUARES}
-        self._events.append(event(MatFound(self.t, named), self.state))
+        self._remark(MatFound(self.t, named))
 
     def _mark_corners(self, shares: list[tuple[float, float]]) -> None:
         if self.picture is None:
             raise InputError("There is no picture to mark yet.")
         height, width = self.picture.shape[:2]
         self.observer.place_mat(self.picture, [(x * width, y * height) for x, y in shares])
+
+
+def _is_blind(state: GameState) -> bool:
+    """Whether the players have been told that the mat is out of sight."""
+    return state.sight.unclear is not None and state.sight.unclear.reason not in _SQUARES_HIDDEN
 
 
 def _colours_awaited(state: GameState) -> Colours | None:

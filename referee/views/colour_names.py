@@ -8,6 +8,7 @@ from referee.vision.observation import Colour
 
 # Upper limits. Saturation and value run from 0 to 1.
 _NEUTRAL, _DARK_NEUTRAL = 0.24, 0.45  # saturations: black is never quite neutral under a lamp
+_SKYLIT_BLACK = 0.57  # likewise: daylight, or the white balance on a warm table, turns it bluer still
 _LEAST_CHROMA = 0.08
 _BLACK_VALUE, _GREY_VALUE = 0.34, 0.52
 _BROWN_VALUE = 0.45
@@ -39,7 +40,8 @@ def _name(rgb: Colour) -> str:
         return "Brown"
     if _WOOD_FROM < degrees < _WOOD_TO and saturation < _WOOD_SATURATION:
         return "Light wood"
-    return next(word for limit, word in _HUES if degrees < limit)
+    word = next(word for limit, word in _HUES if degrees < limit)
+    return "Black" if word == "Blue" and dark and saturation < _SKYLIT_BLACK else word
 
 
 def colour_names(a: Colour | None, b: Colour | None) -> tuple[str, str]:

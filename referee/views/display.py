@@ -13,13 +13,15 @@ from referee.game.setup import Colour
 from referee.game.state import GameState
 from referee.rules.position import NO_SQUARES, SQUARES, Player, Position, Squares
 from referee.rules.rules import Rules
+from referee.views import speech
 from referee.views.advice import Score
 from referee.views.colour_names import colour_names
+from referee.views.lessons import Lesson
 from referee.views.obstacles import ADVICE
 from referee.views.replay import Identity, Row, rows
 from referee.views.review import ShortReview
 from referee.views.seating import SeatedState, seated_game
-from referee.views.status import Status, status
+from referee.views.status import Status
 from referee.views.words import Words
 from referee.vision.observation import Overlay, Point
 
@@ -51,8 +53,10 @@ class Banner(Status, frozen=True, kw_only=True, rename="camel"):
     fouled: Position | None
     if_seated: bool  # the game is over if the players sit one way
     ask_seats: bool
+    person: Player | None  # who is playing against the referee
     can_allow: bool
     can_undo: bool
+    can_stop_coaching: bool
     has_moves: bool
     hand: bool  # is over the mat
 
@@ -92,6 +96,7 @@ class Display(Struct, frozen=True, rename="camel"):
     history: list[Row]
     picture: Geometry | None
     can_hint: bool
+    rulebook: tuple[Lesson, ...]
     score: Score | None
     review: ShortReview | None
     preferences: Preferences
@@ -122,21 +127,24 @@ def board(state: SeatedState, *, round_tiles: bool = True) -> Board:
     )
 
 
-def banner(state: SeatedState, hint: Status | None) -> Banner:
-    now = status(state)
-    if hint and now.kind in ("playing", "pending"):
-        now = hint
+def banner(state: SeatedState, now: Status) -> Banner:
     phase = state.phase
+    words = Words.under(state.setup)
+    rebuild = now.kind in ("foul", "rebuilding", "pending") and state.on_mat != state.position
+    may_ask_seats = state.is_under_way and not rebuild and not state.setup.seats_sure
+    is_walking = any(each.step.number for each in now.steps)
     if_seated = isinstance(phase, InPlay) and phase.if_seated is not None
     return Banner(
         **structs.asdict(now),
         player=_subject(state, now),
-        rebuild=now.kind in ("foul", "rebuilding", "pending") and state.on_mat != state.position,
+        rebuild=rebuild,
         fouled=phase.foul.position if isinstance(phase, FoulStanding) else None,
         if_seated=if_seated,
-        ask_seats=not state.setup.seats_sure and (if_seated or state.is_under_way),
-        can_allow=state.can_allow,
+        ask_seats=may_ask_seats or speech.needs_seats(now.spoken or now.headline, words),
+        person=state.setup.person,
+        can_allow=state.can_allow and not is_walking,
         can_undo=state.can_undo,
+        can_stop_coaching=now.kind == "coach",
         has_moves=state.game.has_moves,
         hand=state.sight.hand,
     )
@@ -191,6 +199,6 @@ def _marked(state: SeatedState) -> Squares:
 def _subject(state: SeatedState, now: Status) -> Player | None:
     if now.kind == "opponent":
         return state.setup.referee_plays
-    if now.kind == "hint":
+    if now.kind in ("hint", "coach") and now.steps:
         return state.hinted_player
     return state.game.outcome.winner if state.game.outcome and not now.steps else state.viewer

@@ -22,6 +22,7 @@ class PageStep(msgspec.Struct):
     target: int | None = msgspec.field(name="to")
     tiles: str
     message: str
+    number: int  # in a walk; otherwise 0
 
 
 PAGE_FORMS: dict[type, Any] = {Position: list[str], Move: list[int], Squares: list[int], Instruction: PageStep}
@@ -55,5 +56,5 @@ def _numbered(value: object) -> Any:
         case Squares():
             return value.members
         case Instruction(step=step):
-            return PageStep(step.source, step.target, step.tiles, value.message)
+            return PageStep(step.source, step.target, step.tiles, value.message, step.number)
     raise NotImplementedError(type(value).__name__)

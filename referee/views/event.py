@@ -41,11 +41,12 @@ class Event:
     moves: list[AmendedMove] | None = field(default=None, hash=False)
     choices: tuple[Position, ...] | None = None
     lead: str = field(default="", repr=False, compare=False)  # the message without the steps of its repair
+    spoken: str = field(default="", repr=False, compare=False)  # for players who don't look up; most moves need none
 
     def to_json(self) -> dict[str, Any]:
         """The fields that this kind of event has, as `--json` prints them."""
         found = {each.name: value for each in fields(self) if (value := getattr(self, each.name)) is not None}
-        del found["lead"]
+        del found["lead"], found["spoken"]
         found |= {name: str(found[name]) for name in ("player", "move", "position", "reason") if name in found}
         if self.squares is not None:
             found["squares"] = [square.name for square in self.squares]

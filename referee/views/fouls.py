@@ -6,7 +6,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from referee.rules.position import Player, Square
+from referee.rules.rules import Rules
 from referee.rules.slips import Reason
+from referee.views import lessons
+from referee.views.lessons import Topic
 from referee.views.words import Words
 
 
@@ -87,7 +90,7 @@ _FOULS = {
     Reason.BACKTRACK: _Wording(
         "{who} walked back over the same path.",
         "A walk went back on itself.",
-        "Your house rules don't let a walk go back on itself.",
+        "",  # it depends on the house rule
     ),
     Reason.OTHER: _Wording(
         "{who} made a move that the rules don't allow.",
@@ -100,7 +103,7 @@ _FOULS = {
 def headline(reason: Reason, culprit: Player | None, words: Words) -> str:
     if not culprit:
         return _FOULS[reason].blameless
-    return _FOULS[reason].blaming.format(who=words.short(culprit), other=words.colour(culprit.opponent))
+    return _FOULS[reason].blaming.format(who=words.subject(culprit, short=True), other=words.colour(culprit.opponent))
 
 
 def lead(reason: Reason, culprit: Player | None, squares: Iterable[Square], viewer: Player | None, words: Words) -> str:
@@ -109,5 +112,9 @@ def lead(reason: Reason, culprit: Player | None, squares: Iterable[Square], view
     return f"{line} Look at {words.places(squares, viewer)}." if reason is Reason.OTHER else line
 
 
-def rule(reason: Reason) -> str:
+def rule(reason: Reason, rules: Rules) -> str:
+    if reason is Reason.TOO_TALL and rules.height == "carried":
+        return "No stack may be taller than five. By your house rules, a stack that is passing over counts too."
+    if reason is Reason.BACKTRACK:
+        return lessons.text(Topic.BACKTRACK, rules)
     return _FOULS[reason].rule

@@ -45,6 +45,7 @@ _CAUSES = {
 def unclear(call: Unclear, words: Words, viewer: Player | None = None) -> str:
     if not call.choices:
         return _trouble(call, words, viewer)
+    words = words.at(None)  # tiles that are in doubt name no square
     has_cause = call.reason is not Obstacle.UNSURE or call.cause or call.advice or call.detail
     trouble = _trouble(call, words, viewer) if has_cause else ""
     return joined(questions.question(call, words, viewer), trouble, questions.PLAY_ON)

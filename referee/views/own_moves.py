@@ -6,7 +6,7 @@ from referee.game import calls
 from referee.game.game import Game
 from referee.game.setup import Setup
 from referee.rules.position import Move, could_be
-from referee.views.words import Words, number
+from referee.views.words import Words, joined, number
 
 OTHER_MOVE = "That isn't my move."
 NOT_YET = "The mat doesn't show my move yet."
@@ -16,13 +16,27 @@ THINKING = "I'm choosing my move."
 def introduction(setup: Setup, words: Words) -> str:
     if not setup.opponent:
         return "I'll only referee from now on."
-    lead = f"I'm playing against you, at the {setup.opponent} level"
     player = setup.referee_plays
     if not player:
-        return f"{lead}. {'I start.' if setup.referee_starts else 'You start, with either colour.'}"
+        return opening(setup)
     if setup.colour_of(player):
-        return f"{lead}, as {words.colour(player)}."
-    return f"{lead}, with {'the other colour' if any(setup.colours) else 'whichever colour you put down for me'}."
+        return f"{_level(setup)}, as {words.colour(player)}."
+    return (
+        f"{_level(setup)}, with {'the other colour' if any(setup.colours) else 'whichever colour you put down for me'}."
+    )
+
+
+def opening(setup: Setup) -> str:
+    """What is said before the first move of a game against it."""
+    return joined(f"{_level(setup)}.", start(setup))
+
+
+def start(setup: Setup) -> str:
+    return "I start." if setup.referee_starts else "You start, with either colour."
+
+
+def _level(setup: Setup) -> str:
+    return f"I'm playing against you, at the {setup.opponent} level"
 
 
 def asking(move: Move) -> str:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from referee.engine import Choice
 from referee.views.review import ShortReview
+from referee.views.status import Status, Suggestion
 
 
 @dataclass(frozen=True)
@@ -19,13 +19,30 @@ class MatFound(Remark):
 
 
 @dataclass(frozen=True)
+class SightRegained(Remark):
+    status: Status | None  # what the table is waiting for, unless a call is about to say
+
+
+@dataclass(frozen=True)
 class Warned(Remark):
     text: str
 
 
 @dataclass(frozen=True)
-class HintFound(Remark):
-    choice: Choice
+class MoveSuggested(Remark):
+    """A hint or the coach's move, or what is left of it."""
+
+    suggestion: Suggestion
+
+
+@dataclass(frozen=True)
+class Coached(Remark):
+    text: str
+
+
+@dataclass(frozen=True)
+class RuleTaught(Remark):
+    text: str
 
 
 @dataclass(frozen=True)

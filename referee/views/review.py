@@ -7,9 +7,9 @@ from msgspec import Struct
 from referee import engine
 from referee.rules.position import Move, Player, Position
 from referee.rules.steps import steps_of
-from referee.views import advice
+from referee.views import advice, endings
 from referee.views.seating import SeatedGame
-from referee.views.words import Instruction, Words
+from referee.views.words import Instruction, Words, joined
 
 
 class ReviewedMove(Struct, frozen=True):
@@ -60,7 +60,12 @@ def _described(game: SeatedGame, ply: int, kind: str | None, better: Move | None
     before, player, move, after = game.moves[ply - 1]
     if not (kind and better):
         return ReviewedMove(ply, player, move, before, after)
-    words = Words.under(game.setup)
-    message = advice.mistake(ply, player, kind, better, plies or 0, words)
+    words = Words.under(game.setup).at(before)
+    rules = game.setup.rules
+    if kind == "missed-win":
+        why = endings.promised(dict(rules.moves(before, player))[better], player, rules, words)
+    else:
+        why = endings.given_away(after, player, rules, words)
+    message = joined(advice.mistake(ply, player, kind, better, plies or 0, words), why)
     steps = words.instructions(steps_of(before, player, better), player)
     return ReviewedMove(ply, player, move, before, after, kind, better, message, steps)

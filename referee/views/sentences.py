@@ -9,11 +9,12 @@ from referee.rules.position import EMPTY, Player
 from referee.rules.rules import Outcome, Rules
 from referee.rules.seats import Seat, moved_round
 from referee.rules.turn import Turn
-from referee.views import amendments, fouls, obstacles, own_moves
+from referee.views import amendments, endings, fouls, obstacles, own_moves, prompts
+from referee.views.advice import Score
 from referee.views.seating import SeatedCall, SeatedState
-from referee.views.words import Words, joined, number
+from referee.views.words import Words, capitalised, joined, number
 
-_REPETITION = "That is this position's third repetition; play on."
+REPETITION = "That is this position's third repetition; play on."
 _RESYNCS: dict[calls.ResyncCause, str] = {
     "joined": "The game is under way, so I'll start from here; I couldn't check the moves so far.",
     "unseen": "You played on while I couldn't see, so I couldn't check those moves.",
@@ -50,9 +51,9 @@ def summary(seated: SeatedCall, words: Words, viewer: Player | None = None, repl
     """
     match call := seated.call:
         case calls.MovePlayed(player, move, _, repeated):
-            return joined(words.move(player, move), _REPETITION if repeated else "")
+            return joined(words.move(player, move), REPETITION if repeated else "")
         case calls.Prompted():
-            return _prompt(call, words, call.player or viewer)
+            return prompts.summary(call, words, viewer)
         case calls.FoulCalled(reason, squares, _, player, _, to_move):
             return fouls.lead(reason, player, squares, player or to_move, words)
         case calls.RepairChanged(cause=cause):
@@ -75,8 +76,9 @@ def summary(seated: SeatedCall, words: Words, viewer: Player | None = None, repl
             return obstacles.unclear(call, words, viewer)
         case calls.SeatsChanged(seat, certainty, first_rank):
             lead = {"told": "", "seen": "Going by your hands, "}.get(certainty, "For now I assume that ")
-            who = words.name(first_rank or Player.A)
-            return f"{lead}{who} sits at the picture's {seat} edge of the mat, so lines run between {sides(seat)}."
+            who = (words.who if lead else words.subject)(first_rank or Player.A)
+            edge = f"the picture's {seat} edge of the mat"
+            return f"{lead}{who} {words.verb('sits', 'sit')} at {edge}, so lines run between {sides(seat)}."
         case calls.PlayersChanged():
             return _players(call, words)
         case calls.MoveAsked(_, move):
@@ -104,22 +106,38 @@ def sides(seat: Seat) -> str:
 
 def if_seated(call: calls.SeatsMatter, seat: Seat, words: Words) -> str:
     cases = [
-        f"{'a draw' if result == 'draw' else f'a win for {words.name(result)}'}, if you sit {sides(edge)}"
+        f"{'a draw' if result == 'draw' else f'a win for {words.whom(result)}'}, if you sit {sides(edge)}"
         for result, edge in ((call.as_assumed, seat), (call.crosswise, moved_round(seat, 1)))
         if result
     ]
-    return f"That is {', or '.join(cases)}. I couldn't tell from your hands where you sit."
+    return f"That is {', or '.join(cases)}. {seat_question(words)}"
 
 
-def sequel(seated: SeatedCall, state: SeatedState, words: Words) -> str:
-    """What the players are to do next."""
+def seat_question(words: Words) -> str:
+    where = "do you" if words.person else f"does {words.short(Player.A)}"
+    return f"I can't tell from your hands, so where {where} sit? Answer on the screen."
+
+
+def start(state: SeatedState, score: Score | None) -> str:
+    """Who is to make a game's first move."""
+    if state.setup.opponent:
+        return own_moves.start(state.setup)
+    return score.start if score else "Either player may start."
+
+
+def sequel(seated: SeatedCall, state: SeatedState, words: Words, score: Score | None = None) -> str:
+    """What depends on the game as it stands: why it has ended, or what the players are to do next."""
     match call := seated.call:
         case calls.Restored() | calls.Resynced() | calls.Amended() | calls.TakenBack(repair=()) if (
             not state.game.outcome
         ):
             return words.turn(call.player if isinstance(call, calls.TakenBack) else _next_after(call, state))
         case calls.NewGame():
-            return "I start." if state.setup.opponent and state.setup.referee_starts else "Either player may start."
+            return own_moves.opening(state.setup) if state.setup.opponent else start(state, score)
+        case calls.Prompted():
+            return prompts.advice(call, state, words)
+        case calls.Won():
+            return endings.cause(state.latest_game, words)
         case calls.OpponentChanged():
             return own_moves.introduction(state.setup, words)
         case calls.SeatsMatter():
@@ -140,20 +158,7 @@ def _takeback(call: calls.TakenBack, words: Words) -> str:
     if call.undone and call.undone != "move":
         again = ", so the foul stands again" if isinstance(call.stands, calls.FoulCalled) else ""
         return f"{_UNDONE.get(call.undone, _UNCHECKED)} was undone{again}."
-    return f"{words.name(call.player)}'s move was {done}." if call.player else f"The last move was {done}."
-
-
-def _prompt(call: calls.Prompted, words: Words, viewer: Player | None) -> str:
-    if not call.squares:
-        return "These tiles don't look like a game. Clear the mat to start."
-    viewer = words.person or viewer or words.first_rank or Player.A
-    who = words.short(viewer)
-    where = words.places(call.squares.members[:1], viewer, "your")
-    if call.reason == "unfinished-walk":
-        return f"{who}: the walk from {where} isn't finished. Carry on when you like, or put the stack back."
-    if call.reason == "tile-removed":
-        return f"{who}: a tile from {where} is off the mat. Finish the move, put it back, or clear the mat."
-    return f"{who}: tiles are out of place by {where}. Please set them on their X."
+    return f"{capitalised(words.whose(call.player))} move was {done}." if call.player else f"The last move was {done}."
 
 
 def _players(call: calls.PlayersChanged, words: Words) -> str:

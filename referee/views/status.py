@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from referee.engine import Choice
 from referee.game import calls
 from referee.game.phases import Clearing, FoulStanding, InPlay, Looking, Prompting, Repairing, SettingUp
 from referee.judge import guidance
-from referee.rules.position import Position
-from referee.rules.steps import steps_done, steps_of
-from referee.views import advice, fouls, obstacles, own_moves, sentences
+from referee.rules.position import Player, Position
+from referee.rules.repair import Step
+from referee.rules.steps import steps_left, steps_of
+from referee.views import endings, fouls, obstacles, own_moves, prompts, sentences, speech
+from referee.views.advice import Score
 from referee.views.seating import SeatedCall, SeatedState
-from referee.views.words import Instruction, Words
+from referee.views.words import Instruction, Words, joined
 
 Kind = Literal[
     "looking",
@@ -29,21 +32,40 @@ Kind = Literal[
     "paused",
     "opponent",
     "hint",
+    "coach",
 ]
 
 
 class Status(Struct, frozen=True):
     kind: Kind
     headline: str
-    rule: str = ""  # that a foul broke
+    rule: str = ""  # that a foul broke, or that bears on a suggested move
     done: tuple[Instruction, ...] = ()
     steps: tuple[Instruction, ...] = ()  # still to do
     choices: tuple[Position, ...] = ()  # if the headline is a question
+    spoken: str = ""  # the call to repeat, where it is more than the headline
 
 
-def status(state: SeatedState) -> Status:
+@dataclass(frozen=True)
+class Suggestion:
+    """A move that the player is free to make or not."""
+
+    kind: Literal["hint", "coach"]
+    player: Player
+    choice: Choice
+    headline: str
+    rule: str = ""
+
+    def steps(self, state: SeatedState) -> tuple[Step, ...]:
+        return steps_of(state.position, self.player, self.choice.move)
+
+    def steps_left(self, state: SeatedState) -> tuple[Step, ...] | None:
+        return steps_left(state.position, self.steps(state), state.on_mat)
+
+
+def status(state: SeatedState, score: Score | None = None) -> Status:
     phase = state.phase
-    words = Words.under(state.setup)
+    words = Words.under(state.setup).at(state.on_mat)
     unclear = state.sight.unclear
     if state.paused:
         return Status("paused", sentences.summary(SeatedCall(calls.PauseChanged(True)), words))
@@ -54,9 +76,12 @@ def status(state: SeatedState) -> Status:
     if unclear and unclear.choices:
         return Status("unclear", obstacles.unclear(unclear, words, state.viewer), choices=unclear.choices)
     if isinstance(phase, Prompting):
-        return Status("pending", sentences.summary(SeatedCall(phase.prompt), words, state.viewer))
+        prompt = phase.prompt
+        return Status(
+            "pending", joined(prompts.summary(prompt, words, state.viewer), prompts.advice(prompt, state, words))
+        )
     if outcome := state.game.outcome:
-        return Status("won" if outcome.winner else "drawn", words.outcome(outcome))
+        return Status("won" if outcome.winner else "drawn", words.outcome(outcome), endings.cause(state.game, words))
     if isinstance(phase, Clearing):
         return Status("clearing", "Clear the mat to start.")
     if isinstance(phase, Looking):
@@ -64,24 +89,32 @@ def status(state: SeatedState) -> Status:
     if unclear:
         return Status("unclear", obstacles.unclear(unclear, words, state.viewer))
     if asked := state.game.asked:
-        return Status("opponent", own_moves.asking(asked.move), steps=words.instructions(state.game.asked_steps, None))
+        return _move_status("opponent", own_moves.asking(asked.move), state.game.asked_steps, state, None)
     if guidance.due(state):
         return Status("opponent", own_moves.THINKING)
     if isinstance(phase, InPlay) and phase.if_seated:
         return Status("playing", sentences.if_seated(phase.if_seated, state.seat, words))
+    if not state.is_under_way and (score or state.setup.opponent):
+        return Status("playing", sentences.start(state, score))
     return Status("playing", words.turn(state.game.now.to_move))
 
 
-def hint_status(choice: Choice | None, state: SeatedState) -> Status:
-    """A hint, with the steps of it that the mat shows done. There is no choice while it is searched for."""
-    if choice is None:
-        return Status("hint", advice.SEARCHING)
+def suggestion_status(suggestion: Suggestion, state: SeatedState) -> Status:
+    found = _move_status(suggestion.kind, suggestion.headline, suggestion.steps(state), state, suggestion.player)
+    return structs.replace(found, rule=suggestion.rule)
+
+
+def _move_status(
+    kind: Kind, headline: str, steps: tuple[Step, ...], state: SeatedState, viewer: Player | None
+) -> Status:
+    """A move, with the steps of it that the mat shows done."""
     words = Words.under(state.setup)
-    player = state.hinted_player
-    steps = steps_of(state.position, player, choice.move)
-    said = words.instructions(steps, player)
-    done = steps_done(state.position, steps, state.on_mat)
-    return Status("hint", advice.hint(choice, player, words), done=said[:done], steps=said[done:])
+    left = steps_left(state.position, steps, state.on_mat) or steps
+    done = words.at(state.position).instructions(steps, viewer)[: len(steps) - len(left)]
+    words = words.at(state.on_mat)
+    spoken = joined(headline if left == steps else "", speech.move(left, words, viewer))
+    spoken = speech.with_seat_question(spoken, words)
+    return Status(kind, headline, done=done, steps=words.instructions(left, viewer), spoken=spoken)
 
 
 def _looking(state: SeatedState, words: Words) -> Status:
@@ -91,14 +124,23 @@ def _looking(state: SeatedState, words: Words) -> Status:
 
 
 def _repair_status(state: SeatedState, phase: Repairing, words: Words) -> Status:
-    done = words.instructions(phase.done, state.viewer)
-    steps = words.instructions(phase.steps, state.viewer)
+    asked = state.game.asked
+    rule = purpose = ""
+    kind: Kind = "rebuilding"
     if isinstance(phase, FoulStanding):
-        foul = phase.foul
-        return Status("foul", fouls.headline(foul.reason, foul.player, words), fouls.rule(foul.reason), done, steps)
-    if isinstance(phase, SettingUp):
-        return Status("rebuilding", "Set the game up, in any order.", done=done, steps=steps)
-    if not (asked := state.game.asked):
-        return Status("rebuilding", "Put the mat back.", done=done, steps=steps)
-    on_its_way = steps_done(state.position, state.game.asked_steps, state.on_mat)
-    return Status("opponent", own_moves.asking(asked.move) if on_its_way else own_moves.NOT_YET, done=done, steps=steps)
+        kind = "foul"
+        headline = fouls.headline(phase.foul.reason, phase.foul.player, words)
+        rule = fouls.rule(phase.foul.reason, state.setup.rules)
+        purpose = speech.PUT_BACK
+    elif isinstance(phase, SettingUp):
+        headline = "Set the game up, in any order."
+    elif not asked:
+        headline = "Put the mat back."
+    elif state.asked_steps_left:
+        return _move_status("opponent", own_moves.asking(asked.move), state.game.asked_steps, state, None)
+    else:
+        kind = "opponent"
+        headline = own_moves.NOT_YET
+    step = speech.repair(phase.steps, len(phase.done), words, state.viewer, purpose)
+    done, steps = (words.at(None).instructions(each, state.viewer) for each in (phase.done, phase.steps))
+    return Status(kind, headline, rule, done, steps, spoken=speech.with_seat_question(joined(headline, step), words))

@@ -18,7 +18,7 @@ from referee.rules.relations import filled_in, why_impossible
 from referee.rules.repair import plan
 from referee.rules.rules import Rules, results
 from referee.rules.slips import blamed, explain
-from referee.views import fouls
+from referee.views import endings, fouls
 from referee.views.event import RepairStep
 from referee.views.words import Words, joined
 
@@ -51,7 +51,8 @@ def judge_move(rules: Rules, before: Position, after: Position, player: Player |
         for result, move in results(rules, before, mover).items():
             if could_be(result, after):
                 outcome = rules.outcome(filled_in(result, after), mover)
-                message = words.move(mover, move) + (f" {words.outcome(outcome)}" if outcome else "")
+                ending = endings.told(outcome, filled_in(result, after), mover, rules, words) if outcome else ""
+                message = joined(words.move(mover, move), ending)
                 return Verdict(True, message, move, mover, winner=outcome.winner if outcome else None)
     return _foul(rules, before, after, player, words)
 

@@ -129,13 +129,16 @@ def test_a_prompt_names_the_player_and_the_place():
     players = Players(*OPENING, hands=True)
     assert players.make(".,.,B/.,.,./.,.,.", hand=FAR) == ["pending"]
     assert (players.last.player, players.last.squares) == ("B", (Square.a1,))
-    assert players.last.message.startswith("Blue: a tile from your far right")
+    assert players.last.message.startswith("Blue: not all the tiles are on the mat. One tile from your far right")
 
 
 def test_while_the_seats_are_in_doubt_nobody_is_told_left_or_right():
     table = Party(*OPENING, seat=None)
     table.make(DIAGONAL)
-    assert table.last.repair[0]["message"] == "Red: move the top tile along the arrow on screen."
+    assert table.last.repair[0]["message"] == "Red: move the top tile along the arrow marked on screen."
+    assert table.last.spoken.endswith(
+        "move the top tile from the centre to the corner across the mat from the corner that has one Blue tile."
+    )
 
 
 def walked_too_far():

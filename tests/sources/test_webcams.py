@@ -174,7 +174,7 @@ def test_a_camera_unplugged_and_back_under_another_number(webcam):
     with opened(webcam.listed) as source:
         frames = source.frames()
         webcam.plugged = False
-        assert webcam.name in next_trouble(frames)
+        assert "from the camera" in next_trouble(frames)
         webcam.index = 4
         webcam.plugged = True
         while 4 not in webcam.opened:

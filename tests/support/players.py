@@ -187,7 +187,7 @@ class Players:
         return self.wait(Blind(Obstacle.DARK), seconds)
 
 
-class _ScriptedObserver:
+class ScriptedObserver:
     """Stands in for vision: it sees what it is told to, and learns nothing."""
 
     marks, appearance, knows_the_table = ((0.0, 0.0),) * 9, None, False
@@ -219,7 +219,7 @@ class Party(Players):
         equipment=None,
         **options,
     ):
-        parts = Equipment(**{"observer": _ScriptedObserver, "budget": SMALL_BUDGET} | (equipment or {}))
+        parts = Equipment(**{"observer": ScriptedObserver, "budget": SMALL_BUDGET} | (equipment or {}))
         self.host = Host(Options(seat=seat, equipment=parts, **options), video=video)
         self.picture = picture
         self.opening = self.host.step(commands.Collect())

@@ -66,7 +66,8 @@ def test_a_game_is_played_to_the_end_a_step_at_a_time(tmp_path, level, seat, see
     chosen = [(event.move, event.position) for event in table.events if event.event == "opponent"]
     made = [(event.move, event.position) for event in table.events if event.event == "move" and event.player == "B"]
     assert made == chosen != []
-    assert "Referee 1, Red 0." in table.latest("win").message
+    assert table.display.score.text == "Referee 1, Red 0"
+    assert table.latest("win").spoken.startswith("I win with a line")
     assert Record.load(table.host.store.folder).game.log[-1].kind == "win"
 
 
@@ -86,7 +87,8 @@ def test_its_move_is_said_from_the_person_s_side(asked):
     asked.make(".,.,./.,B,./A,.,A")
     assert asked.last.message == "My move. Put one of my tiles on your near middle."
     asked.make(".,.,./.,B,./A,B,A")
-    assert asked.last.message == "Referee placed a tile on your near middle."
+    assert asked.last.message == "I placed a tile on your near middle."
+    assert asked.last.spoken == "Your turn."
     assert asked.status.headline == "It is your turn."
 
 
@@ -95,7 +97,10 @@ def test_a_walk_is_led_a_step_at_a_time_with_no_prompt():
     table.play(A1, ".,.,./.,.,./AB,.,.", ".,.,./.,.,./ABA,.,.", ".,.,./.,.,./ABAB,.,.", ".,.,./.,.,./ABAB,.,A")
     assert [step["tiles"] for step in table.last.repair] == ["ABAB", "BAB", "AB", "B"]
     assert table.make(".,.,./ABAB,.,./.,.,A") == ["repair"]
-    assert table.last.message == "Good. Move the top three from your middle left to the centre."
+    assert table.last.spoken == (
+        "Good. Step two of four. Lift the top three off your middle left, "
+        "and leave the bottom one of them on the centre."
+    )
     assert (len(table.status.done), len(table.status.steps)) == (1, 3)
     assert follow_the_steps(table) == ["repair", "repair", "move"]
     assert str(table.last.move) == "a1-a2-b2-b3-c3"
@@ -190,7 +195,7 @@ def test_the_person_may_start_after_all():
 def test_it_takes_back_its_offer_to_start():
     table = Evening(equipment=choosing("b2"), opponent="easy", referee_starts=True)
     table.tell(commands.ChooseOpponent("easy", starts=False))
-    assert table.status.headline == "Either player may move."
+    assert table.status.headline == "You start, with either colour."
     assert table.make(".,.,./.,.,./B,.,.") == ["move", "opponent"]
 
 

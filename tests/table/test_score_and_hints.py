@@ -113,7 +113,12 @@ def test_a_hint_s_steps_follow_a_walk_that_stops_part_way():
     first, second = hint.repair
     table.make(after(table.position, first))
     shown = table.display.status
-    assert [[step.public for step in steps] for steps in (shown.done, shown.steps)] == [[first], [second]]
+    assert [[step.public["to"] for step in steps] for steps in (shown.done, shown.steps)] == [
+        [first["to"]],
+        [second["to"]],
+    ]
+    assert (table.last.event, shown.can_allow) == ("hint", False)
+    assert table.last.spoken == f"Good. Step two of two. {shown.steps[0].message}"
 
 
 def test_hints_can_be_turned_off():

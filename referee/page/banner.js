@@ -57,8 +57,8 @@ export function aimingWords({ picture, source, status }) {
 export function bannerWords() {
   if (link.trouble) return { kind: "trouble", ...split(TROUBLES[link.trouble]) };
   const state = latestState();
-  const { status, source, history, phone, picture, score, review } = state;
-  const { kind, headline, steps, player } = status;
+  const { status, source, history, phone, picture, score, review, preferences } = state;
+  const { kind, headline, steps, player, rule } = status;
   if (!source) return { kind: "idle", title: "Ready to referee.", detail: "I need a camera that can see your mat." };
   if (phone?.chosen && !phone.sender && !picture) {
     return {
@@ -67,17 +67,29 @@ export function bannerWords() {
       detail: isPhone ? "Start its camera below." : "Scan the code to use it as the camera.",
     };
   }
-  if (steps.length) return { kind, player, lead: headline, title: steps[0].message, stepping: true };
+  if (steps.length) {
+    const later = steps[0].number ? steps.slice(1).map((step) => step.message) : [];
+    const detail = (kind !== "foul" && rule) || later.join(" ");
+    return { kind, player, lead: headline, title: steps[0].message, detail, stepping: true };
+  }
+  if (kind === "coach") return { kind, title: headline, detail: rule };
   const last = history.findLast((line) => !["win", "draw"].includes(line.event))?.message ?? "";
   if (["won", "drawn"].includes(kind))
-    return { kind, player, lead: score?.message, title: headline, detail: review?.message ?? last };
+    return {
+      kind,
+      player,
+      lead: score?.message,
+      title: headline,
+      detail: [rule, review?.message].filter(Boolean).join(" ") || last,
+    };
   if (source.ended) return { kind: "idle", title: "The recording has ended.", detail: last };
   if (kind === "playing" && !status.ifSeated) {
     return {
       kind,
       player,
+      lead: preferences.opponent ? `Against me, at the ${preferences.opponent} level` : "",
       title: headline,
-      detail: aimingWords(state) || last || score?.message || "Place a tile on any X to start.",
+      detail: aimingWords(state) || last || score?.text || "Place a tile on any X to start.",
     };
   }
   const { title, detail } = split(headline);
@@ -118,7 +130,7 @@ export function showBanner() {
   const words = bannerWords();
   const { status, board, review } = connectedState() ?? {};
   const { done, steps: left } = words.stepping && status ? status : { done: [], steps: [] };
-  $("again").hidden = !words.stepping && !["pending", "unclear"].includes(words.kind);
+  $("again").hidden = !words.stepping && !["pending", "unclear", "coach"].includes(words.kind);
   $("why").hidden = words.kind !== "foul";
   $("show-me").hidden = !["won", "drawn"].includes(words.kind) || !review?.turning_point;
   if (link.trouble) for (const answer of $("answers").querySelectorAll("button")) answer.hidden = true;

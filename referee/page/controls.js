@@ -2,13 +2,13 @@
 
 import { $, label, once, openDialog } from "./dom.js";
 import { reportWrongCall } from "./editor.js";
-import { teach } from "./lesson.js";
+import { openRules } from "./lesson.js";
 import { openLibrary } from "./library.js";
-import { connectedState, latestState, order } from "./link.js";
+import { connectedState, latestState, link, order } from "./link.js";
 import { openReplay } from "./replay.js";
 import { openSettings } from "./settings.js";
 import { chooseSource } from "./sources.js";
-import { startAgain } from "./starting.js";
+import { playReferee, startAgain, teach } from "./starting.js";
 import { sayAgain } from "./voice.js";
 import { stayAwake } from "./wake.js";
 import { explainFoul } from "./why.js";
@@ -27,8 +27,8 @@ const ACTIONS = [
   [$("again"), sayAgain],
   [$("why"), explainFoul],
   [$("pause"), once(() => order("pause", { paused: !isPaused(latestState()) }))],
-  [$("new-game"), startAgain],
-  [$("play-referee"), startAgain],
+  [$("new-game"), () => startAgain()],
+  [$("play-referee"), playReferee],
   [$("show-me"), () => openReplay({ turningPoint: true })],
   [$("open-replay"), () => openReplay({})],
   [$("open-library"), openLibrary],
@@ -37,6 +37,9 @@ const ACTIONS = [
   [$("source"), chooseSource],
   [$("welcome-source"), chooseSource],
   [$("open-settings"), openSettings],
+  [$("welcome-teach"), teach],
+  [$("teach"), teach],
+  [$("rules-teach"), teach],
 ];
 
 export function showControls() {
@@ -50,7 +53,8 @@ export function showControls() {
 }
 
 for (const [button, act] of ACTIONS) button.onclick = act;
-for (const button of document.querySelectorAll("[data-teach]")) button.addEventListener("click", teach);
+for (const button of document.querySelectorAll("[data-rules]"))
+  button.addEventListener("click", () => link.state && openRules());
 for (const button of document.querySelectorAll("[data-close]"))
   button.addEventListener("click", () => button.closest("dialog")?.close());
 $("history-dialog").onclose = () => $("story").append($("story-body"));

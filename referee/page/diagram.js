@@ -2,7 +2,17 @@
 
 import { replace, shape } from "./dom.js";
 import { byAxis } from "./geometry.js";
-import { arrow, handSign, PUT_WORDS, pill, shortened, takeWords } from "./pointers.js";
+import {
+  arrow,
+  handSign,
+  LIFT_WORDS,
+  PUT_WORDS,
+  pill,
+  shortened,
+  straightArrow,
+  takeWords,
+  walkPlan,
+} from "./pointers.js";
 import { PLAYERS, stack, TILE, tile } from "./tiles.js";
 
 /** @import { Attributes, Content } from "./dom.js" */
@@ -19,12 +29,16 @@ import { PLAYERS, stack, TILE, tile } from "./tiles.js";
  * @property {number[]} [path] of the last move
  * @property {number[]} [marked]
  * @property {number[]} [line] that won
+ * @property {number[][]} [lines] in its place, where there may be two
+ * @property {number[]} [barred] squares that a rule is against
+ * @property {boolean} [named] with each square's place written on it
  * @property {number} [chosen]
  * @property {Server.Player | null} [active] in place of the player to move
  * @property {boolean} [counts] of the tiles in hand
  * @property {boolean} [bare] with no names
  * @property {(square: number) => void} [onSquare]
  * @property {(edge: Edge) => void} [onEdge]
+ * @property {Server.Player} [sitter] whose edge that chooses
  * @property {() => void} [onName]
  */
 
@@ -120,7 +134,7 @@ function described(tiles, square, { places, players }) {
  * @param {Board} board
  * @param {Options} options
  */
-function square(n, board, { step, moves = [], marked = [], line = [], chosen, onSquare }) {
+function square(n, board, { step, moves = [], marked = [], lines = [], barred = [], chosen, onSquare }) {
   const [x, y] = cell(n, board.turns);
   const tiles = board.stacks[n];
   const lifted = step?.from === n ? step.tiles.length : 0;
@@ -128,9 +142,11 @@ function square(n, board, { step, moves = [], marked = [], line = [], chosen, on
   const [, top] = spot(n, resting.length, board);
   const kinds = {
     take: (step ?? moves[0])?.from === n,
-    put: (step ?? moves.at(-1))?.to === n,
+    put: (step ?? moves[0])?.to === n,
+    later: moves.slice(1).some(({ to }) => to === n),
+    barred: barred.includes(n),
     marked: marked.includes(n),
-    won: line.includes(n),
+    won: lines.flat().includes(n),
     chosen: chosen === n,
   };
   const classes = Object.entries(kinds).flatMap(([kind, applies]) => (applies ? [kind] : []));
@@ -157,8 +173,25 @@ function square(n, board, { step, moves = [], marked = [], line = [], chosen, on
     stack(resting, x, y + FOOT, board),
     lifted > 0 && stack(tiles.slice(-lifted), x, top - LIFT, board),
     step?.to === n && shape("g", { class: "ghost" }, stack(step.tiles, x, top, board)),
-    tiles.length > 1 && shape("text", { class: "count", x: x + 42, y: y + FOOT + 6, "font-size": 21 }, tiles.length),
   );
+}
+
+/**
+ * The heights of stacks and, if they are `named`, the squares' places.
+ * @param {Board} board
+ * @param {Options} options
+ */
+function squareWords(board, { named }) {
+  return board.stacks.flatMap((tiles, n) => {
+    const [x, y] = cell(n, board.turns);
+    if (named)
+      return board.places[n]
+        .split(" ")
+        .map((word, line) => shape("text", { class: "count", x, y: y - 34 + 25 * line, "font-size": 25 }, word));
+    return tiles.length > 1
+      ? [shape("text", { class: "count", x: x + 42, y: y + FOOT + 6, "font-size": 21 }, tiles.length)]
+      : [];
+  });
 }
 
 /**
@@ -185,21 +218,22 @@ function bar(edge, attributes, ...children) {
  * @param {Board} board
  * @param {Options} options
  */
-function seats(board, { onEdge, onName, active = board.toMove, counts = true }) {
+function seats(board, { onEdge, onName, sitter = "A", active = board.toMove, counts = true }) {
   return EDGES.map((name, edge) => {
     const letter = PLAYERS.find((each) => edgeOf(each, board) === edge);
     const player = letter && board.players[letter];
-    const asked = `${shortened(board.players.A.name, LONGEST_NAME)} sits here`;
+    const asked = `${shortened(board.players[sitter].name, LONGEST_NAME)} sits here`;
     const press = onEdge
-      ? pressable(`edge ${edge}`, `${board.players.A.name} sits at the ${name} edge`, () => onEdge(name))
+      ? pressable(`edge ${edge}`, `${board.players[sitter].name} sits at the ${name} edge`, () => onEdge(name))
       : player && onName && pressable(`edge ${edge}`, `${player.name}, ${player.inHand} in hand. Change seats`, onName);
-    if (onEdge && letter !== "A")
+    if (onEdge && letter !== sitter)
       return bar(edge, { class: "seat open", ...press }, shape("text", { "font-size": 18 }, asked));
     if (!letter || !player) return null;
     const words = onEdge ? asked : shortened(player.name, LONGEST_NAME) + (board.seated ? "" : "?");
     return bar(
       edge,
       { class: `seat ${letter === active || onEdge ? "active" : ""}`, ...press },
+      shape("rect", { class: "backing", x: -147, y: -12.5, width: 41, height: 25, rx: 12.5 }),
       shape("g", { transform: "translate(-126 3) scale(.46)" }, tile(letter, 0, 0, board)),
       shape("text", { class: "who", x: -102, "font-size": 20 }, words),
       counts && !onEdge && shape("text", { class: "held", x: 138, "font-size": 15 }, `${player.inHand} in hand`),
@@ -242,19 +276,29 @@ function pointer(board, step, player) {
 }
 
 /**
- * A whole move at once, on the position before it.
+ * A whole move at once. A walk's arrows keep to the right of their way, so that a step back doesn't hide one.
  * @param {Board} board
  * @param {Server.PageStep[]} steps
  */
 function wholeMove(board, steps) {
-  /** @param {number} n */
-  const above = (n) => spot(n, Math.max(0.6, board.stacks[n].length), board);
-  return steps.flatMap(({ from, to, tiles }) => {
-    if (to === null) return [];
-    if (from !== null) return [arrow(above(from), above(to), { width: 10, clear: 12, inwards: MIDDLE })];
-    const placed = stack(tiles, ...spot(to, board.stacks[to].length, board), board);
-    return [...placed, pill("put", "HERE", spot(to, -2.1, board), 19)];
-  });
+  const [first] = steps;
+  if (!first || first.to === null) return [];
+  if (!first.number) {
+    const placed = stack(first.tiles, ...spot(first.to, board.stacks[first.to].length, board), board);
+    return [shape("g", { class: "ghost" }, placed), pill("put", "HERE", spot(first.to, -2.1, board), 19)];
+  }
+  const { legs, stops } = walkPlan(steps);
+  /** @type {(n: number, right: number, down: number) => Point} */
+  const within = (n, right, down) => byAxis((axis) => cell(n, board.turns)[axis] + [right, down][axis]);
+  const goesDown = first.from !== null && within(first.to, 0, 0)[1] > within(first.from, 0, 0)[1];
+  return [
+    ...legs.map(([from, to]) =>
+      straightArrow(within(from, 0, -2), within(to, 0, -2), { width: 8, clear: 27, aside: 11 }),
+    ),
+    ...stops.map(([n, numbers]) => pill("put stop", numbers, within(n, 5 * numbers.length - 41, -37), 20)),
+    first.from !== null &&
+      pill("take", LIFT_WORDS, goesDown ? within(first.from, 27, -46) : within(first.from, -27, 44), 15),
+  ];
 }
 
 /**
@@ -264,7 +308,7 @@ function wholeMove(board, steps) {
  */
 export function drawDiagram(target, given, options) {
   const board = { ...given, stacks: options.stacks ?? given.stacks };
-  const { path = [], line = [], bare, step, moves } = options;
+  const { path = [], line = [], lines = [line], bare, step, moves } = options;
   const half = 1.5 * CELL + 3;
   /** @param {number[]} squares */
   const feet = (squares) => squares.map((n) => spot(n, 0, board)).join(" ");
@@ -283,10 +327,11 @@ export function drawDiagram(target, given, options) {
     path.length > 1 && shape("polyline", { class: "trail", points: feet(path) }),
     path.length === 1 &&
       shape("ellipse", { class: "placed", rx: 46, ry: 28, transform: `translate(${spot(path[0], 0.3, board)})` }),
-    line.length > 0 && shape("polyline", { class: "line", points: feet(line) }),
+    lines.map((each) => each.length > 0 && shape("polyline", { class: "line", points: feet(each) })),
     !bare && seats(board, options),
-    backToFront.map((n) => square(n, board, options)),
+    backToFront.map((n) => square(n, board, { ...options, lines })),
     step && pointer(board, step, options.active ?? "A"),
     moves && wholeMove(board, moves),
+    squareWords(board, options),
   );
 }

@@ -6,7 +6,7 @@ import { correct } from "./editor.js";
 import { historyLine } from "./history.js";
 
 import { openReplay } from "./replay.js";
-import { seatChooser, startChoosingSeats } from "./seats.js";
+import { askedAbout, seatChooser, startChoosingSeats } from "./seats.js";
 
 /**
  * What the second diagram shows, if anything.
@@ -25,15 +25,16 @@ function comparison({ status, board, review }) {
 export function showGame(state) {
   const { board, status, history, score } = state;
   const step = status.steps.at(0);
+  const pointed = step?.number ? { moves: status.steps } : { step };
   const onEdge = seatChooser();
   const beside = comparison(state);
   document.body.classList.toggle("comparing", Boolean(beside));
-  whenChanged("diagram", [board, step, status.player, beside, Boolean(onEdge)], () => {
+  whenChanged("diagram", [board, status.steps, status.player, beside, Boolean(onEdge)], () => {
     const { marked, line, path } = board;
     drawDiagram($("board"), board, {
-      ...(step ? { step } : { marked, line, path: line.length ? [] : path }),
+      ...(step ? pointed : { marked, line, path: line.length ? [] : path }),
       ...(beside || step ? { active: status.player, counts: false } : {}),
-      ...(onEdge ? { onEdge } : { onSquare: correct, onName: startChoosingSeats }),
+      ...(onEdge ? { onEdge, sitter: askedAbout() } : { onSquare: correct, onName: startChoosingSeats }),
     });
     $("goal-title").textContent = beside?.title ?? "";
     if (beside) drawDiagram($("target"), board, { ...beside, bare: true });

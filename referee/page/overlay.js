@@ -3,7 +3,18 @@
 import { EDGES } from "./diagram.js";
 import { $, replace, shape } from "./dom.js";
 import { labeller } from "./labels.js";
-import { arrow, arrowBoxes, handSign, PUT_WORDS, pill, shortened, takeWords } from "./pointers.js";
+import {
+  arrow,
+  arrowBoxes,
+  handSign,
+  LIFT_WORDS,
+  PUT_WORDS,
+  pill,
+  shortened,
+  straightArrow,
+  takeWords,
+  walkPlan,
+} from "./pointers.js";
 import { PLAYERS } from "./tiles.js";
 
 /** @import { Edge } from "./diagram.js" */
@@ -66,9 +77,39 @@ function stepShapes(step, edge, mat, place, taken) {
   return [
     step.from !== null && ring(step.from, "take", RADIUS.ring, mat),
     step.to !== null && ring(step.to, "put", RADIUS.ring, mat),
+    arrow(from, to, style),
     tag("take", takeWords(step), step.from, to),
     tag("put", PUT_WORDS, step.to, from),
-    arrow(from, to, style),
+  ];
+}
+
+/**
+ * A walk's whole path. Each number lies on the square that it is for.
+ * @param {Server.PageStep[]} steps
+ * @param {Mat} mat
+ * @param {Labeller} place
+ * @param {Box[]} taken
+ */
+function walkShapes(steps, mat, place, taken) {
+  const { marks, spacing, size } = mat;
+  const { legs, stops } = walkPlan(steps);
+  const [{ from: origin, to: next }] = steps;
+  const width = Math.max(5, Math.min(10, spacing / 13));
+  const arrows = legs.map(([from, to]) => {
+    const length = Math.hypot(marks[to][0] - marks[from][0], marks[to][1] - marks[from][1]);
+    const isRetraced = legs.some((leg) => leg[0] === to && leg[1] === from);
+    const clear = Math.min(0.9 * size, 0.25 * length);
+    taken.push([(marks[from][0] + marks[to][0]) / 2, (marks[from][1] + marks[to][1]) / 2, 3 * width, 3 * width]);
+    return straightArrow(marks[from], marks[to], { width, clear, aside: isRetraced ? 1.3 * width : 0 });
+  });
+  return [
+    origin !== null && ring(origin, "take", RADIUS.ring, mat),
+    next !== null && ring(next, "put", RADIUS.ring, mat),
+    ...arrows,
+    ...stops.map(([n, numbers]) => pill("put stop", numbers, marks[n], size)),
+    origin !== null &&
+      next !== null &&
+      pill("take", LIFT_WORDS, place.beside(boxOf(origin, RADIUS.ring, mat), marks[next], LIFT_WORDS, size).at, size),
   ];
 }
 
@@ -102,7 +143,7 @@ function stackShapes({ board, status }, mat, place) {
  */
 function nameShapes({ board, status }, mat, place, choosing) {
   return mat.edges.map((point, edge) => {
-    const letter = choosing ? "A" : PLAYERS.find((each) => board.players[each].edge === edge);
+    const letter = choosing ? (status.person ?? "A") : PLAYERS.find((each) => board.players[each].edge === edge);
     const named = choosing || (status.hasMoves && (!status.steps.length || letter === status.player));
     if (!letter || !named) return null;
     const name = shortened(board.players[letter].name, LONGEST_NAME);
@@ -115,28 +156,54 @@ function nameShapes({ board, status }, mat, place, choosing) {
 }
 
 /**
+ * @param {Server.Geometry} picture
+ * @param {Point[]} found its marks
+ * @param {Framing} framing
+ * @returns {Mat}
+ */
+function matOf(picture, found, { size: [width], toPanel }) {
+  const [marks, tops, edges] = [found, picture.tops, picture.edges].map((points) => points.map(toPanel));
+  const spacing = picture.spacing * width;
+  return { marks, tops, edges, spacing, squash: picture.squash, size: Math.max(14, Math.min(22, spacing / 4.6)) };
+}
+
+/**
+ * Rings some squares of a still picture.
+ * @param {SVGElement} target
+ * @param {number[]} squares
+ * @param {Server.Geometry} picture
+ * @param {Framing} framing
+ */
+export function drawMarks(target, squares, picture, framing) {
+  const mat = picture.marks && matOf(picture, picture.marks, framing);
+  target.removeAttribute("viewBox");
+  replace(target, mat && squares.map((n) => ring(n, "marked", RADIUS.ring, mat)));
+}
+
+/**
  * `onEdge` is given while the seats are being chosen.
  * @param {Server.PageState} state
  * @param {Server.Geometry} picture
  * @param {Framing} framing
  * @param {((edge: Edge) => void) | null} onEdge
  */
-export function drawOverlay(state, picture, { room, size: [width], toPanel }, onEdge) {
+export function drawOverlay(state, picture, framing, onEdge) {
+  const { room, toPanel } = framing;
   const { board, status } = state;
   if (!picture.marks) {
     const rings = picture.glimpsed.map(toPanel).map(([cx, cy]) => shape("circle", { class: "spot", cx, cy, r: 12 }));
     return replace($("overlay"), rings);
   }
-  const [marks, tops, edges] = [picture.marks, picture.tops, picture.edges].map((points) => points.map(toPanel));
-  const spacing = picture.spacing * width;
-  const mat = { marks, tops, edges, spacing, squash: picture.squash, size: Math.max(14, Math.min(22, spacing / 4.6)) };
+  const mat = matOf(picture, picture.marks, framing);
+  const { marks, edges } = mat;
   const step = status.steps.at(0);
   /** @type {Box[]} */
   const taken = [];
   const place = labeller(room, taken);
   const shapes = step ? [] : stackShapes(state, mat, place);
   taken.push(...marks.map((_, n) => boxOf(n, RADIUS.tile, mat))); // heights lie on the stacks, and nothing else does
-  if (step) shapes.push(...stepShapes(step, edges[board.players[status.player ?? "A"].edge], mat, place, taken));
+  if (step?.number) shapes.push(...walkShapes(status.steps, mat, place, taken));
+  else if (step) shapes.push(...stepShapes(step, edges[board.players[status.player ?? "A"].edge], mat, place, taken));
   replace($("overlay"), shapes, nameShapes(state, mat, place, Boolean(onEdge)));
   // On the press, as the shapes may have been drawn again by the time of the click.
   $("overlay").onpointerdown = ({ target }) => {

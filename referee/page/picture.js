@@ -20,6 +20,7 @@ export function showPicture(state) {
   $("welcome").hidden = Boolean(source) || isPhone;
   $("pairing").hidden = !pairing;
   $("phone-start").hidden = !isPhone || shown || isFilming();
+  $("no-signal").hidden = shown || !source || source.ended || Boolean(pairing) || isPhone || isFilming();
   $("hand").hidden = !shown || !status.hand;
   $("live").hidden = !shown || showsOwnCamera();
   $("camera").hidden = !showsOwnCamera();

@@ -1,4 +1,4 @@
-// How one step is pointed out, the same on the picture and on the diagram.
+// How a step or a walk is pointed out, the same on the picture and on the diagram.
 
 import { shape } from "./dom.js";
 import { byAxis } from "./geometry.js";
@@ -39,12 +39,11 @@ export function arrowBoxes(from, to, style) {
 /**
  * It stops `clear` short of each end.
  * @param {Point} from
+ * @param {Point} control
  * @param {Point} to
- * @param {ArrowStyle} style
+ * @param {{ width: number, clear: number }} style
  */
-export function arrow([x0, y0], [x1, y1], style) {
-  const { width, clear } = style;
-  const [cx, cy] = controlPoint([x0, y0], [x1, y1], style);
+function curvedArrow([x0, y0], [cx, cy], [x1, y1], { width, clear }) {
   /** @type {(x: number, y: number, by: number) => Point} */
   const towards = (x, y, by) => {
     const share = by / Math.hypot(cx - x, cy - y);
@@ -60,6 +59,42 @@ export function arrow([x0, y0], [x1, y1], style) {
     shape("path", { class: `${kind} head`, d: head, "stroke-width": extra + 1 }),
   ];
   return shape("g", { class: "arrow" }, layer("rim", width / 2), layer("core", 0));
+}
+
+/**
+ * @param {Point} from
+ * @param {Point} to
+ * @param {ArrowStyle} style
+ */
+export const arrow = (from, to, style) => curvedArrow(from, controlPoint(from, to, style), to, style);
+
+/**
+ * It lies `aside` to the right of the way between two points.
+ * @param {Point} from
+ * @param {Point} to
+ * @param {{ width: number, clear: number, aside: number }} style
+ */
+export function straightArrow(from, to, style) {
+  const share = style.aside / Math.hypot(to[0] - from[0], to[1] - from[1]);
+  const shift = [(from[1] - to[1]) * share, (to[0] - from[0]) * share];
+  /** @param {number} t */
+  const at = (t) => byAxis((axis) => from[axis] + t * (to[axis] - from[axis]) + shift[axis]);
+  return curvedArrow(at(0), at(0.4), at(1), style);
+}
+
+/**
+ * A walk's `legs`, each a pair of squares, and its `stops`, each a square with the numbers of the steps that end there.
+ * @param {Server.PageStep[]} steps
+ */
+export function walkPlan(steps) {
+  const path = [steps[0].from, ...steps.map((step) => step.to)].filter((n) => n !== null);
+  const ends = new Set(steps.map((step) => step.to).filter((n) => n !== null));
+  /** @param {number} n */
+  const numbers = (n) => steps.flatMap(({ to, number }) => (to === n ? [number] : [])).join(",");
+  return {
+    legs: path.slice(1).map((to, n) => /** @type {const} */ ([path[n], to])),
+    stops: [...ends].map((n) => /** @type {const} */ ([n, numbers(n)])),
+  };
 }
 
 /**
@@ -88,6 +123,7 @@ export function pill(kind, words, [x, y], size) {
 /** @param {Server.PageStep} step */
 export const takeWords = ({ tiles }) => `TAKE ${tiles.length}`;
 export const PUT_WORDS = "PUT";
+export const LIFT_WORDS = "LIFT";
 
 /**
  * @param {string} kind

@@ -14,27 +14,36 @@ function setChoosing(on) {
   dispatchEvent(new Event("redraw"));
 }
 
-/** @param {Edge} seat */
-function choose(seat) {
+/** Whose seat is asked for: against the referee, the person's. */
+export const askedAbout = () => latestState().status.person ?? "A";
+
+/** @param {Edge} edge */
+function choose(edge) {
   setChoosing(false);
-  order("seat", { seat });
+  order("seat", { seat: askedAbout() === "A" ? edge : EDGES[(EDGES.indexOf(edge) + 2) % 4] });
 }
 
 export const startChoosingSeats = () => setChoosing(true);
 
 // What a tap on an edge does, if anything.
-export const seatChooser = () => (choosing && !latestState().status.rebuild ? choose : null);
+export function seatChooser() {
+  const { rebuild, askSeats } = latestState().status;
+  return choosing && (askSeats || !rebuild) ? choose : null;
+}
 
 /** @param {Server.PageState} state */
 export function showSeats({ status, board }) {
   const tapping = Boolean(seatChooser());
-  const { name } = board.players.A;
-  $("seat-question").hidden = status.rebuild || !(tapping || status.askSeats);
-  $("seat-words").textContent = tapping ? `Tap the edge where ${name} sits` : `Is that where ${name} sits?`;
+  const sits = status.person ? "you sit" : `${board.players.A.name} sits`;
+  const there = status.person
+    ? `Do you sit where ${board.players[status.person].name} is shown?`
+    : `Is that where ${sits}?`;
+  $("seat-question").hidden = !(tapping || status.askSeats);
+  $("seat-words").textContent = tapping ? `Tap the edge where ${sits}` : there;
   $("seat-yes").hidden = $("seat-no").hidden = tapping;
   $("seat-cancel").hidden = !tapping;
 }
 
-$("seat-yes").onclick = () => choose(EDGES[edgeOf("A", latestState().board)]);
+$("seat-yes").onclick = () => choose(EDGES[edgeOf(askedAbout(), latestState().board)]);
 $("seat-no").onclick = startChoosingSeats;
 $("seat-cancel").onclick = () => setChoosing(false);

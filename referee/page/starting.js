@@ -1,7 +1,9 @@
-// A new game, between two players or against the referee.
+// A new game, between two players, coached, or against the referee.
 
+import { confirmThat } from "./confirm.js";
 import { $, openDialog } from "./dom.js";
 import { latestState, momentOf, order } from "./link.js";
+import { chooseSource } from "./sources.js";
 
 /** @import { Complain } from "./dom.js" */
 
@@ -11,10 +13,11 @@ function showSoloOptions() {
   $("start-solo").hidden = !fields.opponent.value;
 }
 
-export function startAgain() {
+/** @param {string} level to offer, if the referee isn't playing already */
+export function startAgain(level = "") {
   const { status, preferences } = latestState();
   const opened = momentOf(latestState());
-  fields.opponent.value = preferences.opponent ?? "";
+  fields.opponent.value = preferences.opponent ?? level;
   fields.starts.checked = preferences.refereeStarts;
   $("start-saved").hidden = !status.hasMoves;
   showSoloOptions();
@@ -24,12 +27,23 @@ export function startAgain() {
     const opponent = /** @type {Sent.NewGame["opponent"]} */ (fields.opponent.value || null);
     /** @type {Complain} */
     const stale = (complaint) => {
-      startAgain();
+      startAgain(level);
       complain(complaint);
     };
     if (await order("new-game", { ...opened, opponent, starts: Boolean(opponent) && fields.starts.checked }, stale))
       $("start").close();
   };
+}
+
+export const playReferee = () => startAgain("easy");
+
+export function teach() {
+  const { status, source } = latestState();
+  $("lesson").close();
+  const begin = async () => (await order("teach", {})) && !latestState().source && chooseSource();
+  if (source?.live && status.hasMoves && !["won", "drawn"].includes(status.kind))
+    confirmThat("Start a coached game?", "The game on the mat stays saved.", "Teach us", begin);
+  else begin();
 }
 
 fields.opponent.onchange = showSoloOptions;

@@ -1,9 +1,12 @@
-// Sounds, speech and words for screen readers. Browsers allow no sound until the page has been touched.
+// What is heard, and when: tones, speech, and words for screen readers.
+// Browsers allow no sound until the page has been touched.
 
 import { aimingWords, bannerWords } from "./banner.js";
 import { $, element, label } from "./dom.js";
 import { link } from "./link.js";
-import { tell } from "./notices.js";
+import { hush, speak } from "./speech.js";
+
+/** @import { Line } from "./speech.js" */
 
 /** @type {Record<string, number[]>} */
 const TUNES = {
@@ -14,7 +17,6 @@ const TUNES = {
   repair: [659],
   move: [660],
 };
-const UNSPOKEN = ["move", "ready", "players", "rules", "seats"];
 const AFTERTHOUGHTS = ["review", "warning", "new-game"];
 const AIM_STEADY_MS = 1500;
 const TROUBLE_STEADY_MS = 3000;
@@ -23,32 +25,15 @@ const LINES_READ = 5;
 /** @type {AudioContext | null} */
 let audio = null;
 let muted = false;
-let toldOfNoVoice = false;
-
-// The default voice may be one that sends its text, players' names and all, to a server.
-function localVoice() {
-  const voices = window.speechSynthesis
-    ?.getVoices()
-    .filter((voice) => voice.localService && voice.lang.startsWith("en"));
-  return (
-    voices?.find((voice) => voice.default) ?? voices?.find((voice) => voice.lang === navigator.language) ?? voices?.[0]
-  );
-}
 
 /**
- * It cuts short whatever is being said, unless it is to `wait` for that.
- * @param {string} text
+ * It cuts short whatever is being said, unless it is to `wait` for that. Only what is `urgent` goes before a rule.
+ * @param {Line[]} lines
  */
-function say(text, wait = false) {
+function say(lines, { wait = false, urgent = false } = {}) {
   if (!audio) return;
-  const voice = localVoice();
-  if (voice) {
-    if (!wait) speechSynthesis.cancel();
-    speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { voice, lang: voice.lang }));
-  } else if (!toldOfNoVoice) {
-    toldOfNoVoice = true;
-    tell("This device has no English voice of its own, so you'll hear tones but no words.");
-  }
+  const owed = wait ? [] : hush();
+  speak(urgent ? [...lines, ...owed] : [...owed, ...lines]);
 }
 
 // iOS interrupts it for a phone call, and may leave it so.
@@ -60,7 +45,7 @@ const wake = () => audio && audio.state !== "running" && audio.resume().catch(()
  */
 function setSound(on) {
   audio?.close();
-  window.speechSynthesis?.cancel();
+  hush();
   const { audioSession } = /** @type {{ audioSession?: { type: string } }} */ (navigator); // only Safari has it
   if (audioSession) audioSession.type = on ? "playback" : "auto"; // or the silent switch mutes it
   audio = on ? new AudioContext() : null;
@@ -98,7 +83,7 @@ function readOut(text, urgent = false) {
 /** @param {string} text */
 function sayAndReadOut(text) {
   readOut(text);
-  say(text);
+  say([{ text }]);
 }
 
 /**
@@ -124,9 +109,6 @@ function whenSteady(ms) {
 const [sayAim, sayTrouble] = [whenSteady(AIM_STEADY_MS), whenSteady(TROUBLE_STEADY_MS)];
 
 /** @param {Server.Utterance[]} calls */
-const wordsOf = (calls) => calls.map(({ event, words }) => (event === "illegal" ? `Foul. ${words}` : words)).join(" ");
-
-/** @param {Server.Utterance[]} calls */
 export function announce(calls) {
   sayTrouble(link.trouble ? bannerWords().title : "");
   if (!link.state) return;
@@ -141,25 +123,31 @@ export function announce(calls) {
         ? ""
         : aimingWords(link.state),
   );
-  if (calls.length)
-    readOut(
-      wordsOf(calls),
-      calls.some(({ event }) => event === "illegal"),
-    );
+  const urgent = calls.some(({ event }) => event === "illegal");
+  if (calls.length) readOut(calls.map(({ words }) => words).join(" "), urgent);
   const tune = calls.findLast(({ event }) => TUNES[event] && (event !== "move" || moveSound));
   if (tune) play(TUNES[tune.event], tune.event === "illegal");
-  const spoken = wordsOf(calls.filter(({ event }) => !UNSPOKEN.includes(event)));
-  if (spoken)
-    say(
-      spoken,
-      calls.every(({ event }) => AFTERTHOUGHTS.includes(event)),
-    );
+  const heard = calls.filter(({ spoken }) => spoken);
+  const lines = heard.map(({ event, spoken }) => ({ text: spoken, kept: event === "lesson" }));
+  if (lines.length) say(lines, { wait: heard.every(({ event }) => AFTERTHOUGHTS.includes(event)), urgent });
 }
 
 export function sayAgain() {
   const { lead, title, detail } = bannerWords();
-  if (!audio) setSound(true);
-  sayAndReadOut([lead, title, detail].filter(Boolean).join(" "));
+  const spoken = link.trouble ? "" : link.state?.status.spoken;
+  const text = spoken || [lead, title, detail].filter(Boolean).join(" ");
+  readOut(text);
+  recite([{ text }], true);
+}
+
+/**
+ * Says at once what the players have asked for. If they `asked` to hear it, that turns the sound on.
+ * @param {Line[]} lines
+ * @param {boolean} asked
+ */
+export function recite(lines, asked) {
+  if (asked && !audio) setSound(true);
+  say(lines, { urgent: true });
 }
 
 /**
@@ -178,4 +166,3 @@ $("sound").onclick = () => {
   muted = Boolean(audio);
   setSound(!audio);
 };
-window.speechSynthesis?.getVoices(); // starts them loading

@@ -31,11 +31,15 @@ def downloaded(page, link):
 
 
 def do_as_drawn(page, table):
-    """Goes by the diagram alone."""
+    """Goes by the diagram alone, and does one step."""
     take, put = (page.locator(f"#board .{kind}[data-square]") for kind in ("take", "put"))
     source = Square(int(take.get_attribute("data-square"))) if take.count() else None
-    tiles = "".join(put.locator(".ghost .tile").evaluate_all("(all) => all.map((tile) => tile.dataset.tile)"))
-    return table.make(Step(source, Square(int(put.get_attribute("data-square"))), tiles).applied(table.state.on_mat), 1)
+    is_walk = page.locator("#board .stop").count()
+    carried = take.locator(".tile") if is_walk else put.locator(".ghost .tile")
+    tiles = "".join(carried.evaluate_all("(all) => all.map((tile) => tile.dataset.tile)"))
+    if is_walk:
+        tiles = tiles[-page.locator("#board .arrow").count() :]
+    return table.make(Step(source, Square(int(put.get_attribute("data-square"))), tiles).applied(table.state.on_mat), 2)
 
 
 def test_the_library_opens_downloads_resumes_and_deletes_games(page, home):
@@ -148,6 +152,7 @@ def test_a_game_against_the_referee_is_played_by_what_is_drawn(page):
         table.host.table.opponent.seed = ""  # the same game every time
         visit(page, table.url)
         press(page, "Play against the referee")
+        expect(page.locator("#start select")).to_have_value("easy")
         page.locator("#start select").select_option("medium")
         page.get_by_label("Let the referee start").check()
         assert_all_in_view(page, "#start select")
@@ -160,9 +165,12 @@ def test_a_game_against_the_referee_is_played_by_what_is_drawn(page):
                 expect_spoken(page, steps[0]["message"])
                 do_as_drawn(page, table)
             else:
+                expect(page.locator("#lead")).to_have_text("Against me, at the medium level")
                 state = table.state
                 table.make(next(iter(state.setup.rules.moves(state.position, state.setup.person)))[1], 1)
-        expect_title(page, "Referee wins")
+        expect_title(page, "I win")
+        assert page.evaluate("spoken")[0].endswith("at the medium level. I start.")
+        assert not any(word in each for each in page.evaluate("spoken") for word in ("Referee", "Either player"))
         assert not {"illegal", "pending"} & {event.event for event in table.said}
 
 

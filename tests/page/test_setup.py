@@ -7,7 +7,7 @@ import cv2
 import pypdfium2
 from playwright.sync_api import expect
 
-from referee import Move, Player, Position, Rules, Square
+from referee import Rules
 from referee.sources.cameras import Webcam
 from referee.vision.observation import Blind, Obstacle
 from tests.support.browser import (
@@ -26,18 +26,10 @@ from tests.support.servers import Stream, next_event, page_server, state_of
 from tests.support.tabletop import MARKS, NO_MAT_HERE, SIZE_WH, Camera, PluggedCameras, drawn, tabletop
 
 
-def test_the_lesson_plays_a_legal_game_and_offers_a_mat_in_any_size(page):
+def test_a_mat_is_offered_in_any_size(page):
     with tabletop(plugged=False) as table:
         visit(page, table.url)
-        press(page, "Learn the game")
-        assert_all_in_view(page, "#lesson-board", "#lesson-parts button")
-        page.get_by_role("button", name="Walk a whole stack").click()
-        expect(square(page, "a1", "lesson-board")).to_have_attribute("data-stack", "A")
-        position, player = Position(), Player.A
-        for path in page.evaluate("import('./lesson.js').then(({ PARTS }) => PARTS.flat())"):
-            position = dict(Rules().moves(position, player))[Move(tuple(map(Square, path)))]
-            player = player.opponent
-        assert Rules().outcome(position, player.opponent).winner is Player.A
+        page.keyboard.press("?")
         page.get_by_label("mm across").fill("40")
         with page.expect_download() as download:
             press(page, "Get a mat to print")

@@ -28,6 +28,12 @@ LABELS_TOUCH_THEIR_RINGS = """["take", "put"].every((kind) => {
   const [a, b] = ["pill", "ring"].map((part) => document.querySelector(`#overlay .${part}.${kind}`).getBBox());
   return Math.max(a.x - b.x - b.width, b.x - a.x - a.width, a.y - b.y - b.height, b.y - a.y - a.height) < a.height;
 })"""
+MARKS_ARE_IN_THEIR_PICTURES = """[...document.querySelectorAll("#reason .viewport")].every((panel) => {
+  const room = panel.getBoundingClientRect();
+  const rings = [...panel.querySelectorAll(".marked")].map((ring) => ring.getBoundingClientRect());
+  return rings.length && rings.every((ring) =>
+    ring.left > room.left && ring.right < room.right && ring.top > room.top && ring.bottom < room.bottom);
+})"""
 LONG_NAMES = ("Alexandra Featherstonehaugh-Cholmondeley", "Bartholomew Montgomery-Wolfeschlegelstei")
 
 
@@ -56,7 +62,9 @@ def test_a_three_step_repair_is_followed_to_its_end(page):
         expect_title(page, "Red's turn")
         expect_spoken(page, table.last.message)
         expect(page.locator("#target")).to_be_hidden()
-        expect(page.locator("#read-now")).to_have_text(f"Foul. {foul.headline} {foul.repair[0]['message']}")
+        expect(page.locator("#read-now")).to_have_text(
+            f"Foul. {foul.headline} To put it back, step one of three. {foul.repair[0]['message']}"
+        )
 
 
 def test_a_repair_is_planned_again_said_again_and_explained(page):
@@ -71,12 +79,16 @@ def test_a_repair_is_planned_again_said_again_and_explained(page):
         for ask in (lambda: press(page, "Say it again"), lambda: page.keyboard.press("r")):
             page.evaluate("spoken.length = 0")
             ask()
-            assert page.evaluate("spoken") == [f"{headline} {step}"]
+            assert page.evaluate("spoken") == [f"{headline} To put it back, step one of three. {step}"]
         page.keyboard.press("w")
         expect(page.locator("#rule")).to_contain_text("never diagonally")
         for picture in ("#before", "#after"):
             expect(page.locator(picture)).to_have_js_property("naturalWidth", 640)
-        assert_all_in_view(page, "#rule", "#reason .viewport")
+        expect_spoken(page, "never diagonally")
+        for size in (PHONE, PHONE_ON_ITS_SIDE, LAPTOP):  # it is framed again as the phone turns
+            assert_all_in_view(page, "#rule", sizes=[size])
+            assert page.evaluate(MARKS_ARE_IN_THEIR_PICTURES)
+        assert_all_in_view(page, "#reason .viewport")
         assert len(set(table.loop.room.shown.foul_pictures.values())) == 2
 
 

@@ -25,7 +25,14 @@ window.spoken = [];
 window.sentAway = [];
 window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
 speechSynthesis.getVoices = () => voices;
-speechSynthesis.speak = ({ text, voice }) => text && (voice?.localService ? spoken : sentAway).push(text);
+window.utterances = [];
+window.talksOn = false; // so that no utterance ends by itself
+speechSynthesis.speak = (utterance) => {
+  if (!utterance.text) return;
+  (utterance.voice?.localService ? spoken : sentAway).push(utterance.text);
+  utterances.push(utterance);
+  if (!talksOn) utterance.onend?.();
+};
 """
 # Whatever is shown but lies outside the window, is cut off by a parent, or has something else on top of it.
 _OUT_OF_SIGHT = """(selector) => [...document.querySelectorAll(selector)].filter((each) => {

@@ -121,7 +121,7 @@ def test_a_win_gives_the_score_then_the_turning_point_and_a_page_to_share(page, 
 
         table.make(EMPTY, 6)
         expect(page.locator("#score")).to_have_text("Bo 1, Ada 0")
-        expect(page.locator("#detail")).to_contain_text("Bo's turn to start")
+        expect_title(page, "Bo's turn to start")
         press(page, "Games")
         press(page, "Open")
         downloaded(page, page.get_by_role("link", name="Export")).save_as(shared := tmp_path / "game.html")
@@ -169,7 +169,7 @@ def test_a_game_against_the_referee_is_played_by_what_is_drawn(page):
                 state = table.state
                 table.make(next(iter(state.setup.rules.moves(state.position, state.setup.person)))[1], 1)
         expect_title(page, "I win")
-        assert page.evaluate("spoken")[0].endswith("at the medium level. I start.")
+        expect_spoken(page, "at the medium level. I start.")
         assert not any(word in each for each in page.evaluate("spoken") for word in ("Referee", "Either player"))
         assert not {"illegal", "pending"} & {event.event for event in table.said}
 

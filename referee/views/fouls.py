@@ -90,7 +90,7 @@ _FOULS = {
     Reason.BACKTRACK: _Wording(
         "{who} walked back over the same path.",
         "A walk went back on itself.",
-        "",  # it depends on the house rule
+        "Your house rules don't let a walk go back on itself.",
     ),
     Reason.OTHER: _Wording(
         "{who} made a move that the rules don't allow.",
@@ -112,9 +112,10 @@ def lead(reason: Reason, culprit: Player | None, squares: Iterable[Square], view
     return f"{line} Look at {words.places(squares, viewer)}." if reason is Reason.OTHER else line
 
 
-def rule(reason: Reason, rules: Rules) -> str:
-    if reason is Reason.TOO_TALL and rules.height == "carried":
+def rule(reason: Reason, rules: Rules | None = None) -> str:
+    """The rule that was broken, with the house rule that bears on it if those are given."""
+    if rules and reason is Reason.TOO_TALL and rules.height == "carried":
         return "No stack may be taller than five. By your house rules, a stack that is passing over counts too."
-    if reason is Reason.BACKTRACK:
+    if rules and reason is Reason.BACKTRACK:
         return lessons.text(Topic.BACKTRACK, rules)
     return _FOULS[reason].rule

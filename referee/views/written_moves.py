@@ -55,7 +55,7 @@ def _after(rules: Rules, position: Position, player: Player, move: Move, lead: s
     if outcome := rules.outcome(position, player.opponent):
         raise IllegalMoveError(f"{lead}: the game is already over. {Words().outcome(outcome)}", GAME_OVER, ply)
     if slip := broken_rule(rules, position, player, move):
-        message = f"{lead}: {_fault(slip, position)}. {fouls.rule(slip.reason)}"
+        message = f"{lead}: {_fault(slip, position)}. {fouls.rule(slip.reason, rules)}"
         raise IllegalMoveError(message, slip.reason.value, ply)
     return dict(rules.moves(position, player))[move]
 

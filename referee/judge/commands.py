@@ -108,10 +108,6 @@ class AskMove(Command, frozen=True):
     move: Move
 
 
-class ConfirmStep(Command, frozen=True):
-    """The mat shows a step of a walk that was asked for or suggested, so nobody has played on from a slip."""
-
-
 class Resume(Command, frozen=True):
     """Takes up the saved game that the judge was started with."""
 

@@ -104,12 +104,14 @@ def _by_mat(belief: Belief, state: GameState, config: JudgeConfig) -> Iterator[t
     groups: dict[Position, list[tuple[float, History]]] = defaultdict(list)
     for share, history in zip(shares(belief), belief, strict=True):
         groups[history.mat].append((share, history))
-    for group in groups.values():
+    asked = state.repair[0].applied(state.on_mat) if state.repair else None
+    for mat, group in groups.items():
         total = sum(share for share, _ in group)
         _, likeliest = group[0]
         # Where a foul and innocent play would leave the same mat, nobody is accused in doubt.
         innocent = (history for share, history in group if not history.is_astray and share >= config.innocent * total)
-        yield total, likeliest if isinstance(state.phase, Rebuilding) else next(innocent, likeliest)
+        is_as_asked = isinstance(state.phase, Rebuilding) or mat == asked  # a repair may pass an earlier position
+        yield total, likeliest if is_as_asked else next(innocent, likeliest)
 
 
 def _total(group: list[_Support]) -> float:

@@ -58,9 +58,6 @@ def obey(draft: Draft, memory: Memory, command: commands.Command, config: JudgeC
         agreeing = [history for history in memory.belief if could_be(history.mat, command.position)]
         _require(bool(agreeing), Refusal.NOT_A_CHOICE)
         memory = replace(memory.pruned(agreeing), last_word=memory.last_word)
-    elif isinstance(command, commands.ConfirmStep):
-        walking = [each for each in memory.belief if each.is_astray and could_be(each.mat, state.on_mat)]
-        memory = memory.pruned([replace(each, played_on=(), drifts=0) for each in walking]) if walking else memory
     elif _course(state) != _course(before) or isinstance(command, commands.StartAgain):
         history = memory.belief[0].on_record(state, memory.scene)
         if history.mat != before.on_mat and memory.sighting:  # the players say what the picture showed

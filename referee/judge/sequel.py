@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from referee.judge.history import History, Stage
 from referee.judge.transitions import Change, Circumstances
-from referee.rules.position import EMPTY, Player, could_be, tile_count
+from referee.rules.position import EMPTY, Player, Position, could_be, tile_count
 from referee.rules.relations import is_possible
 from referee.rules.repair import misplaced
+from referee.rules.slips import PATIENT, slips
 from referee.rules.turn import Turn
 
 _TAKEBACKS_KEPT = 3
@@ -69,6 +70,8 @@ def _strayed(history: History, change: Change, given: Circumstances, scene: int)
         drifts = history.drifts + 1 if tile_count(mat) > tile_count(was) else 0
         has_line = any(given.state.setup.outcome(mat, player) for player in Player)
         has_gone_on = drifts >= given.config.regrowths and not has_line
+    elif _is_mid_walk(history, mat, given):  # however slowly it is done, each step leads further from the position
+        return replace(history, played_on=(), drifts=0)
     else:
         is_further = tile_count(mat) >= tile_count(was) and misplaced(mat, legal) > misplaced(was, legal)
         drifts = history.drifts + 1 if is_further and was != legal and not given.untidy else history.drifts
@@ -79,3 +82,8 @@ def _strayed(history: History, change: Change, given: Circumstances, scene: int)
     to_move = played_on[-1].to_move if played_on else None
     taken = Change(mat, turns=(Turn(mat, to_move),), cause="joined" if history.is_packing else "played-on")
     return replace(_with_turns(history, taken, given, scene), played_on=(), drifts=0)
+
+
+def _is_mid_walk(history: History, mat: Position, given: Circumstances) -> bool:
+    found = slips(given.rules, history.now.position, history.now.movers).get(mat, ())
+    return any(slip.reason in PATIENT and slip.steps for slip in found)

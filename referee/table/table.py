@@ -177,11 +177,7 @@ class Table:
             self._announce_mat()
         if self.observation.other_mat and not before.other_mat:
             self._remark(Warned(self.t, OTHER_MAT))
-        mat = self.state.on_mat
         self._tell_judge(self.observation)
-        state = self.state
-        if state.on_mat not in (mat, state.position) and (state.asked_steps_left or self._guide.is_leading(state)):
-            self._tell_judge(commands.ConfirmStep())
 
     def _tell_judge(self, given: Observation | commands.Command) -> None:
         before = self.state

@@ -1,6 +1,6 @@
 """Whole games by ear, played by people who know no rule."""
 
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -8,7 +8,6 @@ import pytest
 from referee import Player, Position, Rules, Square
 from referee.game.rotation import rotated
 from referee.judge import commands
-from referee.rules.repair import plan
 from referee.rules.rules import CHOICES
 from referee.rules.slips import PATIENT, slips
 from referee.views.seating import seated
@@ -134,13 +133,7 @@ def test_beginners_are_led_back_from_a_foul_of_their_own(seed):
         people.act()
     now = seated(sitting.state).game.now
     found = slips(sitting.state.setup.rules, now.position, now.movers)
-    earlier = [turn.position for turn in seated(sitting.state).game.turns]
-    fouls = [
-        mat
-        for mat, each in found.items()
-        if all(slip.reason not in PATIENT for slip in each)
-        and not set(earlier[:-1]) & set(accumulate(plan(mat, now.position), after_step, initial=mat))  # a take-back
-    ]
+    fouls = [mat for mat, each in found.items() if all(slip.reason not in PATIENT for slip in each)]
     people.stray(rotated(mat := chance.choice(fouls), -sitting.state.setup.quarters), now.to_move)
     if sitting.last.choices:  # a stack's height may have been misread, so it asks before it accuses
         sitting.tell(commands.Answer(mat))

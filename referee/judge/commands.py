@@ -64,6 +64,14 @@ class StopCoaching(PlayersCommand, frozen=True, tag="stop-coaching"):
     """The game goes on."""
 
 
+class CheckSet(PlayersCommand, frozen=True, tag="check-set"):
+    """Starts Check my set, between games."""
+
+
+class StopChecking(PlayersCommand, frozen=True, tag="stop-checking"):
+    """Leaves Check my set."""
+
+
 class Pause(PlayersCommand, frozen=True, tag="pause-game"):
     paused: bool = True
 

@@ -28,6 +28,7 @@ from referee.table.job import Immediate, Runner
 from referee.table.opponent import Opponent
 from referee.table.reviewer import Reviewer
 from referee.table.score import Scoreboard
+from referee.table.set_check import SetCheck
 from referee.views import coaching, display
 from referee.views.announcement import event
 from referee.views.event import Event
@@ -36,6 +37,7 @@ from referee.views.obstacles import OTHER_MAT
 from referee.views.remarks import Coached, MatFound, Remark, SightRegained, Warned
 from referee.views.seating import seated
 from referee.views.sentences import REFUSALS
+from referee.views.set_check import UNDER_WAY
 from referee.views.status import Status, status
 from referee.vision.observation import Blind, Observation, Obstacle
 from referee.vision.observer import Observer
@@ -72,6 +74,7 @@ class Table:
         self._guide = Guide()
         self.hints = Hints(runner, config.budget, self._guide, allowed=config.hints)
         self.coach = Coach(self._guide)
+        self.set_check = SetCheck(observer)
         self.scoreboard = Scoreboard(earlier)
         self._reviewer = Reviewer(runner, config.budget)
         self.t = 0.0
@@ -98,14 +101,19 @@ class Table:
             case commands.StartGame(coached=coached):
                 self._tell_judge(given)
                 self.coach.stop()
+                self.set_check.stage = None
                 if coached:
                     self.coach.start()
             case commands.StopCoaching() if self.coach.is_on:
                 self.coach.stop()
                 self._remark(Coached(self.t, coaching.STOPPED))
+            case commands.CheckSet():
+                self._check_set()
+            case commands.StopChecking() if self.set_check.stage:
+                self._remark(self.set_check.stop(self.t))
             case commands.ChooseSeat():
                 self._choose_seat(given)
-            case commands.Collect() | commands.StopCoaching():
+            case commands.Collect() | commands.StopCoaching() | commands.StopChecking():
                 pass
             case _:
                 self._tell_judge(given)
@@ -143,10 +151,18 @@ class Table:
     def _status(self) -> Status:
         """What the table is waiting for. A suggestion is shown only while there is nothing graver."""
         state = self.state
+        if checking := self.set_check.status():
+            return checking
         now = status(seated(state), self.scoreboard.score(state))
         if now.kind not in ("playing", "pending"):
             return now
         return self.hints.status(state) or self._guide.status(state) or self.coach.status(state) or now
+
+    def _check_set(self) -> None:
+        if self.state.game.has_moves and not self.state.game.result:
+            raise InputError(UNDER_WAY)
+        self.coach.stop()
+        self._remark(self.set_check.start(self.t))
 
     def _may_review(self) -> bool:
         """A coached game's review would blame the players for the coach's moves."""
@@ -177,7 +193,10 @@ class Table:
             self._announce_mat()
         if self.observation.other_mat and not before.other_mat:
             self._remark(Warned(self.t, OTHER_MAT))
-        self._tell_judge(self.observation)
+        if self.set_check.stage:
+            self._remark(self.set_check.see(self.observation))
+        else:
+            self._tell_judge(self.observation)
 
     def _tell_judge(self, given: Observation | commands.Command) -> None:
         before = self.state

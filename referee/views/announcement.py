@@ -157,6 +157,8 @@ def _remark_fields(remark: remarks.Remark, state: SeatedState) -> _Fields:
             return _suggestion_fields(suggestion, state)
         case remarks.Coached(text=text):
             return {"event": "coach", "lead": text}
+        case remarks.SetChecked(reason=reason, text=text, is_verdict=is_verdict):
+            return {"event": "set-checked" if is_verdict else "set-check", "reason": reason, "lead": text}
         case remarks.RuleTaught(text=text):
             return {"event": "lesson", "lead": text}
         case remarks.ReviewFound(review=review) if point := review.turning_point:

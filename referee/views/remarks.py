@@ -46,5 +46,14 @@ class RuleTaught(Remark):
 
 
 @dataclass(frozen=True)
+class SetChecked(Remark):
+    """A step of Check my set, what keeps it from seeing, or its answer."""
+
+    reason: str
+    text: str
+    is_verdict: bool = False
+
+
+@dataclass(frozen=True)
 class ReviewFound(Remark):
     review: ShortReview

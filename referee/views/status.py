@@ -33,6 +33,7 @@ Kind = Literal[
     "opponent",
     "hint",
     "coach",
+    "set-check",
 ]
 
 

@@ -127,6 +127,10 @@ class VisionConfig:
     new_set_s: float = 1.5  # of strange tiles on an empty mat, before learning them
     refresh_bare_s: float = 20.0
 
+    # What makes a good set.
+    good_set_chance: float = 0.7  # that all ten tiles are read rightly
+    good_edge_px: float = 4.0
+
     # What makes a poor view.
     black: int = 24  # the brightest pixel
     dim: int = 60

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from referee.common.arrays import Array, Picture
-from referee.rules.position import Position, turned
+from referee.rules.position import EMPTY, Position, turned
 from referee.vision.appearance import Appearance
 from referee.vision.camera import aim
 from referee.vision.camera.watcher import Watcher
@@ -21,8 +21,12 @@ from referee.vision.mat.outline import outline_of
 from referee.vision.mat.scale import size_of
 from referee.vision.networks import Networks
 from referee.vision.observation import Blind, Busy, Colour, Observation, Obstacle, Overlay, Point, Sighting, View
+from referee.vision.photo_reader import PhotoReader
 from referee.vision.scene_divider import SceneDivider
+from referee.vision.set_trial import SetTrial
+from referee.vision.stacks.look import Look
 from referee.vision.stacks.reader import Reader
+from referee.vision.tiles.tile_set import TileSet
 
 _TURNED_DEG = 55  # past the half-way mark, so that a camera at a corner keeps one side
 _EDGES = np.array([(0, -1.9, 0), (1.9, 0, 0), (0, 1.9, 0), (-1.9, 0, 0)])
@@ -49,6 +53,7 @@ class Observer:
         self._watchers = [self._main]
         if two_cameras:
             self._watchers.append(Watcher(finder, reader, config))
+        self._photo_reader = PhotoReader(networks, config)
         self._scenes = SceneDivider(config)
         self._debug = DebugPainter(debug, networks, config)
         self._painted_turn = -1
@@ -133,6 +138,23 @@ class Observer:
         """Counts turns afresh from now on. What was learned of the set is kept."""
         for watcher in self._watchers:
             watcher.knowledge.learner.end_game()
+
+    def try_set(self) -> SetTrial | None:
+        """A trial of the two stacks in the last sighting. None unless the bare mat has been seen from here."""
+        knowledge = self._main.knowledge
+        bare = knowledge.backdrop
+        if knowledge.look is None or bare is None or bare.position != EMPTY:
+            return None
+        return SetTrial(self._photo_reader, bare, knowledge.look, knowledge.learner.known)
+
+    def know_set(self, tiles: TileSet) -> None:
+        """Takes this set in place of whatever has been learned."""
+        self._main.knowledge.know_set(tiles)
+
+    @property
+    def look(self) -> Look | None:
+        """The main camera's, behind its last sighting."""
+        return self._main.knowledge.look
 
     def change_camera(self) -> None:
         """Searches for the mat afresh, as the main camera is now another."""

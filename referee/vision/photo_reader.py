@@ -37,6 +37,7 @@ class PhotoReading:
     """What one photo shows, with its squares in the camera's order."""
 
     position: Position
+    chance: float  # that it is right
     sure: bool
     has_other_tiles: bool  # most of them have neither of the set's colours
 
@@ -106,6 +107,7 @@ class PhotoReader:
         strange = sum(each.strange for each in seen.squares)
         return PhotoReading(
             position,
+            chance,
             sure=chance > self._networks.sure_bar and is_all_seen and is_measured,
             has_other_tiles=strange > max(1, look.occupied.sum()) / 2,
         )

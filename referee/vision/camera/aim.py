@@ -21,11 +21,16 @@ def advice(look: Look, tiles: TileSet) -> tuple[Advice, ...]:
     burnt_share = (look.crop.flat(6, 1.4).min(2) > BURNT_OUT).mean()
     checks = [
         (Advice.GLARE, look.glared.any()),
+        (Advice.DIM, np.percentile(look.crop.picture[::8, ::8], 95) < config.dim),  # which dulls the colours too
         (Advice.COLOURS_ALIKE, tiles.colours_apart < config.other_colour),
         (Advice.TOO_STEEP, is_steep),
         (Advice.TOO_LOW, pose.elevation < config.lowest_deg),
         (Advice.TOO_FAR, pose.spacing_px < config.smallest_spacing_px or (is_thin and not is_steep)),
-        (Advice.DIM, np.percentile(look.crop.picture[::8, ::8], 95) < config.dim),
         (Advice.GLARE, config.glare_share < burnt_share < 0.5),  # a white mat may be burnt out all over, and be read
     ]
     return tuple(dict.fromkeys(each for each, holds in checks if holds))
+
+
+def for_taller_edges(look: Look) -> Advice:
+    """What would show more of each tile's edge, when nothing is plainly wrong."""
+    return Advice.TOO_STEEP if look.crop.pose.elevation > _EDGES_NARROW_DEG else Advice.TOO_FAR

@@ -20,7 +20,7 @@ from referee.vision.stacks.reader import Reader
 from referee.vision.tiles import colours
 from referee.vision.tiles.learner import Learner
 from referee.vision.tiles.spares import SpareReader
-from referee.vision.tiles.tile_set import sample_of
+from referee.vision.tiles.tile_set import TileSet, sample_of
 
 
 class Knowledge:
@@ -90,6 +90,10 @@ class Knowledge:
         if not is_known:
             self.learner = Learner(self._spare_reader, self._config, samples)
             self.album = Album(self._reader)  # whose readings were made for other colours
+
+    def know_set(self, tiles: TileSet) -> None:
+        self.learner = Learner(self._spare_reader, self._config, tiles.samples)
+        self._tiles_are_here = True
 
     def notice_new_set(self, t: float, look: Look) -> bool:
         """Forgets the set if tiles of other colours have started a game. Returns whether it did."""

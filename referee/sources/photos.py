@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import sys
 import warnings
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -97,6 +98,9 @@ def _decoded(data: bytes, name: str, most_megapixels: int, enough_megapixels: fl
 def _reduced(image: Image.Image, factor: int) -> Image.Image:
     """The image in RGB, that many times smaller. Only JPEG can be decoded so; the rest are shrunk once whole."""
     drafted = factor > 1 and image.draft("RGB", (image.width // factor, image.height // factor))
+    if image.mode.startswith(("I", "F")):  # deep grey, which `convert` would clip
+        scale = 255 if image.mode == "F" else 255 / 65535
+        image = image.convert("F").point(lambda level: level * scale + 0.5)
     if image.mode != "RGB":
         image = image.convert("RGB")
     return image if drafted or factor == 1 else image.reduce(factor)
@@ -107,8 +111,9 @@ def _heic_format(name: str) -> str:
     try:
         import pillow_heif  # noqa: PLC0415 - optional, as its wheels are GPL
     except ImportError:
+        python = f'"{sys.executable}"' if " " in sys.executable else sys.executable  # the `pip` on PATH is another's
         raise InputError(
-            f"{name} is a HEIC photo: install the 'heic' extra (pip install pillow-heif), or save it as JPEG."
+            f"{name} is a HEIC photo: save it as JPEG, or run `{python} -m pip install pillow-heif`."
         ) from None
     pillow_heif.register_heif_opener()
     return "HEIF"

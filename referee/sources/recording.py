@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
 import cv2
 
+from referee.common.arrays import Picture
 from referee.common.errors import InputError
 from referee.common.frame import Frame
 from referee.sources.config import DEFAULT_CONFIG, SourceConfig
-from referee.sources.decoder import examine, grab, open_capture, photo_advice, retrieve
+from referee.sources.decoder import codec_of, examine, grab, open_capture, photo_advice, refuse_interlaced, retrieve
+from referee.sources.shapes import Shapes
 from referee.sources.source import FrameFilter, Source
 
 _DAMAGED_FRAMES = 30  # in a row, before the file is taken to have ended
@@ -49,7 +52,18 @@ class Recording(Source):
         self._step_s = facts.step_s
         self._paused_at = 0.0
         self._closed = False
+        self._promised_s = facts.promised_s
         self._capture = open_capture(path, facts)
+        self._shapes = Shapes(path, self._capture, is_mirrored=facts.is_mirrored)
+        self._times = self._grabbed_times()
+        # The first conversion of an HDR film takes seconds, which the thread that referees can't spare.
+        self._opening = [(t, self._picture()) for t in islice(self._times, 2)]
+        try:
+            if len(self._opening) == 2:
+                refuse_interlaced(path, codec_of(self._capture), *(picture for _, picture in self._opening))
+        except InputError:
+            self._release()
+            raise
 
     def pause(self) -> None:
         if not self.can_pause:
@@ -67,27 +81,45 @@ class Recording(Source):
         t = 0.0
         shown = None
         self.began = self._clock.monotonic()
-        for t in self._grabbed_times():
+        for t, converted in self._grabbed():
             if self._paced:
                 yield from self._wait_for(t, shown)
                 if shown and self._is_too_late(t, shown):
                     continue
-            picture = retrieve(self._capture) if wanted(t) else None
+            if self._closed or not wanted(t):
+                continue
+            picture = self._picture() if converted is None else converted
             if picture is not None:
                 shown = Frame(t, picture)
                 yield shown
-        if self.seconds and t < _WHOLE_SHARE * self.seconds - _WHOLE_SLACK_S and not self._closed:
+        if t < _WHOLE_SHARE * self._promised_s - _WHOLE_SLACK_S and not self._closed:
             self.warning = f"{self.name} is cut short: I refereed the {t:.0f} of {self.seconds:.0f} seconds there are."
 
     def close(self) -> None:
         self._closed = True
+        self._release()
+
+    def _release(self) -> None:
         self._capture.release()
+        self._shapes.close()
+
+    def _grabbed(self) -> Iterator[tuple[float, Picture | None]]:
+        """Each frame's time, and its picture if that was converted on opening."""
+        while self._opening:
+            yield self._opening.pop(0)
+        for t in self._times:
+            yield t, None
+
+    def _picture(self) -> Picture | None:
+        picture = retrieve(self._capture)
+        return None if picture is None else self._shapes.restored(picture)
 
     def _grabbed_times(self) -> Iterator[float]:
         """The time of each frame as it is grabbed: by its stamp or, where that doesn't advance, by the frame rate."""
         first_ms: float | None = None
         t = -self._step_s
         while any(grab(self._capture) for _ in range(_DAMAGED_FRAMES)):
+            self._shapes.advance()
             stamp_ms = self._capture.get(cv2.CAP_PROP_POS_MSEC)
             if first_ms is None:
                 first_ms = stamp_ms

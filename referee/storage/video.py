@@ -19,7 +19,10 @@ _LONGEST_GAP_S = 10
 
 
 class VideoFile:
-    """Frames are repeated or dropped to keep their times, whatever rate they come at."""
+    """Frames are repeated or dropped to keep their times, whatever rate they come at.
+
+    A file has one size, that of its first frame. Any other is fitted into that, and keeps its shape.
+    """
 
     def __init__(self, path: Path) -> None:
         codecs = _CODECS if has_ffmpeg() else _CODECS_WITHOUT_FFMPEG
@@ -43,8 +46,7 @@ class VideoFile:
                 raise InputError(f"I can't record pictures of {self._size[0]}x{self._size[1]} to {self._path}.")
         if abs(t - self._due) > _LONGEST_GAP_S:
             self._due = t
-        if picture.shape[1::-1] != self._size:
-            picture = cv2.resize(picture, self._size, interpolation=cv2.INTER_AREA)
+        picture = _fitted(picture, self._size)
         while self._due <= t + 0.5 / RATE:
             if not self._writer.write(picture):
                 raise InputError(f"I can't write {self._path}; the disk may be full.")
@@ -59,3 +61,17 @@ class VideoFile:
         if path.suffix.lower() == ".mp4" and has_ffmpeg():  # the other kinds need no index to be played
             return FragmentedWriter(path, self._codec, RATE, self._size)
         return cv2.VideoWriter(str(path), self._codec, RATE, self._size)
+
+
+def _fitted(picture: Picture, size_wh: tuple[int, int]) -> Picture:
+    """The picture in the middle of a frame of that size. The bars take its mean colour, so the light seems the same."""
+    width, height = size_wh
+    rows, columns = picture.shape[:2]
+    if (columns // 2 * 2, rows // 2 * 2) == size_wh:
+        return picture[:height, :width]
+    scale = min(width / columns, height / rows)
+    columns, rows = max(1, round(columns * scale)), max(1, round(rows * scale))
+    picture = cv2.resize(picture, (columns, rows), interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR)
+    top, left = (height - rows) // 2, (width - columns) // 2
+    bottom, right = height - rows - top, width - columns - left
+    return cv2.copyMakeBorder(picture, top, bottom, left, right, cv2.BORDER_CONSTANT, value=cv2.mean(picture))

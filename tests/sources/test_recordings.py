@@ -1,5 +1,7 @@
 """Playing and writing video files, on tiny ones."""
 
+import io
+import sys
 from itertools import islice
 from types import SimpleNamespace
 
@@ -13,6 +15,7 @@ from referee import InputError, watch
 from referee.sources.config import SourceConfig
 from referee.sources.factory import open_source
 from referee.sources.live_sources import LiveSource
+from referee.sources.photos import decode
 from referee.sources.recording import Recording
 from referee.storage.video import VideoFile
 from tests.support.footage import BEADS, write_video
@@ -47,7 +50,7 @@ def clock():
 
 @pytest.fixture
 def hooks(monkeypatch):
-    """Functions by the name of a method of OpenCV's captures. Each is called whenever that method is."""
+    """Functions by the name of a method of OpenCV's captures. Each is called whenever a decoder's is."""
     hooks = {}
     real_capture = cv2.VideoCapture
 
@@ -56,7 +59,7 @@ def hooks(monkeypatch):
             self.capture = real_capture(*arguments)
 
         def __getattr__(self, name):
-            if name in hooks:
+            if name in hooks and self.capture.get(cv2.CAP_PROP_FORMAT) != -1:  # which reads packets, undecoded
                 hooks[name]()
             return getattr(self.capture, name)
 
@@ -67,9 +70,9 @@ def hooks(monkeypatch):
 def test_unwanted_frames_are_not_converted(film, hooks):
     converted = []
     with Recording(film) as source:
-        hooks["retrieve"] = lambda: converted.append(1)
+        hooks["retrieve"] = lambda: converted.append(1)  # the first was, on opening
         times = [frame.t for frame in source.frames(lambda t: round(10 * t) % 5 == 0)]
-    assert (times, len(converted), source.warning) == (pytest.approx([0, 0.5, 1, 1.5]), 4, "")
+    assert (times, len(converted), source.warning) == (pytest.approx([0, 0.5, 1, 1.5]), 3, "")
 
 
 @pytest.mark.parametrize("keeps_reading", [True, False])
@@ -109,7 +112,7 @@ def test_nothing_else_can_be_paused(film):
 def test_a_computer_too_slow_for_a_recording_still_sees_it(film, clock, hooks):
     hooks["grab"] = lambda: clock.sleep(0.5)
     with Recording(film, paced=True, clock=clock) as source:
-        assert [frame.t for frame in source.frames()] == pytest.approx([0, 0.3, 0.6, 0.9, 1.2, 1.5, 1.8])
+        assert [frame.t for frame in source.frames()] == pytest.approx([0, 0.1, 0.4, 0.7, 1.0, 1.3, 1.6, 1.9])
 
 
 @pytest.mark.parametrize("named", [True, False])
@@ -199,3 +202,41 @@ def test_without_ffmpeg_the_rest_is_refused_with_that_cause(no_ffmpeg, tmp_path)
             open_source(name)
     with pytest.raises(InputError, match=r"record to \.mp4 or \.avi,"):
         VideoFile(tmp_path / "kept.mkv")
+
+
+def test_one_capture_converts_colours_and_it_starts_on_opening(film, monkeypatch):
+    """For an HDR film, each capture's first conversion takes seconds."""
+    real_capture, converters = cv2.VideoCapture, set()
+
+    class Capture:
+        def __init__(self, *arguments):
+            self.capture = real_capture(*arguments)
+
+        def __getattr__(self, name):
+            if name == "retrieve" and self.capture.get(cv2.CAP_PROP_FORMAT) != -1:
+                converters.add(self)
+            return getattr(self.capture, name)
+
+    monkeypatch.setattr(cv2, "VideoCapture", Capture)
+    with Recording(film) as source:
+        assert len(converters) == 1
+        assert [round(frame.picture.mean() / 10) for frame in source.frames()] == list(range(20))
+    assert len(converters) == 1
+
+
+@pytest.mark.parametrize(("kind", "depth"), [("png", "<u2"), ("tiff", "<u2"), ("tiff", ">u2"), ("tiff", "<f4")])
+def test_a_deep_grey_photo_is_read_as_its_plain_copy(kind, depth):
+    grey = np.arange(256, dtype=np.uint8).reshape(8, 32)
+    turned = Image.Exif()
+    turned[0x0112] = 6
+    file = io.BytesIO()
+    levels = grey / 255 if "f" in depth else grey * 257.0
+    Image.fromarray(levels.astype(depth)).save(file, kind, exif=turned)
+    assert np.array_equal(decode(file.getvalue(), "it"), np.dstack([np.rot90(grey, -1)] * 3))
+
+
+def test_the_advice_for_heic_names_this_python(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pillow_heif", None)
+    monkeypatch.setattr(sys, "executable", "/my games/.venv/bin/python")
+    with pytest.raises(InputError, match=r'"/my games/\.venv/bin/python" -m pip install pillow-heif'):
+        decode(bytes(4) + b"ftypheic", "it")

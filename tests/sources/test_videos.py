@@ -83,3 +83,53 @@ def test_a_file_cut_before_its_index_says_so(clean, tmp_path):
 def test_a_side_view_at_another_frame_rate(clean, tmp_path):
     side = write_video(tmp_path / "side.mp4", [(scene(n), 2) for n in range(4)], rate=25)
     assert [str(event.position) for event in watch(clean, seat="left", side_view=side) if event.position] == EXPECTED
+
+
+def pictures_of(path):
+    with Recording(path) as recording:
+        return [frame.picture for frame in recording.frames()], recording
+
+
+def with_matrix(path, tmp_path, a, b, c, d):
+    """A copy with this display matrix, which takes (x, y) to (ax + cy, bx + dy)."""
+    data = bytearray(path.read_bytes())
+    matrix = data.index(b"tkhd") + 44
+    data[matrix : matrix + 20] = b"".join((n * 65536).to_bytes(4, signed=True) for n in (a, b, 0, c, d))
+    (tmp_path / "shown.mp4").write_bytes(data)
+    return tmp_path / "shown.mp4"
+
+
+@pytest.mark.parametrize("name", ["plain.mp4", "narrow-pixels.mp4"])
+@pytest.mark.parametrize("is_transposed", [False, True])
+@pytest.mark.parametrize(("right", "down"), [(1, 1), (-1, 1), (1, -1), (-1, -1)])
+def test_a_film_is_read_as_a_player_shows_it(tmp_path, name, is_transposed, right, down):
+    plain = pictures_of(VIDEOS / "plain.mp4")[0][0]
+    matrix = (0, down, right, 0) if is_transposed else (right, 0, 0, down)
+    shown = (plain.transpose(1, 0, 2) if is_transposed else plain)[::down, ::right]
+    picture = pictures_of(with_matrix(VIDEOS / name, tmp_path, *matrix))[0][0]
+    assert picture.shape == shown.shape
+    assert cv2.absdiff(picture, shown.copy()).mean() < 15
+
+
+@pytest.mark.parametrize(("name", "frames"), [("trimmed.mp4", 20), ("longer-sound.mkv", 60)])
+def test_a_whole_file_with_fewer_frames_than_opencv_counts_is_not_called_cut_short(name, frames):
+    pictures, recording = pictures_of(VIDEOS / name)
+    assert cv2.VideoCapture(str(VIDEOS / name)).get(cv2.CAP_PROP_FRAME_COUNT) >= 2 * frames
+    assert (len(pictures), recording.warning) == (frames, "")
+
+
+@pytest.mark.parametrize("name", ["plain.mp4", "longer-sound.mkv"])
+def test_a_download_that_broke_off_is_called_cut_short(tmp_path, name):
+    data = (VIDEOS / name).read_bytes()
+    (tmp_path / name).write_bytes(data[: len(data) * 2 // 3])
+    assert "cut short" in pictures_of(tmp_path / name)[1].warning
+
+
+@pytest.mark.parametrize("name", ["turning.ts", "turning.webm", "turning.mjpeg"])
+def test_a_film_that_turns_gives_each_frame_its_own_shape(tmp_path, name):
+    wide = pictures_of(VIDEOS / "plain.mp4")[0][0]
+    tall = cv2.rotate(wide, cv2.ROTATE_90_CLOCKWISE)
+    (tmp_path / name).write_bytes(b"".join(cv2.imencode(".jpg", each)[1].tobytes() * 10 for each in (wide, tall)))
+    pictures, _ = pictures_of((tmp_path if name.endswith("mjpeg") else VIDEOS) / name)
+    assert [picture.shape for picture in pictures] == [wide.shape] * 10 + [tall.shape] * 10
+    assert cv2.absdiff(pictures[-1], tall).mean() < 15

@@ -55,3 +55,15 @@ def test_a_recording_can_be_refereed_after_the_referee_is_killed(tmp_path):
         live.kill()
     events = lines(referee("watch", film, "--seat", "left", "--json"))
     assert [event["move"] for event in events if event["event"] == "move"] == ["c2"]
+
+
+@pytest.mark.parametrize("name", ["game.mp4", "game.avi"])
+def test_a_frame_of_another_shape_is_fitted_and_not_stretched(tmp_path, name):
+    video = VideoFile(tmp_path / name)
+    for number, (width, height) in enumerate([(321, 181), (180, 320), (640, 480)]):
+        picture = np.zeros((height, width, 3), np.uint8)
+        video.add(number / RATE, cv2.circle(picture, (width // 2, height // 2), 60, (255, 255, 255), -1))
+    video.close()
+    with Recording(tmp_path / name) as recording:
+        discs = [cv2.boundingRect(np.uint8(frame.picture[..., 0] > 160))[2:] for frame in recording.frames()]
+    assert discs == [pytest.approx((across, across), abs=2) for across in (121, 68, 45)]

@@ -2,7 +2,12 @@
 
 from __future__ import annotations
 
+import ipaddress
 import re
+from typing import NamedTuple
+from urllib.parse import quote
+
+from referee.common.errors import InputError
 
 _SCHEME = r"[a-z][a-z0-9+.-]+://"
 # People type passwords with @, / and # in them, and e-mail addresses in queries, so `urlsplit` would leak.
@@ -30,6 +35,52 @@ _WORDS = (
 )
 _PLAIN_PART = re.compile(rf"(?:{_WORDS.replace(' ', '|')}|\d{{3,4}}x\d{{3,4}}|\d{{1,3}}(?!\d)|[._-])*", re.IGNORECASE)
 _LONGEST_PLAIN_PART = 24
+_HOST_AND_PORT = re.compile(r"(?P<host>\[[^]]*]|[\w.-]*)(?::\d*)?(?=[/?#]|\Z)")
+_LOCAL_NAME = re.compile(r"[^.]*|.*\.(local|localdomain|lan|home|home\.arpa|internal|fritz\.box)\.?", re.IGNORECASE)
+
+
+class Destination(NamedTuple):
+    """Where an address leads."""
+
+    name: str  # the scheme, host and port
+    host: str
+    spellings: tuple[str, ...]  # for FFmpeg, likeliest first: a % in a password may be an escape, or itself
+
+    @property
+    def is_local(self) -> bool:
+        number = _ip_address(self.host)
+        return not number.is_global if number else bool(_LOCAL_NAME.fullmatch(self.host))
+
+
+def destination_of(address: str) -> Destination:
+    """Raises InputError unless it is plain which part is the host, as any other would be sent the password.
+
+    FFmpeg ends the host at the first / ? or #, as RFC 3986 has it, so the login is escaped.
+    """
+    scheme, _, text = tidied(address).partition("://")
+    user, _, _ = text.partition(":")
+    login_ends = [at + 1 for at, sign in enumerate(text) if sign == "@" and not re.search(r"[/?#]", user[:at])]
+    readings = [found for start in (0, *login_ends) if (found := _HOST_AND_PORT.match(text, start))]
+    if len(readings) > 1:
+        readings = [found for found in readings if _ip_address(found["host"].strip("[]"))]
+    if len(readings) != 1:
+        raise InputError(
+            "I can't tell which part of that address is the camera. Write it as rtsp://USER:PASSWORD@CAMERA/PATH, "
+            "with %2F for a / in the password, %3F for ?, %23 for #, and %40 for any other @."
+        )
+    (found,) = readings
+    login, rest = text[: found.start()].removesuffix("@"), text[found.start() :]
+    has_stray_percent = re.search(r"%(?![\da-fA-F]{2})", login)
+    logins = [quote(login, safe=":" if has_stray_percent else ":%"), quote(login, safe=":")]
+    spellings = (f"{scheme}://{each}{'@' if found.start() else ''}{rest}" for each in dict.fromkeys(logins))
+    return Destination(f"{scheme}://{found[0]}", found["host"].strip("[]"), tuple(spellings))
+
+
+def _ip_address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        return ipaddress.ip_address(host)
+    except ValueError:
+        return None
 
 
 def is_address(text: str) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 import time
 from collections.abc import Callable, Iterable
@@ -14,7 +15,6 @@ from cv2_enumerate_cameras.camera_info import CameraInfo
 
 from referee.common.errors import InputError
 from referee.sources.config import DEFAULT_CONFIG, SourceConfig
-from referee.sources.decoder import grab, retrieve
 from referee.sources.live_sources import ReconnectingSource
 from referee.sources.source import Source
 
@@ -22,10 +22,8 @@ _ASKED_WIDTH, _ASKED_HEIGHT = 1280, 720
 _MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 # DirectShow opens faster than Media Foundation, and also sees virtual cameras.
 _BACKENDS = {"darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_DSHOW}
-_PRIVACY_ADVICE = {
-    "darwin": "Allow your terminal under System Settings > Privacy & Security > Camera, then start it again.",
-    "win32": "Let desktop apps use it under Settings > Privacy & security > Camera.",
-}
+_BUSY_ADVICE = "Close any video call or camera app that is using it."
+_LINUX_PATH = r"\S*/video\d+"  # it is given in the order in which cameras come up
 
 
 @dataclass(frozen=True)
@@ -39,7 +37,21 @@ class Webcam:
     @property
     def identity(self) -> str:
         """What to give `find` later: numbers shift as cameras come and go, and two cameras may share a name."""
-        return self.path or self.name
+        return f"{self.name} at {self.path}" if re.fullmatch(_LINUX_PATH, self.path) else self.path or self.name
+
+
+def _system_devices(backend: int) -> Iterable[CameraInfo]:
+    devices: list[CameraInfo] = enumerate_cameras(backend)
+    if backend != cv2.CAP_AVFOUNDATION:
+        return devices
+    # Both libraries sort by ID, but each lists its own kinds of device. It is OpenCV's number that opens one.
+    import AVFoundation as av  # noqa: PLC0415
+
+    kinds = (av.AVMediaTypeVideo, av.AVMediaTypeMuxed)
+    ids = sorted(device.uniqueID() for kind in kinds for device in av.AVCaptureDevice.devicesWithMediaType_(kind))
+    for device in devices:
+        device.index = ids.index(device.path) if device.path in ids else -1
+    return [device for device in devices if device.index >= 0]
 
 
 class Cameras:
@@ -50,7 +62,7 @@ class Cameras:
         config: SourceConfig = DEFAULT_CONFIG,
         *,
         platform: str = sys.platform,
-        list_devices: Callable[[int], Iterable[CameraInfo]] = enumerate_cameras,
+        list_devices: Callable[[int], Iterable[CameraInfo]] = _system_devices,
     ) -> None:
         self._config = config
         self._platform = platform
@@ -63,11 +75,13 @@ class Cameras:
         return sorted(webcams, key=lambda webcam: webcam.number)
 
     def find(self, text: str) -> Webcam | None:
-        """The camera with this number, path or name, or else the first with these words in its name."""
+        """The camera with this identity, number, path or name, or else the first with these words in its name."""
         if not text.strip():  # it would match a virtual camera's path
             return None
         webcams = self.all()
-        folded = text.casefold()
+        if same := next((webcam for webcam in webcams if webcam.identity == text), None):
+            return same
+        folded = re.sub(rf" at {_LINUX_PATH}$", "", text).casefold()
         for webcam in webcams:
             if folded in (str(webcam.number), webcam.name.casefold(), webcam.path.casefold()):
                 return webcam
@@ -89,7 +103,9 @@ class Cameras:
             return self._started(webcam if webcam in namesakes else namesakes[0], permission_deadline)
 
         while_stalled = self.all if on_macos else None
-        return ReconnectingSource(webcam.name, connect, while_stalled=while_stalled, config=self._config)
+        return ReconnectingSource(
+            webcam.name, connect, advice=_BUSY_ADVICE, while_stalled=while_stalled, config=self._config
+        )
 
     def not_found(self, name: str) -> InputError:
         """The error for a camera that isn't there, with those that are."""
@@ -98,20 +114,15 @@ class Cameras:
         return InputError(f"There is no camera {name}; {advice}.")
 
     def _started(self, webcam: Webcam, permission_deadline: float) -> cv2.VideoCapture:
-        """A capture that has given its first frame."""
+        """An open capture. Its first frame is left to the reading thread, as that may never come."""
         capture = cv2.VideoCapture(webcam.number, self._backend)
         while not capture.isOpened():
             if time.monotonic() >= permission_deadline:
-                raise self._refusal(webcam, opened=False)
+                raise self._refusal(webcam)
             time.sleep(self._config.open_again_s)
             capture = cv2.VideoCapture(webcam.number, self._backend)
         try:
             self._choose_format(capture)
-            deadline = time.monotonic() + self._config.first_frame_wait_s
-            while not grab(capture) or retrieve(capture) is None:
-                if time.monotonic() > deadline:
-                    raise self._refusal(webcam, opened=True)
-                time.sleep(self._config.grab_again_s)
         except BaseException:
             capture.release()
             raise
@@ -126,12 +137,15 @@ class Cameras:
             # Taking the JPEG as it is also means that only wanted frames are decoded.
             capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
 
-    def _refusal(self, webcam: Webcam, *, opened: bool) -> InputError:
-        """The error for a camera that is there but gives no picture."""
+    def _refusal(self, webcam: Webcam) -> InputError:
+        """The error for a camera that is there but won't open."""
         forbidden = f"I'm not allowed to use {webcam.name}."
-        privacy_advice = _PRIVACY_ADVICE.get(self._platform)
-        if privacy_advice and not opened:
-            return InputError(f"{forbidden} {privacy_advice}")
-        if not privacy_advice and not os.access(webcam.path, os.R_OK | os.W_OK):
+        if self._platform == "darwin":
+            advice = "Allow your terminal under System Settings > Privacy & Security > Camera, then start it again."
+            return InputError(f"{forbidden} {advice}")
+        if self._platform == "win32":  # DirectShow fails alike for both
+            advice = "If there is none, let desktop apps use it under Settings > Privacy & security > Camera."
+            return InputError(f"{webcam.name} is busy, or I'm not allowed to use it. {_BUSY_ADVICE} {advice}")
+        if not os.access(webcam.path, os.R_OK | os.W_OK):
             return InputError(f"{forbidden} Add yourself to the 'video' group, then log in again.")
-        return InputError(f"{webcam.name} is busy. Close any video call or camera app that is using it.")
+        return InputError(f"{webcam.name} is busy. {_BUSY_ADVICE}")

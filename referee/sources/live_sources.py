@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import logging
 import threading
 import time
@@ -16,7 +17,7 @@ from referee.common.arrays import Picture
 from referee.common.errors import InputError
 from referee.common.frame import Frame
 from referee.sources.config import DEFAULT_CONFIG, SourceConfig
-from referee.sources.decoder import grab, retrieve
+from referee.sources.decoder import Capture, grab, retrieve
 from referee.sources.photos import decode
 from referee.sources.source import FrameFilter, Source
 
@@ -95,22 +96,29 @@ class LiveSource(Source):
 
 
 class ReconnectingSource(LiveSource):
-    """A camera or stream, read on its own thread and opened again whenever it fails."""
+    """A camera or stream, read on its own thread and opened again whenever it fails.
+
+    A first attempt that fails slowly is repeated for `patience_s`. `advice` is for one that has never given a picture.
+    """
 
     def __init__(
         self,
         name: str,
-        connect: Callable[[], cv2.VideoCapture],
+        connect: Callable[[], Capture],
         *,
+        patience_s: float = 0,
+        advice: str = "",
         while_stalled: Callable[[], object] | None = None,
         config: SourceConfig = DEFAULT_CONFIG,
     ) -> None:
-        silence = f"No new pictures are coming from {name}. I'm keeping the game and trying to reconnect."
-        super().__init__(name, silence, while_stalled=while_stalled, config=config)
+        self._lost = f"No new pictures are coming from {name}. I'm keeping the game and trying to reconnect."
+        super().__init__(name, f"{self._lost} {advice}".strip(), while_stalled=while_stalled, config=config)
         self._connect = connect
         self._frozen: Picture | None = None  # a sample of a picture that froze, so that it isn't news later
         try:
-            capture = connect()  # on the caller's thread: macOS asks for permission only on the main one
+            capture = self._first_capture(
+                patience_s
+            )  # on the caller's thread: macOS asks for permission only on the main one
         except cv2.error:
             raise InputError(f"The driver failed while opening {name}. Connect it again, or choose another.") from None
         self._thread = threading.Thread(target=self._run, args=(capture,), daemon=True)
@@ -119,9 +127,24 @@ class ReconnectingSource(LiveSource):
     def close(self) -> None:
         super().close()
         self._thread.join(self._config.closing_s)
+        if self._thread.is_alive():  # it is waiting in the driver
+            atexit.register(self._thread.join, self._config.leaving_s)
 
-    def _run(self, capture: cv2.VideoCapture | None) -> None:
+    def _first_capture(self, patience_s: float) -> Capture:
+        deadline = time.monotonic() + patience_s
         while True:
+            began = time.monotonic()
+            try:
+                return self._connect()
+            except InputError:
+                # A refusal is final, as a camera may lock a user out after a few wrong passwords.
+                was_refused = time.monotonic() - began < self._config.stream_timeout_ms / 1000
+                if was_refused or time.monotonic() > deadline:
+                    raise
+
+    def _run(self, capture: Capture | None) -> None:
+        while True:
+            next_attempt = time.monotonic() + self._config.reconnect_s  # a gap after a long one could hide a key frame
             try:
                 if capture is None:
                     capture = self._connect()
@@ -132,10 +155,10 @@ class ReconnectingSource(LiveSource):
                 with suppress(cv2.error):
                     capture.release()
             capture = None
-            if self._closed.wait(self._config.reconnect_s):
+            if self._closed.wait(next_attempt - time.monotonic()):
                 return
 
-    def _read_until_trouble(self, capture: cv2.VideoCapture) -> None:
+    def _read_until_trouble(self, capture: Capture) -> None:
         """Hands in pictures until they end or freeze."""
         last_sample = self._frozen
         changed_at = time.monotonic()
@@ -151,18 +174,26 @@ class ReconnectingSource(LiveSource):
                     return
                 changed_at = time.monotonic()
             if self._frozen is None:
+                self._silence = self._lost
                 self.push(raw)
 
-    def _pictures(self, capture: cv2.VideoCapture) -> Iterator[Picture]:
-        """What the capture gives, until it fails or this source is closed."""
+    def _pictures(self, capture: Capture) -> Iterator[Picture]:
+        """What the capture gives, until it fails or this source is closed. The first may be slow to come."""
         missed = 0
-        while not self._closed.is_set() and missed < _MISSED_FRAMES and grab(capture):
-            raw = retrieve(capture)
-            if raw is None:
+        first_due = time.monotonic() + self._config.first_frame_wait_s
+        while not self._closed.is_set() and missed < _MISSED_FRAMES:
+            is_grabbed = grab(capture)
+            raw = retrieve(capture) if is_grabbed else None
+            if raw is not None:
+                missed = 0
+                first_due = 0
+                yield raw
+            elif time.monotonic() < first_due:
+                self._closed.wait(self._config.grab_again_s)
+            elif is_grabbed:
                 missed += 1
             else:
-                missed = 0
-                yield raw
+                return
 
 
 def _is_black(raw: Picture) -> bool:

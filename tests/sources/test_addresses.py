@@ -1,12 +1,15 @@
 """Streams' addresses as people type them, and keeping their passwords out of what is shown and stored."""
 
+import os
+from urllib.parse import unquote, urlsplit
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from referee import InputError
-from referee.sources.addresses import host_of, without_password
+from referee.sources.addresses import destination_of, host_of, without_password
 from referee.sources.factory import open_source
 from referee.sources.streams import open_stream
 from tests.support.footage import RECORDING
@@ -79,3 +82,75 @@ def test_an_address_with_no_scheme_gets_an_example_and_is_not_repeated(opener, t
 def test_a_file_or_camera_is_not_opened_as_a_stream(typed):
     with pytest.raises(InputError, match="starts with http://"):
         open_stream(typed)
+
+
+@pytest.mark.parametrize("camera", ["127.0.0.1:8080", "[::1]", "cam.test"])
+@given(password=st.text("ab1@:/?#&=%[] é", max_size=8))
+def test_a_password_goes_whole_to_the_camera_or_nowhere(camera, password):
+    """Nothing is opened. `urlsplit` divides an address as FFmpeg does."""
+    try:
+        spellings = destination_of(f"rtsp://me:{password}@{camera}/live").spellings
+    except InputError as error:
+        assert (camera, "%2F" in str(error)) == ("cam.test", True)
+        return
+    assert {urlsplit(each).netloc.rpartition("@")[2] for each in spellings} == {camera}
+    assert unquote(urlsplit(spellings[-1]).password) == password
+
+
+@pytest.mark.parametrize(
+    ("address", "opened"),
+    [
+        ("rtsp://me:a/b#c@cam.test/live", "rtsp://me:a%2Fb%23c@cam.test/live"),
+        ("rtsp://me@home.test:100%@cam.test", "rtsp://me%40home.test:100%25@cam.test"),
+        ("rtsp://me:a%2Fb@cam.test", "rtsp://me:a%2Fb@cam.test"),
+        ("rtsp://me:pw@127.0.0.1/live@main", "rtsp://me:pw@127.0.0.1/live@main"),
+        ("http://127.0.0.1:80/video?user=me@home.test", "http://127.0.0.1:80/video?user=me@home.test"),
+        ("http://cam.test/video?user=me@home.test", "http://cam.test/video?user=me@home.test"),
+        ("udp://@:1234", "udp://@:1234"),
+    ],
+)
+def test_only_the_login_is_escaped(address, opened):
+    assert destination_of(address).spellings[0] == opened
+
+
+@pytest.mark.parametrize("address", ["rtsp://me:1234/5@cam.test", "rtsp://me:hunter2", "rtsp://me:pw@cam.test/a@b"])
+def test_an_address_whose_host_is_in_doubt_leads_nowhere(address):
+    with pytest.raises(InputError, match="can't tell which part"):
+        destination_of(address)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("password", "typed"), [("a/b#c?d@e", "a/b#c?d@e"), ("1+1 é%", "1+1 é%"), ("a%41", "a%41"), ("a/b", "a%2Fb")]
+)
+def test_a_password_with_any_signs_opens_the_stream(password, typed):
+    with Stream(np.zeros((48, 64, 3), np.uint8), password) as stream:
+        address = stream.url.replace("//", f"//me:{typed}@")
+        assert {urlsplit(each).hostname for each in destination_of(address).spellings} == {"127.0.0.1"}
+        open_stream(address).close()
+        assert stream.connections == 1
+
+
+@pytest.mark.parametrize(
+    ("host", "is_local"),
+    [("192.168.1.7", True), ("[fe80::1]", True), ("Pixel.local", True), ("camera", True), ("cam.example.org", False)],
+)
+def test_which_cameras_are_on_this_network(host, is_local):
+    assert destination_of(f"http://{host}:8080/video").is_local == is_local
+
+
+@pytest.mark.slow
+def test_a_local_camera_is_not_asked_for_through_the_proxy(monkeypatch):
+    picture = np.zeros((48, 64, 3), np.uint8)
+    with Stream(picture) as camera, Stream(picture) as proxy:
+        monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{proxy.server_port}")
+        monkeypatch.setenv("no_proxy", "office.test")
+        open_stream(camera.url).close()
+        assert (camera.connections, proxy.connections, os.environ["no_proxy"]) == (1, 0, "office.test,127.0.0.1")
+
+
+@pytest.mark.parametrize("opener", [open_source, open_stream])
+def test_a_protocol_that_opencv_lacks_is_named_as_the_cause(opener, monkeypatch):
+    monkeypatch.setattr("sys.platform", "linux")
+    with pytest.raises(InputError, match="built without srt://"):
+        opener("srt://127.0.0.1:9")

@@ -4,11 +4,15 @@ import os
 import signal
 import socket
 import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 
 import cv2
 import numpy as np
 import pytest
 
+from referee import InputError
 from referee.sources.config import SourceConfig
 from referee.sources.factory import open_source
 from tests.support.footage import DATA, POSITIONS, referee, scene
@@ -126,7 +130,7 @@ def test_keys_and_the_bell_in_a_real_terminal():
         stream.picture = scene(5)  # Black has placed again
         expect(b"FOUL")
         expect(b"\a")
-        os.write(terminal, b"a")
+        os.write(terminal, b"\x1bOQa")  # F2 is no Q
         expect(b"You allowed")
         os.write(terminal, b"n")
         expect(b"A new game")
@@ -138,3 +142,86 @@ def test_keys_and_the_bell_in_a_real_terminal():
 def test_listing_cameras_works_with_or_without_any():
     done = referee("cameras")
     assert (done.returncode, bool(done.stdout)) == (0, True)
+
+
+@contextmanager
+def tcp_stream(send):
+    """Gives an address, at which `send(connection, number)` serves each connection."""
+
+    def serve_one(connection, number):
+        with connection, suppress(OSError):
+            send(connection, number)
+
+    def serve():
+        with suppress(OSError):
+            for number in range(99):
+                threading.Thread(target=serve_one, args=(server.accept()[0], number), daemon=True).start()
+
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        threading.Thread(target=serve, daemon=True).start()
+        yield f"tcp://127.0.0.1:{server.getsockname()[1]}"
+
+
+def has_shape(shape):
+    return lambda frame: frame.picture is not None and frame.picture.shape[:2] == shape
+
+
+def test_jpeg_frames_come_at_their_own_size():
+    with Stream(scene(0)) as stream, open_source(stream.url) as source:
+        frames = source.frames()
+        for picture in (scene(0), cv2.rotate(scene(0), cv2.ROTATE_90_CLOCKWISE), cv2.resize(scene(0), (320, 180))):
+            stream.picture = picture
+            assert cv2.absdiff(until(frames, has_shape(picture.shape[:2])).picture, picture).mean() < 3
+        assert stream.connections == 1
+
+
+def test_an_h264_stream_that_turns_comes_at_its_new_size():
+    data = (DATA / "videos" / "turning.ts").read_bytes()
+    turn_at = data.index(data[:188], len(data) // 4)
+    finished = threading.Event()
+
+    def send(connection, number):
+        connection.sendall(data[turn_at:] * 9 if number else data[:turn_at] * 9 + data[turn_at:])
+        finished.wait(60)
+
+    config = SourceConfig(reconnect_s=0.1, tick_s=0.01, stream_timeout_ms=60_000)  # only the turn can end a connection
+    with tcp_stream(send) as address, open_source(address, config=config) as source:
+        assert until(source.frames(), has_shape((128, 96)))
+        finished.set()
+
+
+@pytest.mark.parametrize("searches_fail", [False, True])
+def test_a_stream_opens_though_its_key_frame_is_long_in_coming(searches_fail):
+    data = (DATA / "videos" / "counter.h264").read_bytes()
+    attempts = []
+
+    def send(connection, number):
+        attempts.append(number)
+        connection.sendall(b"\0\0\0\1\x09\xf0" * 9)  # delimiters, with no frame between
+        time.sleep(0.6)
+        if number or not searches_fail:
+            connection.sendall(data * 3)
+            time.sleep(2)
+
+    config = SourceConfig(stream_timeout_ms=200, key_frame_wait_s=60)
+    with tcp_stream(send) as address, open_source(address, config=config) as source:
+        assert len(attempts) == 1 + searches_fail
+        assert until(source.frames(), has_shape((48, 64)))
+
+
+def test_a_file_opens_while_a_stream_is_not_answering():
+    asked, opened = threading.Event(), threading.Event()
+    outcomes = []
+
+    def send(*_):
+        asked.set()
+        outcomes.append(opened.wait(20))
+
+    config = SourceConfig(key_frame_wait_s=60, stream_timeout_ms=60_000)
+    with tcp_stream(send) as address, ThreadPoolExecutor() as pool:
+        stream = pool.submit(open_source, address, config=config)
+        asked.wait(60)
+        open_source(DATA / "videos" / "counter.h264").close()
+        opened.set()
+        assert isinstance(stream.exception(), InputError)
+    assert outcomes == [True]

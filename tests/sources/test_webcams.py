@@ -1,6 +1,7 @@
 """Cameras, through a stand-in that behaves as the sources of OpenCV and cv2-enumerate-cameras do."""
 
 import os
+import sys
 import threading
 import time
 from copy import copy
@@ -13,6 +14,7 @@ import numpy as np
 import pytest
 
 from referee import InputError
+from referee.sources import cameras as cameras_module
 from referee.sources.cameras import Cameras
 from referee.sources.config import SourceConfig
 from referee.sources.factory import open_source
@@ -294,8 +296,7 @@ def test_a_grey_camera_gives_three_channels(webcam):
         ("linux", {"opens": False}, True, "is busy"),
         ("linux", {"opens": False}, False, "'video' group"),
         ("darwin", {"opens": False}, True, "Privacy & Security"),
-        ("win32", {"opens": False}, True, "desktop apps"),
-        ("win32", {"misses": 10**9}, True, "is busy"),
+        ("win32", {"opens": False}, True, "is busy.*desktop apps"),
     ],
 )
 def test_each_refusal_has_its_own_advice(webcam, monkeypatch, platform, fault, allowed, advice):
@@ -304,3 +305,39 @@ def test_each_refusal_has_its_own_advice(webcam, monkeypatch, platform, fault, a
         patch.setattr(os, "access", lambda *_: allowed)
         opened(webcam.listed, platform)
     assert webcam.held == 0
+
+
+def test_linux_remembers_a_camera_by_its_name_and_tells_twins_apart():
+    def plugged(*names):
+        devices = [SimpleNamespace(index=n, name=name, path=f"/dev/video{n}") for n, name in enumerate(names)]
+        return cameras(lambda: devices)
+
+    remembered = plugged("Integrated", "C920").all()[1].identity
+    assert plugged("C920", "Integrated").find(remembered).name == "C920"
+    assert plugged("Integrated", "Capture card").find(remembered) is None
+    assert plugged("C920", "C920").find(remembered).number == 1
+    assert plugged("Integrated", "C920").find("/dev/video1").name == "C920"  # as 580fd14 saved it
+
+
+def test_macos_cameras_get_the_numbers_that_opencv_opens_them_by(monkeypatch):
+    """OpenCV also counts muxed devices, such as a DV camcorder, and has no Continuity type of its own."""
+    ids = {"video": ["C", "B"], "muxed": ["A"]}
+    capture_device = SimpleNamespace(
+        devicesWithMediaType_=lambda kind: [SimpleNamespace(uniqueID=lambda id=id: id) for id in ids[kind]]
+    )
+    framework = SimpleNamespace(AVMediaTypeVideo="video", AVMediaTypeMuxed="muxed", AVCaptureDevice=capture_device)
+    listed = [SimpleNamespace(index=n, name=id, path=id) for n, id in enumerate("BCD")]
+    monkeypatch.setitem(sys.modules, "AVFoundation", framework)
+    monkeypatch.setattr(cameras_module, "enumerate_cameras", lambda _: listed)
+    assert [(each.number, each.name) for each in Cameras(platform="darwin").all()] == [(1, "B"), (2, "C")]
+
+
+def test_a_camera_that_gives_nothing_holds_up_neither_opening_nor_closing(webcam, monkeypatch):
+    freed = threading.Event()
+    monkeypatch.setattr(Capture, "grab", lambda _: freed.wait(60) and False)  # V4L2's select
+    try:
+        with opened(webcam.listed, closing_s=0.01) as source:
+            assert "video call" in next_trouble(source.frames())
+        assert webcam.held == 1
+    finally:
+        freed.set()

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import sys
+import threading
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing, suppress
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -14,6 +17,7 @@ import click
 from referee.cli import options
 from referee.cli.keys import keys
 from referee.cli.outputs import output_file
+from referee.cli.printer import Printer
 from referee.common.errors import InputError
 from referee.demo import RECORDING
 from referee.engine.levels import LEVELS
@@ -24,6 +28,7 @@ from referee.judge import commands
 from referee.judge.obedience import Refusal
 from referee.sources.cameras import Cameras
 from referee.sources.factory import open_source
+from referee.sources.source import Source
 from referee.storage import traces
 from referee.storage.calibration import Calibration
 from referee.storage.library import find_game
@@ -37,6 +42,7 @@ from referee.vision.observation import Observation
 
 _KEYS = {"a": commands.Allow(), "u": commands.Undo(), "n": commands.StartAgain(), "h": commands.AskHint()}
 _ANSWER_KEYS = ("1", "2", "3")
+_SLOW_OPENING_S = 2.0
 _WATCHING = (
     click.argument("source", type=options.SOURCE, required=False),
     options.seat,
@@ -100,15 +106,31 @@ def _terminal() -> ModuleType:
     return import_module("referee.cli.terminal")  # its library is slow to load, and JSON doesn't need it
 
 
-def _announcer(as_json: bool) -> Callable[[Iterable[Event], GameState], None]:
+def _announcer(as_json: bool, printer: Printer) -> Callable[[Iterable[Event], GameState], None]:
+    def show(event: Event, state: GameState) -> None:
+        if as_json:
+            options.print_json(event.to_json())
+        else:
+            _terminal().show_event(event, seated(state))
+
     def announce(events: Iterable[Event], state: GameState) -> None:
+        printer.check()
         for event in events:
-            if as_json:
-                options.print_json(event.to_json())
-            else:
-                _terminal().show_event(event, seated(state))
+            printer.add(partial(show, event, state))
 
     return announce
+
+
+def _opened(name: str | int, *, paced: bool = False) -> Source:
+    """The source of that name. A person at a terminal is told why it is slow to open."""
+    word = "Still opening it. An HDR film takes several seconds to prepare, and a stream may take fifteen."
+    timer = threading.Timer(_SLOW_OPENING_S, partial(click.echo, word, err=True))
+    if sys.stderr.isatty():
+        timer.start()
+    try:
+        return open_source(name, paced=paced)
+    finally:
+        timer.cancel()
 
 
 def command_for(key: str, state: GameState) -> commands.Command | None:
@@ -134,22 +156,23 @@ def watch(source: str | None, as_json: bool, trace: Path | None, **given: Any) -
     n starts a new game, h gives a hint, s lets the opponent start (or stops it starting) and q quits.
     1, 2 and 3 answer a question.
     """
-    announce = _announcer(as_json)
     if trace:
         trace = output_file(trace, force=given["force"], is_own=traces.is_trace, inputs=(source, given["side_view"]))
-    with ExitStack() as opened, suppress(KeyboardInterrupt):
+    with closing(Printer()) as printer, ExitStack() as opened, suppress(KeyboardInterrupt):
+        announce = _announcer(as_json, printer)
         video = opened.enter_context(closing(_video(source, given))) if given["record"] else None
-        main = opened.enter_context(open_source(source or next((camera.number for camera in Cameras().all()), 0)))
-        side = opened.enter_context(open_source(given["side_view"])) if given["side_view"] else None
+        main = opened.enter_context(_opened(source or next((camera.number for camera in Cameras().all()), 0)))
+        side = opened.enter_context(_opened(given["side_view"])) if given["side_view"] else None
         chosen = _options_from(given, Settings(), live=main.live)
         host = opened.enter_context(closing(Host(chosen, two_cameras=side is not None, video=video)))
         observations: list[Observation] = []
         if trace:
             opened.callback(traces.write, trace, observations)
-        reached = (lambda _: None) if as_json else opened.enter_context(_terminal().progress(main.seconds))
+        has_bar = main.seconds and not as_json
+        reached = opened.enter_context(_terminal().progress(main.seconds)) if has_bar else lambda _: None
         pressed = opened.enter_context(keys())
         if main.live and not as_json:
-            click.echo(f"Watching {main.name}. Keys: a allow, u undo, n new game, h hint, q quit.")
+            printer.echo(f"Watching {main.name}. Keys: a allow, u undo, n new game, h hint, q quit.")
         for frames in host.frames(main, side):
             announce(host.step(frames), host.state)
             reached(host.table.t)
@@ -161,7 +184,7 @@ def watch(source: str | None, as_json: bool, trace: Path | None, **given: Any) -
                 if command := command_for(key, host.state):
                     announce(host.step(command), host.state)
             except InputError as error:
-                click.echo(str(error), err=True)
+                printer.echo(str(error), err=True)
         announce(host.ending(main), host.state)
 
 
@@ -188,27 +211,28 @@ def serve(
     from referee.server.server import serving  # noqa: PLC0415
 
     settings, warning = Settings.load()
-    with ExitStack() as opened, suppress(KeyboardInterrupt):
+    with closing(Printer()) as printer, ExitStack() as opened, suppress(KeyboardInterrupt):
         video = opened.enter_context(closing(_video(source, given))) if given["record"] else None
-        side = opened.enter_context(open_source(given["side_view"])) if given["side_view"] else None
+        side = opened.enter_context(_opened(given["side_view"])) if given["side_view"] else None
         address = lan_address(phone_address) if phone or phone_address else None
-        main = opened.enter_context(open_source(source, paced=True)) if source else None
+        main = opened.enter_context(_opened(source, paced=True)) if source else None
         # With a recording, the flags are for that, and the saved settings for any game that is played after it.
         replay = _options_from(given, Settings(), live=False) if main and not main.live else None
         flags = (dict.fromkeys(given) | {"games": given["games"]}) if replay else given
         chosen = _options_from(flags, settings, live=True)
         pairing = Pairing() if address else None
-        loop = FrameLoop(chosen, settings, _announcer(as_json), side=side, video=video, pairing=pairing)
+        loop = FrameLoop(chosen, settings, _announcer(as_json, printer), side=side, video=video, pairing=pairing)
         opened.callback(loop.close)
+        printer.when_unread = loop.stop
         if main and replay:
             loop.room.play(main, replay)
         elif main:
             loop.room.watch(main)
         loop.room.shown.warn(warning)
         url = opened.enter_context(serving(loop, port, address))
-        click.echo(f"The referee's page is at {url} (Ctrl-C stops it).", err=as_json)
+        printer.echo(f"The referee's page is at {url} (Ctrl-C stops it).", err=as_json)
         if pairing:
-            click.echo(f"{qr_in_text(pairing.url)}Scan this with the phone, or open {pairing.url}", err=as_json)
+            printer.echo(f"{qr_in_text(pairing.url)}Scan this with the phone, or open {pairing.url}", err=as_json)
         if not no_browser:
             click.launch(url)
         loop.run()

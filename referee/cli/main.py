@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import logging
-import os
-import signal
 import sys
 from importlib import import_module
 
@@ -12,6 +10,7 @@ import click
 import cv2
 
 from referee.cli.arguments import Address, with_addresses_hidden
+from referee.cli.process import arguments, discard, notice_closed_pipes, stop_on_signals
 from referee.common.errors import NotSeenError, RefereeError
 from referee.storage.logs import log_file, start_logging
 
@@ -62,10 +61,10 @@ def referee() -> None:
 def main() -> None:
     start_logging()
     cv2.setNumThreads(1)  # the pictures are small, and a second thread costs more than it saves
-    for stop in (signal.SIGINT, signal.SIGTERM):  # also when started in the background, so the camera is released
-        signal.signal(stop, signal.default_int_handler)
+    stop_on_signals()
+    notice_closed_pipes()
     try:
-        with referee.make_context("referee", sys.argv[1:]) as context:
+        with referee.make_context("referee", arguments()) as context:
             status = referee.invoke(context) or 0
     except click.exceptions.Exit as done:
         status = done.exit_code
@@ -78,8 +77,7 @@ def main() -> None:
     except KeyboardInterrupt:
         status = 130
     except BrokenPipeError:
-        # Python flushes on the way out, and would complain again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard(sys.stdout)  # Python flushes on the way out, and would complain again
         status = 0
     except Exception as error:
         logging.getLogger("referee").exception("A fault that stopped the command")

@@ -103,11 +103,15 @@ def show_event(event: Event, state: SeatedState) -> None:
 
 
 @contextmanager
-def progress(seconds: float | None) -> Iterator[Callable[[float], None]]:
+def progress(seconds: float) -> Iterator[Callable[[float], None]]:
     """A bar through a recording. Call what it gives with the time reached."""
-    shown = seconds is not None and console.is_terminal
     with Progress(
-        "Refereeing", BarColumn(), TaskProgressColumn(), console=console, transient=True, disable=not shown
+        "Refereeing",
+        BarColumn(),
+        TaskProgressColumn(),
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
     ) as bar:
         task = bar.add_task("", total=seconds)
         yield lambda t: bar.update(task, completed=t)

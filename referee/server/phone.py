@@ -10,6 +10,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
+import click
 import psutil
 import segno
 from cryptography import x509
@@ -123,6 +124,7 @@ def qr_in_svg(url: str) -> bytes:
 
 
 def qr_in_text(url: str) -> str:
+    """Its blocks are the light parts, so it sets its own colours: on a light terminal it would be a negative."""
     drawing = io.StringIO()
     segno.make(url).terminal(drawing, compact=True)
-    return drawing.getvalue()
+    return "".join(f"{click.style(line, fg='bright_white', bg='black')}\n" for line in drawing.getvalue().splitlines())

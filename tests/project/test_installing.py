@@ -238,3 +238,11 @@ def test_no_text_is_too_wide_to_print(encoding):
 def test_ctrl_c_while_the_libraries_load_leaves_no_traceback():
     done = run_main("raise KeyboardInterrupt")
     assert (done.returncode, done.stderr) == (130, b"")
+
+
+@pytest.mark.slow
+def test_a_windows_that_lacks_opencvs_libraries_is_told_what_to_add():
+    done = run_main(
+        "raise ImportError('DLL load failed while importing cv2: The specified module could not be found.')"
+    )
+    assert (done.returncode, b"Media Feature Pack" in done.stderr, b"Traceback" in done.stderr) == (2, True, False)

@@ -1,6 +1,7 @@
 // Talking to the referee. No request is held for long, so any number of tabs can share the browser's connections.
 
-import { sleep } from "./dom.js";
+import "./browser.js";
+import { $, sleep } from "./dom.js";
 import { tell } from "./notices.js";
 
 /** @import { Complain } from "./dom.js" */
@@ -13,6 +14,13 @@ const RETRY_MS = 700;
 /** @type {Partial<Record<number, Trouble>>} */
 const TROUBLES = { 403: "refused", 404: "refused", 410: "stopped", 503: "stuck" };
 const NO_ANSWER = "The referee didn't answer.";
+
+// Safari has it only from 16, which an iPhone 7 can't run.
+AbortSignal.timeout ??= (ms) => {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), ms);
+  return controller.signal;
+};
 
 /**
  * The latest state, and why it may be out of date.
@@ -77,6 +85,9 @@ export const order = (command, { screen, ...details }, complain = tell) =>
  */
 export const momentOf = ({ screen, moment }) => ({ screen, moment });
 
+/** @param {string} words */
+const caption = (words) => $("upload").firstChild?.replaceWith(words);
+
 /**
  * Returns the request, to abort. `done` gets a complaint, or "" for success. `fetch` can't report progress.
  * @param {File} file
@@ -88,6 +99,8 @@ export function upload(file, progress, done) {
   request.open("POST", `recording?name=${encodeURIComponent(file.name)}`);
   request.responseType = "json";
   request.upload.onprogress = ({ loaded, total }) => progress(loaded / total);
+  caption("Copying it");
+  request.upload.onload = () => caption("Opening it. An HDR film takes several seconds.");
   request.onload = () => done(request.response?.error ?? "");
   request.onerror = () => done(`${file.name} didn't get through.`);
   request.send(file);
@@ -106,18 +119,15 @@ function silence() {
  * @returns {Promise<{ state?: Server.PageState, version?: string | null, trouble?: Trouble }>}
  */
 async function poll(version) {
+  const signal = AbortSignal.timeout(ANSWER_MS);
   try {
     // Chromium's cache would make each tab wait for another's request to the same address.
-    const response = await fetch(`state?after=${version}`, {
-      cache: "no-store",
-      signal: AbortSignal.timeout(ANSWER_MS),
-    });
+    const response = await fetch(`state?after=${version}`, { cache: "no-store", signal });
     if (!response.ok) return { trouble: TROUBLES[response.status] ?? "stuck" };
     if (response.status !== 200) return {};
     return { state: await response.json(), version: response.headers.get("state-version") };
-  } catch (error) {
-    const timedOut = error instanceof DOMException && error.name === "TimeoutError";
-    return { trouble: timedOut && !overNetwork ? "stuck" : silence() };
+  } catch {
+    return { trouble: signal.aborted && !overNetwork ? "stuck" : silence() };
   }
 }
 

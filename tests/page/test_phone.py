@@ -1,11 +1,12 @@
-"""Phones, and browsers' ways. The stand-ins follow the sources named in docs/contributors/untried.md."""
+"""Phones, and browsers' ways. The stand-ins follow the sources named in docs/contributors/platforms.md."""
 
 import threading
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
+from referee.server import uploads
 from tests.support.browser import (
     PHONE,
     assert_all_in_view,
@@ -16,8 +17,9 @@ from tests.support.browser import (
     press,
     visit,
 )
-from tests.support.players import DIAGONAL, NEAR, OPENING, WIN
-from tests.support.tabletop import tabletop
+from tests.support.footage import write_video
+from tests.support.players import DIAGONAL, EMPTY, NEAR, OPENING, WIN
+from tests.support.tabletop import drawn, tabletop
 
 IPHONE = """
 // WebKit's WakeLock::request: the first needs a tap's activation, and later ones inherit it. Hiding releases it.
@@ -198,3 +200,46 @@ def test_with_no_local_voice_nothing_is_spoken(page):
         expect(page.locator("#notices")).to_contain_text("no English voice of its own")
         expect(page.locator("#read-now")).to_contain_text("Ada")
         assert page.evaluate("[...sentAway, ...spoken.filter((words) => words.includes('Ada'))]") == []
+
+
+def test_ios_15_films_and_shows_the_game(phone):
+    phone.add_init_script("delete AbortSignal.timeout")
+    with tabletop(phone=True) as table:
+        start_filming(phone, table)
+        expect_frames(phone, (640, 360), table)
+        table.play(*OPENING)
+        expect(phone.locator("#history li")).to_have_count(len(OPENING))
+
+
+def test_an_older_browser_is_told_that_it_is_too_old(phone):
+    phone.add_init_script("delete window.HTMLDialogElement; delete AbortSignal.timeout")
+    with tabletop(phone=True) as table:
+        phone.goto(table.loop.pairing.url)
+        expect(phone.get_by_text("This browser is too old")).to_be_in_viewport()
+        expect(phone.locator("#title")).to_be_hidden()
+
+
+def test_the_certificate_has_no_fault_but_its_signer(browser):
+    """Chrome offers to carry on past that one, and not past a malformed certificate."""
+    with (
+        tabletop(phone=True) as table,
+        browser.new_context() as context,
+        pytest.raises(Error, match="ERR_CERT_AUTHORITY_INVALID"),
+    ):
+        context.new_page().goto(table.loop.pairing.url)
+
+
+def test_a_film_that_is_slow_to_open_gets_a_word_and_the_table_goes_on(page, tmp_path, monkeypatch):
+    prepared = threading.Event()
+    monkeypatch.setattr(uploads, "_remove", lambda path: (prepared.wait(60), path.unlink(missing_ok=True)))
+    with tabletop() as table:
+        visit(page, table.url)
+        page.locator("#source").click()
+        page.locator("#recording").set_input_files(write_video(tmp_path / "hdr.mp4", [(drawn(EMPTY), 9)], rate=2))
+        try:
+            expect(page.locator("#upload")).to_contain_text("Opening it")
+            table.play(*OPENING)
+            expect(page.locator("#history li")).to_have_count(len(OPENING))
+        finally:
+            prepared.set()
+        expect(page.locator("#source")).to_contain_text("hdr.mp4")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import stat
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
@@ -17,6 +18,16 @@ import msgspec
 from referee.common.errors import InputError
 
 _T = TypeVar("_T")
+_RETRY_WAITS_S = (0.01, 0.03, 0.06, 0.1, 0.2)
+
+
+def retried(action: Callable[[], _T]) -> _T:
+    """Its result, after a few tries if need be: Windows won't move or remove a file while a scanner has it open."""
+    for seconds in _RETRY_WAITS_S:
+        with suppress(PermissionError):
+            return action()
+        time.sleep(seconds)
+    return action()
 
 
 @contextmanager
@@ -68,7 +79,7 @@ def write_whole(path: Path, data: bytes, mode: int | None = None) -> None:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            retried(lambda: draft.replace(path))
         finally:
             draft.unlink(missing_ok=True)
 
@@ -97,7 +108,7 @@ def set_aside(path: Path) -> Path:
     names = (path.with_name(f"{path.name}.damaged{n or ''}") for n in count())
     aside = next(name for name in names if not os.path.lexists(name))
     with blaming("move", path):
-        return path.rename(aside)
+        return retried(lambda: path.rename(aside))
 
 
 def new_folder(parent: Path, when: datetime) -> Path:

@@ -6,6 +6,7 @@ import logging
 import secrets
 import time
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -50,6 +51,7 @@ class Host:
         self._equipment = equipment = options.equipment
         self._video = video
         self._is_live = False
+        self._watching = ExitStack()  # what is held for as long as the present source
         self._retry_at = 0.0
         self._faults: dict[type[Exception], float] = {}  # when each kind may be mentioned again
         self._waiting: list[Event] = []  # to go out with the next step's
@@ -105,8 +107,13 @@ class Host:
             self._go_live()
         if offset:
             self._waiting = self.step(commands.ChangeCamera())
-        for frames in in_step(main, side, lambda t: self.table.observer.wants(t + offset)):
-            yield tuple(replace(frame, t=frame.t + offset) for frame in frames)
+        self._watching.close()
+        self._watching = ExitStack()
+        with self._watching:
+            if main.live:
+                self._watching.enter_context(self._equipment.awake())
+            for frames in in_step(main, side, lambda t: self.table.observer.wants(t + offset)):
+                yield tuple(replace(frame, t=frame.t + offset) for frame in frames)
 
     def ending(self, source: Source) -> Iterator[Event]:
         """What there is to say once a recording has ended. Raises NotSeenError if its mat was never followed."""
@@ -144,6 +151,7 @@ class Host:
             self.warn(f"I hit a fault of my own ({type(error).__name__}). Your game is kept, and I'll carry on.")
 
     def close(self) -> None:
+        self._watching.close()
         self.table.close()
         self.store.close()
 

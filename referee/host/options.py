@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from referee.engine import Budget
 from referee.engine.levels import Level
 from referee.game.setup import Name, Tonight
 from referee.game.state import GameState
+from referee.host.awake import awake
 from referee.host.background import in_background
 from referee.judge.judge import Judge
 from referee.rules.rules import Rules
@@ -30,6 +32,7 @@ class Equipment:
     judge: Callable[[GameState], Judge] = Judge
     live_runner: Callable[[Callable[[], Any]], Future[Any]] = in_background
     recording_runner: Runner = Immediate
+    awake: Callable[[], AbstractContextManager[object]] = awake
     budget: Budget = field(default_factory=Budget)
     pictures_megabytes: float = PICTURES_MEGABYTES
 

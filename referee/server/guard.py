@@ -14,6 +14,7 @@ from referee.server.pairing import Pairing
 
 _MOST_BYTES = {"/frame": 4_000_000, "/recording": 2_000_000_000}
 _MOST_BYTES_OTHERWISE = 20_000
+_USUAL_PORTS = {"http": ":80", "https": ":443"}
 _HEADERS = {
     "content-security-policy": "default-src 'self'; img-src 'self' blob:; frame-ancestors 'none'",
     "cross-origin-resource-policy": "same-origin",
@@ -68,8 +69,9 @@ class Guard:
         """Why the request is refused, if it is."""
         headers = Headers(scope=scope)
         path = scope["path"]
-        host = headers.get("host", "").lower()
-        if host not in self._hosts:
+        usual_port = _USUAL_PORTS[scope["scheme"]]  # browsers leave it out
+        host = headers.get("host", "").lower().removesuffix(usual_port)
+        if host not in self._hosts and host + usual_port not in self._hosts:
             return _Objection(403, "That is not this referee's address.")
         own = f"{scope['scheme']}://{host}"
         from_elsewhere = (

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import socket
 import threading
 from collections.abc import Iterator
@@ -69,7 +70,13 @@ def _server(app: ASGIApp, listener: socket.socket, keys: Path | None = None) -> 
         ssl_certfile=keys,
     )
     server = uvicorn.Server(config)
-    thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+
+    def run() -> None:
+        # Windows' usual loop closes the listener for good if a client drops while it is being accepted.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(server.serve([listener]))
+
+    thread = threading.Thread(target=run, daemon=True)
     thread.start()
     try:
         yield

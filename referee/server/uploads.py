@@ -13,6 +13,9 @@ from referee.common.errors import InputError
 from referee.common.files import blaming
 from referee.sources.recording import Recording
 
+# An Intel Mac's decoder goes by the suffix alone. FFmpeg goes by the contents, but some suffixes make it read a list.
+_SUFFIXES = (".mp4", ".mov", ".m4v", ".3gp", ".avi")
+
 
 class _Upload(Recording):
     """A temporary copy of a recording, under the name of the player's own file."""
@@ -33,8 +36,9 @@ class _Upload(Recording):
 
 async def receive(chunks: AsyncIterator[bytes], name: str) -> Recording:
     """The uploaded recording, ready to play."""
+    suffix = Path(name).suffix.lower()
     with blaming("write", Path(tempfile.gettempdir())):
-        handle, file_name = tempfile.mkstemp(prefix="walkabout-")
+        handle, file_name = tempfile.mkstemp(suffix if suffix in _SUFFIXES else ".mp4", prefix="walkabout-")
     path = Path(file_name)
     try:
         with blaming("write", path), open(handle, "wb") as file:

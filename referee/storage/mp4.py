@@ -14,6 +14,7 @@ from pathlib import Path
 import cv2
 
 from referee.common.arrays import Picture
+from referee.common.files import retried
 
 _PIECE_FRAMES = 24  # two of OpenCV's groups of pictures, so a piece costs no further key frame
 _TRACK = 1
@@ -58,7 +59,8 @@ class FragmentedWriter:
             with suppress(OSError, KeyError):
                 self._add_piece()
         self._writer.release()
-        self._piece.unlink(missing_ok=True)
+        with suppress(OSError):
+            retried(self._piece.unlink)
 
     def _add_piece(self) -> None:
         self._writer.release()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -24,7 +25,13 @@ _SEAT_LASTS = timedelta(hours=12)
 
 
 def home() -> Path:
-    return Path(os.environ.get("WALKABOUT_HOME") or platformdirs.user_data_dir("walkabout-referee", appauthor=False))
+    folder = Path(os.environ.get("WALKABOUT_HOME") or platformdirs.user_data_dir("walkabout-referee", appauthor=False))
+    if sys.platform == "win32":
+        # The Microsoft Store's Python is given another folder under that name, which can be found once it exists.
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            return Path(os.path.realpath(folder))
+    return folder
 
 
 class Settings(Struct, frozen=True):

@@ -59,6 +59,7 @@ def mat_pdf(tile_mm: float) -> PrintedMat:
     file = io.BytesIO()
     page = Canvas(file, (paper.width * mm, paper.height * mm), invariant=True)
     page.setTitle(_TITLE)
+    page.setViewerPreference("PrintScaling", "None")  # or a viewer shrinks it to fit its margins
     page.scale(mm, mm)
     page.setLineWidth(0.25)
     page.rect(left, bottom, side, side)

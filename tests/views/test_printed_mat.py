@@ -17,3 +17,8 @@ def test_the_standard_mat_is_the_one_that_the_command_writes():
 def test_an_impossible_tile_size(tile_mm):
     with pytest.raises(InputError, match="from 8 to 140 mm"):
         mat_pdf(tile_mm)
+
+
+def test_viewers_are_told_not_to_shrink_it():
+    for pdf in (mat_pdf(30).pdf, (ROOT / "calibration" / "mat.pdf").read_bytes()):
+        assert not pypdfium2.raw.FPDF_VIEWERREF_GetPrintScaling(pypdfium2.PdfDocument(pdf))

@@ -229,6 +229,8 @@ def serve(
         elif main:
             loop.room.watch(main)
         loop.room.shown.warn(warning)
+        if pairing:
+            loop.room.shown.warn(pairing.warning)
         url = opened.enter_context(serving(loop, port, address))
         printer.echo(f"The referee's page is at {url} (Ctrl-C stops it).", err=as_json)
         if pairing:

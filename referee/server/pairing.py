@@ -25,11 +25,14 @@ class Pairing:
     def __init__(self) -> None:
         self._path = home() / "pairing.json"
         self.host = ""  # at which phones reach the referee, once it is listening
+        self.warning = ""
         try:
             document = read_json(self._path, most_megabytes=1)
             check_version(document, "pairing", _VERSION, self._path)
             self.token = checked(document, _PairingFile, str(self._path)).token
-        except InputError:
+        except InputError as error:
+            if self._path.exists():
+                self.warning = f"{error} I've made a new pairing, so each phone must scan the QR code again."
             self.revoke()
 
     @property

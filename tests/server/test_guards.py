@@ -122,12 +122,13 @@ def test_with_a_phone_every_request_needs_the_token(home):
 
 @pytest.mark.parametrize("damage", ["", "[]", '{"format": "walkabout-pairing", "version": 1, "token": ""}'])
 def test_the_token_is_kept_in_private_and_a_damaged_one_is_replaced(home, damage):
-    token = Pairing().token
-    assert Pairing().token == token
+    first = Pairing()
+    assert (Pairing().token, first.warning) == (first.token, "")
     assert os.name == "nt" or (home / "pairing.json").stat().st_mode & 0o077 == 0
     (home / "pairing.json").write_text(damage)
-    assert len(fresh := Pairing().token) == 22
-    assert fresh != token
+    fresh = Pairing()
+    assert (len(fresh.token), "scan the QR code again" in fresh.warning) == (22, True)
+    assert fresh.token != first.token
 
 
 def test_the_address_comes_from_the_interfaces(monkeypatch):

@@ -52,7 +52,8 @@ def test_a_fault_in_the_wording_does_not_cost_the_record(log, tmp_path):
 
 def test_a_fault_that_stops_a_command_is_logged_and_is_not_taken_for_a_no(log, monkeypatch, capsys):
     monkeypatch.setattr(photos.check, "callback", lambda **_: 1 / 0)
-    monkeypatch.setattr(main.signal, "signal", lambda *_: None)
+    monkeypatch.setattr(main, "stop_on_signals", lambda: None)
+    monkeypatch.setattr(main, "notice_closed_pipes", lambda: None)
     monkeypatch.setattr(sys, "argv", ["referee", "check", EMPTY, EMPTY])
     with pytest.raises(SystemExit) as stop:
         main.main()

@@ -52,6 +52,18 @@ class StartAgain(PlayersCommand, frozen=True, tag="start-again"):
     """Closes the game, and waits for the mat to be cleared."""
 
 
+class StartGame(StartAgain, frozen=True, tag="start-game"):
+    """Also says what kind of game the next is, so that it is announced once and rightly."""
+
+    opponent: Level | None = None
+    starts: bool = False  # the referee does
+    coached: bool = False
+
+
+class StopCoaching(PlayersCommand, frozen=True, tag="stop-coaching"):
+    """The game goes on."""
+
+
 class Pause(PlayersCommand, frozen=True, tag="pause-game"):
     paused: bool = True
 

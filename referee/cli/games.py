@@ -31,6 +31,7 @@ from referee.sources.factory import open_source
 from referee.sources.source import Source
 from referee.storage import traces
 from referee.storage.calibration import Calibration
+from referee.storage.checked_set import checked_set_file
 from referee.storage.library import find_game
 from referee.storage.settings import Settings
 from referee.storage.store import games_folder
@@ -86,6 +87,7 @@ def _options_from(given: dict[str, Any], settings: Settings, *, live: bool) -> O
         seat=given["seat"] or (None if given["calibration"] or given["resume"] else settings.recent_seat),
         side_seat=given["side_seat"],
         calibration=Calibration.load(given["calibration"]) if given["calibration"] else None,
+        checked_set=checked_set_file() if live else None,
         resume=given["resume"] and find_game(given["resume"], given["games"] or games_folder()),
         games=given["games"] or (games_folder() if live else None),
         debug=given["debug"],

@@ -18,6 +18,7 @@ _OWN_FAULT = 70  # Python's own status would be 1, which a script reads as "no"
 _OWN_OPTIONS = ("-h", "--help", "--version")
 _MODULES = {
     "games": ("serve", "demo", "watch"),
+    "set_check": ("check-set",),
     "photos": ("calibrate", "read", "check"),
     "library": ("games", "replay", "review", "export"),
     "hint": ("hint",),

@@ -22,6 +22,7 @@ from referee.rules.position import Player
 from referee.rules.seats import moved_round, quarters
 from referee.sources.side_view import in_step
 from referee.sources.source import Source
+from referee.storage import checked_set
 from referee.storage.calibration import Calibration
 from referee.storage.debug import debug_writer
 from referee.storage.library import Library
@@ -37,6 +38,7 @@ from referee.views.announcement import event
 from referee.views.event import Event
 from referee.views.remarks import Warned
 from referee.views.seating import seated
+from referee.views.set_check import GOOD
 from referee.views.words import Words, joined
 
 _RETRY_S = 5.0  # between tries at saving, while the disk is full
@@ -61,7 +63,10 @@ class Host:
         )
         state, learned = self._resumed(options.resume, options) if options.resume else (_fresh(options), None)
         known = learned or options.calibration
-        appearance = known._appearance if known else None
+        appearance, warning = known._appearance if known else None, ""
+        self._checked_set = options.checked_set
+        if options.checked_set and not (known or options.resume):
+            appearance, warning = checked_set.load(options.checked_set)
         observer = equipment.observer(
             load_networks(), appearance, two_cameras=two_cameras, debug=debug_writer(options.debug)
         )
@@ -73,6 +78,7 @@ class Host:
             budget=equipment.budget,
         )
         self.table = Table(equipment.judge(state), observer, self._search, config, self._earlier_games(options))
+        self.warn(warning)
         if options.live:
             self._go_live()
         for command in _resuming(options, self.store.record, learned) if options.resume else ():
@@ -95,6 +101,8 @@ class Host:
                 warning = self.store.keep(
                     self.state, self.table.judge.memory.hands, self.mat_picture(), self.calibration
                 )
+        if any(each.event == "set-checked" and each.reason == GOOD for each in events):
+            warning = self._keep_set() or warning
         events = self._waiting + events
         self._waiting = []
         return [*events, self._warning(warning)] if warning else events
@@ -166,6 +174,10 @@ class Host:
         except Exception as error:
             self.survive(error)
             return self.table.miss_frame()
+
+    def _keep_set(self) -> str:
+        calibration = self.calibration()
+        return checked_set.keep(calibration, self._checked_set) if calibration and self._checked_set else ""
 
     def _resumed(self, path: Path, options: Options) -> tuple[GameState, Calibration | None]:
         """The saved game, and what was learned of its set. The options' names and rules wait for the next game."""

@@ -44,6 +44,7 @@ class Options:
     seat: Seat | None = None
     side_seat: Seat | None = None
     calibration: Calibration | None = None
+    checked_set: Path | None = None  # where a set that passes its check is kept; it serves if no other is known
     resume: Path | None = None
     tonight: Tonight | None = None  # for the games after a resumed one, if not as these options have it
     games: Path | None = None  # where records go; nowhere if None

@@ -25,7 +25,6 @@ class SetCheck:
     def __init__(self, observer: Observer) -> None:
         self._observer = observer
         self.stage: Stage | None = None
-        self.passes = 0  # so that a host can tell when there is a set to keep
         self._said = ""
         self._trial: SetTrial | None = None
         self._last: Observation | None = None
@@ -90,7 +89,6 @@ class SetCheck:
         remedy: Advice | None = trial.remedy()
         if remedy is None:
             self._observer.know_set(trial.tiles)
-            self.passes += 1
         self.stage = Stage.PUT_AWAY
         self._said = words.verdict(remedy)
         return SetChecked(t, remedy.value if remedy else words.GOOD, self._said, is_verdict=True)

@@ -38,7 +38,9 @@ def request(stage: Stage | None) -> str:
 def verdict(remedy: Advice | None) -> str:
     if remedy is None:
         return joined("Good: I read your set well, and will remember it.", request(Stage.PUT_AWAY))
-    return joined("I may misread this set.", obstacles.ADVICE[remedy], "Then clear the mat, and check again if you like.")
+    return joined(
+        "I may misread this set.", obstacles.ADVICE[remedy], "Then clear the mat, and check again if you like."
+    )
 
 
 def trouble(view: Blind) -> str:

@@ -87,7 +87,7 @@ def test_the_phone_films_stays_awake_and_has_the_laptops_calls_steps_and_buttons
 
         table.play(*OPENING)
         table.make(DIAGONAL, hand=NEAR)
-        expect_spoken(phone, table.last.message)
+        expect_spoken(phone, table.last.repair[0]["message"])
         assert phone.evaluate("tones") > 0
         expect(phone.locator("#camera")).to_be_visible()
         assert_all_in_view(phone, "#overlay .arrow", "#target", "#why", "#undo", sizes=[PHONE])

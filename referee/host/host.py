@@ -6,6 +6,7 @@ import logging
 import secrets
 import time
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ from referee.rules.position import Player
 from referee.rules.seats import moved_round, quarters
 from referee.sources.side_view import in_step
 from referee.sources.source import Source
+from referee.storage import checked_set
 from referee.storage.calibration import Calibration
 from referee.storage.debug import debug_writer
 from referee.storage.library import Library
@@ -36,6 +38,7 @@ from referee.views.announcement import event
 from referee.views.event import Event
 from referee.views.remarks import Warned
 from referee.views.seating import seated
+from referee.views.set_check import GOOD
 from referee.views.words import Words, joined
 
 _RETRY_S = 5.0  # between tries at saving, while the disk is full
@@ -50,6 +53,7 @@ class Host:
         self._equipment = equipment = options.equipment
         self._video = video
         self._is_live = False
+        self._watching = ExitStack()  # what is held for as long as the present source
         self._retry_at = 0.0
         self._faults: dict[type[Exception], float] = {}  # when each kind may be mentioned again
         self._waiting: list[Event] = []  # to go out with the next step's
@@ -59,7 +63,10 @@ class Host:
         )
         state, learned = self._resumed(options.resume, options) if options.resume else (_fresh(options), None)
         known = learned or options.calibration
-        appearance = known._appearance if known else None
+        appearance, warning = known._appearance if known else None, ""
+        self._checked_set = options.checked_set
+        if options.checked_set and not (known or options.resume):
+            appearance, warning = checked_set.load(options.checked_set)
         observer = equipment.observer(
             load_networks(), appearance, two_cameras=two_cameras, debug=debug_writer(options.debug)
         )
@@ -71,6 +78,7 @@ class Host:
             budget=equipment.budget,
         )
         self.table = Table(equipment.judge(state), observer, self._search, config, self._earlier_games(options))
+        self.warn(warning)
         if options.live:
             self._go_live()
         for command in _resuming(options, self.store.record, learned) if options.resume else ():
@@ -93,6 +101,8 @@ class Host:
                 warning = self.store.keep(
                     self.state, self.table.judge.memory.hands, self.mat_picture(), self.calibration
                 )
+        if any(each.event == "set-checked" and each.reason == GOOD for each in events):
+            warning = self._keep_set() or warning
         events = self._waiting + events
         self._waiting = []
         return [*events, self._warning(warning)] if warning else events
@@ -105,8 +115,13 @@ class Host:
             self._go_live()
         if offset:
             self._waiting = self.step(commands.ChangeCamera())
-        for frames in in_step(main, side, lambda t: self.table.observer.wants(t + offset)):
-            yield tuple(replace(frame, t=frame.t + offset) for frame in frames)
+        self._watching.close()
+        self._watching = ExitStack()
+        with self._watching:
+            if main.live:
+                self._watching.enter_context(self._equipment.awake())
+            for frames in in_step(main, side, lambda t: self.table.observer.wants(t + offset)):
+                yield tuple(replace(frame, t=frame.t + offset) for frame in frames)
 
     def ending(self, source: Source) -> Iterator[Event]:
         """What there is to say once a recording has ended. Raises NotSeenError if its mat was never followed."""
@@ -144,6 +159,7 @@ class Host:
             self.warn(f"I hit a fault of my own ({type(error).__name__}). Your game is kept, and I'll carry on.")
 
     def close(self) -> None:
+        self._watching.close()
         self.table.close()
         self.store.close()
 
@@ -158,6 +174,10 @@ class Host:
         except Exception as error:
             self.survive(error)
             return self.table.miss_frame()
+
+    def _keep_set(self) -> str:
+        calibration = self.calibration()
+        return checked_set.keep(calibration, self._checked_set) if calibration and self._checked_set else ""
 
     def _resumed(self, path: Path, options: Options) -> tuple[GameState, Calibration | None]:
         """The saved game, and what was learned of its set. The options' names and rules wait for the next game."""

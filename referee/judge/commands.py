@@ -52,6 +52,26 @@ class StartAgain(PlayersCommand, frozen=True, tag="start-again"):
     """Closes the game, and waits for the mat to be cleared."""
 
 
+class StartGame(StartAgain, frozen=True, tag="start-game"):
+    """Also says what kind of game the next is, so that it is announced once and rightly."""
+
+    opponent: Level | None = None
+    starts: bool = False  # the referee does
+    coached: bool = False
+
+
+class StopCoaching(PlayersCommand, frozen=True, tag="stop-coaching"):
+    """The game goes on."""
+
+
+class CheckSet(PlayersCommand, frozen=True, tag="check-set"):
+    """Starts Check my set, between games."""
+
+
+class StopChecking(PlayersCommand, frozen=True, tag="stop-checking"):
+    """Leaves Check my set."""
+
+
 class Pause(PlayersCommand, frozen=True, tag="pause-game"):
     paused: bool = True
 

@@ -100,6 +100,8 @@ def _call(draft: Draft, memory: Memory, command: commands.Command) -> None:
         case commands.StartAgain():
             resumption.end(draft, state.setup.colours)
             put_away(draft, state.on_mat)
+            if isinstance(command, commands.StartGame):
+                guidance.choose(draft, command.opponent, command.starts)
         case commands.Pause(paused) if paused != state.paused:
             draft.call(calls.PauseChanged(paused))
             guidance.ask_again(draft)
@@ -131,9 +133,13 @@ def _call(draft: Draft, memory: Memory, command: commands.Command) -> None:
 def _seat(draft: Draft, seat: Seat) -> None:
     """Seats A. A line along the new axis is no win, unless that is the question that the players are answering."""
     phase = draft.state.phase
+    was_in_doubt = draft.state.setup.first_rank is None
     draft.call(calls.SeatsChanged(seat, "told", Player.A))
     if isinstance(phase, InPlay) and phase.if_seated:
         draft.conclude()
+    if was_in_doubt:  # what was asked for can now be said with the squares' names
+        guidance.ask_again(draft)
+        draft.repeat("reminder")
 
 
 def _require(condition: bool, refusal: Refusal) -> None:

@@ -28,14 +28,14 @@ class SetTrial:
     def has_two_colours(self) -> bool:
         return self.tiles.palette is not None and self.tiles.colours_apart >= self._look.config.alike_colour
 
-    def is_read_whole(self, mixed: Look) -> bool:
-        """Whether the ten tiles are all accounted for in this look. It counts towards nothing."""
-        return _is_whole_set(self._reader.read(mixed.crop, self.tiles, self._bare, calibrated=True).position)
-
-    def add(self, mixed: Look) -> None:
+    def add(self, mixed: Look, *, even_if_short: bool) -> bool:
+        """Counts a look at the mixed stacks. Returns False if it was left out, as not all ten tiles were found."""
         reading = self._reader.read(mixed.crop, self.tiles, self._bare, calibrated=True)
-        self._chances.append(reading.chance if _is_whole_set(reading.position) else 0.0)
-        self._look = mixed
+        is_whole = _is_whole_set(reading.position)
+        if is_whole or even_if_short:
+            self._chances.append(reading.chance if is_whole else 0.0)
+            self._look = mixed
+        return is_whole or even_if_short
 
     def remedy(self) -> Advice | None:
         """The one change that would help most; None if the set is good as it is."""

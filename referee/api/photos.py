@@ -183,7 +183,7 @@ def learn_set(bare: Still, laid: Still, position: Position, options: PhotoOption
             raise NotSeenError(f"{laid} doesn't show {position}: {name.name} {what}. Check --seat and --position.")
     if tiles.palette is None:
         raise NotSeenError(f"Something hides the tiles in {laid}.")
-    if tiles.colours_apart < config.other_colour / 2:
+    if tiles.colours_apart < config.alike_colour:
         raise NotSeenError(f"The two players' tiles look the same colour in {laid}.")
     return Calibration(Appearance(backdrop, tiles), names)
 

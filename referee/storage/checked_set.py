@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from pathlib import Path
 
 from referee.common.errors import InputError
+from referee.common.files import set_aside
 from referee.storage.calibration import Calibration
 from referee.storage.settings import home
 from referee.vision.appearance import Appearance
@@ -15,10 +17,12 @@ def checked_set_file() -> Path:
 
 
 def load(path: Path) -> tuple[Appearance | None, str]:
-    """The set if there is one, and a warning if it can't be read."""
+    """The set if there is one, and a warning if it can't be read and has been set aside."""
     try:
         return (Calibration.load(path)._appearance if path.exists() else None), ""
     except InputError as error:
+        with suppress(InputError):
+            set_aside(path)
         return None, f"{error} I'll learn your set as you play."
 
 

@@ -100,12 +100,10 @@ class VisionConfig:
         0.3,
     )  # against fewer thin tiles than were counted; and more, as seams get lost
     unpainted_weight: float = 0.3  # of a photo's buried colours, in a set that seems not to show them
-    calibrated_weight: float = 1.5  # of a calibrated photo's odds, over and above `compared_weight`
     most_odds: float = 14.0  # the networks learned from renderings, so their extremes are not to be believed
 
     # Comparing a stack with its last settled picture. Lengths here are in tiles.
-    compared_weight: float = 1.25  # against a calibration's bare mat; the reader's odds allow for far sloppier stacks
-    still_bare: float = 8.0  # how much it counts that a square looks just as it does there
+    still_bare: float = 8.0  # how much it counts that a square looks just as it does in a calibration
     same_pile: float = 0.16  # the scatter between two measurements of one stack
     each_rise: float = 0.25  # and what each tile put on or taken off adds to that
     usual_pile_doubt: float = 0.1  # the reader's own, as a logarithm; with more, the scatter grows
@@ -118,7 +116,6 @@ class VisionConfig:
     spare_belief: float = 0.3  # the finder's, in a pile beside the mat
     most_spares: int = 6
     each_tile: float = 0.5  # of two heights that fit a pile equally, the lower is likelier
-    pile_doubt: float = 0.65  # of the reader's own, which allows for far sloppier stacks than people build
     same_colour: float = 0.06  # the scatter of one colour's tiles
     other_colour: float = 0.25  # two colours nearer than this are hard to tell apart
     alike_colour: float = 0.17  # and than this, impossible

@@ -153,10 +153,10 @@ class Sighting:
     scene: int = 0  # sightings of one scene are compared with the same earlier pictures, so each replaces the last
     turn_costs: tuple[float, ...] = ()  # for a mat found afresh: the cost of renaming its squares by each quarter turn
 
-    def reading(self, *, guess: bool = False, weight: float = 1.0) -> tuple[Position, float]:
+    def reading(self, *, guess: bool = False) -> tuple[Position, float]:
         """The likeliest position, whatever the rules say, and the chance that its heights and tops are all right.
 
-        With `guess`, every buried colour is given too, and counts towards the chance. `weight` scales its odds.
+        With `guess`, every buried colour is given too, and counts towards the chance.
         """
         beam: list[tuple[float, float, tuple[str, ...]]] = [(0.0, 0.0, ())]  # with rarity, and without
         for evidence in self.squares:
@@ -165,7 +165,7 @@ class Sighting:
             grown = ((cost + more, (*stacks, stack)) for _, cost, stacks in beam for more, stack in options)
             beam = sorted((cost + _rarity(stacks), cost, stacks) for cost, stacks in grown)[:30]
             beam = [entry for entry in beam if entry[0] < beam[0][0] + _WORTH_TRYING]
-        return Position(beam[0][2]), 1 / sum(math.exp(weight * (beam[0][0] - total)) for total, _, _ in beam)
+        return Position(beam[0][2]), 1 / sum(math.exp(beam[0][0] - total) for total, _, _ in beam)
 
     def turned(self, quarters: int) -> Sighting:
         squares = tuple(self.squares[square.turned(-quarters)] for square in SQUARES)

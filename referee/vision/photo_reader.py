@@ -99,7 +99,7 @@ class PhotoReader:
         self._debug.look(look, label)
         sides_show = _sides_show(look, tiles)
         seen = sighting(look, tiles, buried_weight=1.0 if sides_show else config.unpainted_weight)
-        likeliest, chance = seen.reading(guess=sides_show, weight=config.calibrated_weight if calibrated else 1.0)
+        likeliest, chance = seen.reading(guess=sides_show)
         position = _without_hidden(likeliest, seen)
         # A guessed thickness may be out by a whole tile in every stack alike, which only a close picture would show.
         is_measured = calibrated or (crop.pose.spacing_px >= config.smallest_spacing_px and tiles.thickness.is_sure)

@@ -1,48 +1,50 @@
-import json
+from dataclasses import replace
 
-import cv2
 import numpy as np
 import pytest
 
-from referee.vision.networks import outputs
+from referee.storage.networks import load_networks
+from referee.vision.networks import Networks, outputs
+from referee.vision.networks.inputs import COLUMNS, HINTS, ROWS, PortraitHints
 
 pytestmark = pytest.mark.slow
-TINY = {
-    "width": 16,
-    "portraits": 8,
-    "pictures": 1,
-    "scenes": 1,
-    "renderings_first": 1,
-    "renderings_held_out": 1,
-    "rays": 1,
-}
 
 
-def test_a_tiny_run_goes_on_from_its_checkpoint_and_gives_networks_that_opencv_runs(tmp_path):
+def tiny_run(folder, **changes):
+    pytest.importorskip("torch").set_num_threads(1)
+    recipe = pytest.importorskip("training.recipe")
+    course = recipe.Course(2, batch=4, pace=0.1, renderings=1, renderings_first=1, renderings_held_out=1)
+    tiny = replace(recipe.Recipe(course, course, start=None, rays=1, width=16), **changes)
+    return pytest.importorskip("training.run").Run(tiny, folder / "first", 0, folder / "work")
+
+
+def test_a_tiny_run_goes_on_from_its_work_and_gives_networks_that_the_referee_runs(tmp_path):
+    run = tiny_run(tmp_path)
+    run.finder()
+    run.reader()
+    replace(run, output=tmp_path / "again").finder()  # it has no steps left to take
+    assert (run.output / "finder.onnx").read_bytes() == (tmp_path / "again/finder.onnx").read_bytes()
+    networks = Networks(*((run.output / name).read_bytes() for name in ("finder.onnx", "reader.onnx", "networks.json")))
+    assert 0 <= networks.sure_bar <= 1
+    picture = np.full((ROWS, COLUMNS, 3), 100, np.uint8)
+    answers = networks.run_reader(picture, PortraitHints(*[0.0] * HINTS), None, None, was_bare=False)
+    assert np.isfinite(answers.values).all()
+    assert answers.face_area >= 0
+    assert networks.run_finder(picture).nodes.shape == (24, 16)
+
+
+def test_released_weights_are_taken_back_exactly():
     torch = pytest.importorskip("torch")
-    run = pytest.importorskip("training.run")
-    torch.set_num_threads(1)
-    recipe, checkpoint = run.Recipe(steps=3, renderings_kept=1, **TINY), tmp_path / "progress.pt"
-    run.train(recipe, tmp_path / "first", 0, checkpoint)
-    run.train(recipe, tmp_path / "again", 0, checkpoint)  # it has no steps left to take
-    assert (tmp_path / "first/finder.onnx").read_bytes() == (tmp_path / "again/finder.onnx").read_bytes()
-    assert 0 <= json.loads((tmp_path / "first/networks.json").read_text())["validation"]["sure_bar"] <= 1
-    for name, inputs, shape in (
-        ("reader", run.READER_INPUTS, (1, outputs.COUNT)),
-        ("finder", run.FINDER_INPUTS, (1, outputs.MAPS, 16, 24)),
-    ):
-        network = cv2.dnn.readNetFromONNX(str(tmp_path / "first" / f"{name}.onnx"))
-        for label, size in inputs.items():
-            network.setInput(np.ones((1, *size), np.float32), label)
-        answers = network.forward()
-        assert answers.shape == shape
-        assert np.isfinite(answers).all()
-        assert answers.any()
+    finder = pytest.importorskip("training.finder").MatFinder().eval()
+    pytest.importorskip("training.released").restore(finder, "HEAD", "finder")
+    picture = np.random.default_rng(0).integers(0, 255, (64, 96, 3), np.uint8)
+    maps = finder(torch.tensor(picture).permute(2, 0, 1)[None].float())[0].detach().numpy()
+    assert maps[outputs.NODE] == pytest.approx(load_networks().run_finder(picture).nodes, abs=0.01)
 
 
 def test_a_seed_always_gives_the_same_table():
     pytest.importorskip("torch")
-    scenes = pytest.importorskip("training.scenes")
-    one, again, other = (scenes.scene(seed) for seed in ((0, 1), (0, 1), (0, 2)))
+    scenes = pytest.importorskip("training.reader_scenes")
+    one, again, other = (scenes.scene(np.random.default_rng(seed)) for seed in (1, 1, 2))
     assert all(np.array_equal(one[name], again[name]) for name in one)
     assert not np.array_equal(one["textures"], other["textures"])

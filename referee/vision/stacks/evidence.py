@@ -103,7 +103,7 @@ class _Assessor:
     def _costs_against_bare_mat(self, fits: Array) -> Array:
         """The heights' costs with the comparison in them, as the judge never saw that picture of the bare mat."""
         config = self._config
-        costs = self._costs(config.compared_weight * fits)
+        costs = self._costs(fits)
         bare, stacks = costs[0], costs[1:]
         untouched = self._look.untouched[self._square]
         if untouched > config.untouched + min(bare, config.most_odds / 2):

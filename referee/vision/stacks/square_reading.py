@@ -105,7 +105,7 @@ class SquareReading:
         weights = chances(output.heights[1:] + priors)
         logs = output.log_pile - np.log(_STACK_HEIGHTS)
         mean = float(weights @ logs)
-        own_doubt = config.pile_doubt * math.exp(output.log_pile_doubt)
+        own_doubt = math.exp(output.log_pile_doubt)
         doubt = math.sqrt(weights @ (own_doubt**2 + (logs - mean) ** 2))
         return Thickness(self.tiles.thickness.spacings * math.exp(mean), doubt)
 

@@ -3,15 +3,16 @@ import numpy as np
 import pypdfium2
 import pytest
 
+from referee import Position, read
 from referee.views.printed_mat import mat_pdf
 from referee.vision.mat.pose import GRID, Pose, carry
-from tests.support.footage import BEADS, SAMPLES, TRUTH, scene, truth_of
+from tests.support.footage import BEADS, DATA, SAMPLES, TRUTH, scene, truth_of
 
 pytestmark = pytest.mark.slow
 
 
 def marks_in(finder, picture):
-    grid = finder.find(picture)
+    grid = next(iter(finder.find(picture)), None)
     return grid.marks if grid and finder.is_mat(grid) else None
 
 
@@ -87,3 +88,18 @@ def test_the_printed_mat_is_true_to_scale_and_found(finder, tile_mm, paper):
     marks_mm = marks_in(finder, page) / 3
     assert np.mean(marks_mm[2::3, 0] - marks_mm[::3, 0]) == pytest.approx(89 * tile_mm / 25, rel=0.015)
     assert marks_in(finder, photographed(page[100 : 100 + page.shape[1]])[0]) is not None
+
+
+@pytest.mark.parametrize("name", ["circled", "boxed"])
+def test_xs_that_are_circled_or_boxed_are_a_bare_mat(name):
+    assert read(DATA / "tables" / f"{name}.jpg").position == Position.parse(".,.,./.,.,./.,.,.")
+
+
+def test_xs_in_one_corner_of_a_ruled_board_are_found_at_their_true_size(finder):
+    board = np.full((720, 720, 3), (130, 165, 200), np.uint8)
+    board[36::36] = board[:, 36::36] = (50, 60, 70)
+    marks = (252, 468) + 108 * GRID
+    for mark in marks.astype(int).tolist():
+        cv2.drawMarker(board, mark, (20, 20, 20), cv2.MARKER_TILTED_CROSS, 30, 3, cv2.LINE_AA)
+    picture, slant = photographed(board, (960, 640))
+    assert worst_miss(marks_in(finder, picture), carry(slant, marks)) < 6

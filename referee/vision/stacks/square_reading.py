@@ -14,12 +14,11 @@ from referee.vision.config import VisionConfig
 from referee.vision.mat import light
 from referee.vision.mat.backdrop import Backdrop
 from referee.vision.mat.crop import Crop
-from referee.vision.networks.outputs import TALLEST, ReaderOutput, chances
+from referee.vision.networks.outputs import ReaderOutput, chances
 from referee.vision.stacks.portraits import Framing
-from referee.vision.tiles.thickness import Thickness
+from referee.vision.tiles.thickness import Measurement
 from referee.vision.tiles.tile_set import TileSet
 
-_STACK_HEIGHTS = np.arange(1, TALLEST + 1)
 _PLAINLY_BARE = 0.999
 
 
@@ -94,20 +93,12 @@ class SquareReading:
         enough = self.config.faintly_changed if reached and self.height else self.config.changed_pixels
         return self._changes[crop] < enough
 
-    def thickness(self, height: int | None) -> Thickness:
-        """A tile's thickness as this stack measures, given its probable height if there is one."""
-        config = self.config
+    @property
+    def measurement(self) -> Measurement:
+        """How tall the stack is, and how many tiles it seems to have whatever their thickness."""
         output = self._unprompted
-        if height:
-            priors = np.where(height == _STACK_HEIGHTS, config.known_height, 0.0)
-        else:
-            priors = -config.each_tile * _STACK_HEIGHTS
-        weights = chances(output.heights[1:] + priors)
-        logs = output.log_pile - np.log(_STACK_HEIGHTS)
-        mean = float(weights @ logs)
-        own_doubt = math.exp(output.log_pile_doubt)
-        doubt = math.sqrt(weights @ (own_doubt**2 + (logs - mean) ** 2))
-        return Thickness(self.tiles.thickness.spacings * math.exp(mean), doubt)
+        pile = self.tiles.thickness.spacings * math.exp(output.log_pile)
+        return Measurement.of(pile, math.exp(output.log_pile_doubt), output.heights[1:], self.tiles.thickness)
 
     @cached_property
     def _unprompted(self) -> ReaderOutput:

@@ -18,6 +18,7 @@ from referee.vision.stacks.look import Look
 from referee.vision.stacks.square_reading import SquareReading
 from referee.vision.tiles.colours import top_odds
 from referee.vision.tiles.spares import SpareReader
+from referee.vision.tiles.thickness import Measurement, reconciled
 from referee.vision.tiles.tile_set import Sample, TileSet
 
 _GUESSES = 3  # knowing the colours helps with the thickness, and the other way round
@@ -56,7 +57,7 @@ class Learner:
         self._spares = []
         for _ in range(2):  # the second time, framed for about the right thickness
             piles = self._spare_reader.read(picture, pose, self.guess)
-            self._spares = [_sample(pile, UNKNOWN * pile.height) for pile in piles]
+            self._spares = _uncounted(piles, UNKNOWN * len(piles), self._config)
             self._fit()
 
     def learn(self, turn: int, look: Look, stacks: Sequence[str], changed: Collection[int], *, counted: bool) -> None:
@@ -78,14 +79,11 @@ class Learner:
         self._spares = []
 
     def _guessed_samples(self, look: Look) -> list[Sample]:
-        """One for each stack whose top is plainly one player's."""
-        tops = top_odds(look, self.known)
-        guessed = []
-        for square in np.flatnonzero(look.occupied & (abs(tops) > _CLEAR_TOP)):
-            reading = look.readings[square]
-            top = "A" if tops[square] > 0 else "B"
-            guessed.append(_sample(reading, UNKNOWN * (reading.height - 1) + top))
-        return guessed
+        """One for each stack. Its top is given if that is plainly one player's."""
+        squares = np.flatnonzero(look.occupied)
+        odds = top_odds(look, self.known)[squares]
+        tops = np.select([odds > _CLEAR_TOP, odds < -_CLEAR_TOP], ["A", "B"], UNKNOWN).tolist()
+        return _uncounted([look.readings[square] for square in squares], tops, self._config)
 
     def _fit(self) -> None:
         everything = [*(self._spares or ()), *self._earlier, *chain(*self._by_turn.values())]
@@ -98,14 +96,26 @@ class Learner:
 
 def samples(look: Look, stacks: Sequence[str], squares: Collection[int], *, counted: bool = True) -> list[Sample]:
     """A sample of each of these squares' stacks that is in sight. Their heights are trusted only if `counted`."""
+    seen = [square for square in squares if stacks[square].endswith(("A", "B")) and not look.hidden[square]]
+    measured = [look.readings[square].measurement for square in seen]
+    if counted:
+        pairs = zip(seen, measured, strict=True)
+        measured = [each.favouring(len(stacks[square]), look.config.known_height) for square, each in pairs]
+    else:
+        measured = reconciled(measured, look.config.each_tile)
+    return [_sample(look.readings[square], stacks[square], each) for square, each in zip(seen, measured, strict=True)]
+
+
+def _uncounted(readings: Sequence[SquareReading], tops: Sequence[str], config: VisionConfig) -> list[Sample]:
+    """Samples of stacks of which only the picture knows."""
+    measured = reconciled([each.measurement for each in readings], config.each_tile)
     return [
-        _sample(look.readings[square], stacks[square], counted=counted)
-        for square in squares
-        if stacks[square].endswith(("A", "B")) and not look.hidden[square]
+        _sample(reading, UNKNOWN * int(each.counts.argmax()) + top, each)
+        for reading, top, each in zip(readings, tops, measured, strict=True)
     ]
 
 
-def _sample(reading: SquareReading, stack: str, *, counted: bool = False) -> Sample:
+def _sample(reading: SquareReading, stack: str, measured: Measurement) -> Sample:
     output = reading.output
     blue, green, red = output.colour.round(3).tolist()
     return Sample(
@@ -114,5 +124,5 @@ def _sample(reading: SquareReading, stack: str, *, counted: bool = False) -> Sam
         colour_doubt=math.exp(output.log_colour_doubt),
         roundness=float(output.roundness),
         sides_show=float(output.sides_show),
-        thickness=reading.thickness(len(stack) if counted else None),
+        thickness=measured.thickness,
     )

@@ -52,7 +52,7 @@ def filmed_game(path: Path, rules: Rules, library: Path | None, film: FilmOption
             raise InputError(main.warning)
         side = opened.enter_context(Recording(film.side_view)) if film.side_view else None
         host = opened.enter_context(closing(Host(options, two_cameras=side is not None)))
-        games = _Games(host)
+        games = FilmGames(host)
         warnings = []
         for events in _steps(host, main, side, film.progress or (lambda _: None)):
             games.update()
@@ -70,7 +70,7 @@ def _steps(
     progress(1.0)
 
 
-class _Games:
+class FilmGames:
     """Each game of a host as it last stood. The host's own store forgets all but the last two."""
 
     def __init__(self, host: Host) -> None:

@@ -28,7 +28,7 @@ AnyGame = SavedGame | AnyPath | Sequence[Move | Square | str]
 FileKind = Literal["record", "moves", "film", "photo"]
 
 LIST_MEGABYTES = 1
-_HEAD_BYTES = 4096  # enough to tell text from a picture or a video
+HEAD_BYTES = 4096  # enough to tell text from a picture or a video
 _NOT_IN_TEXT = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _FILE_NAME = re.compile(r"[/\\]|\.(?![a-z]\d$)\w*[a-z]\w*$", re.IGNORECASE)  # `1.b2` has no extension
 
@@ -55,7 +55,7 @@ def open_game(game: object, options: GameOptions) -> PicturedGame:
     if isinstance(game, SavedGame) or not os.path.isfile(path := as_path(game)):
         return _saved(game, options)
     with blaming("read", path), path.open("rb") as file:
-        kind = file_kind(path.name, file.read(_HEAD_BYTES))
+        kind = file_kind(path.name, file.read(HEAD_BYTES))
     if kind == "photo":
         raise InputError(f"{path} is a photo, which shows no moves. Give a video or moves, or ask for a `hint` on it.")
     if kind == "film":
@@ -92,7 +92,11 @@ def _is_typed_list(text: str) -> bool:
 def written(text: str, options: GameOptions) -> PicturedGame:
     """The game in a list of moves."""
     options.film.refuse("a list of moves")
-    return PicturedGame(Record.of_moves(text, options.rules, datetime.now().astimezone().replace(microsecond=0)))
+    return listed_game(text, options.rules)
+
+
+def listed_game(text: str, rules: Rules) -> PicturedGame:
+    return PicturedGame(Record.of_moves(text, rules, datetime.now().astimezone().replace(microsecond=0)))
 
 
 def _saved(game: SavedGame | AnyPath, options: GameOptions) -> PicturedGame:

@@ -46,7 +46,7 @@ class Sight:
 
 @dataclass(frozen=True)
 class GameState:
-    setup: Setup = field(default_factory=Setup)  # once a game has a result, changes reach only this and not the game's
+    setup: Setup = field(default_factory=Setup)  # once a game has a result, only new names also reach the game's
     game: Game = field(default_factory=lambda: Game.under(Setup()))
     phase: Phase = field(default_factory=Looking)
     paused: bool = False  # nothing is looked at
@@ -163,7 +163,8 @@ class GameState:
         state = self
         if isinstance(self.phase, SettingUp) and not isinstance(call, (*SETTINGS, calls.PauseChanged)):
             return replace(self, phase=phase_after(self.phase, call, game))
-        if isinstance(call, SETTINGS) and game.result:
+        is_naming = isinstance(call, calls.PlayersChanged) and call.colours == game.setup.colours
+        if isinstance(call, SETTINGS) and game.result and not is_naming:
             return replace(self, setup=setup_after(self.setup, call))
         is_undo = isinstance(call, calls.TakenBack) and call.undone
         goes_on = is_undo or isinstance(call, calls.MovePlayed | calls.Resynced | calls.Amended)

@@ -6,6 +6,7 @@ import { showControls } from "./controls.js";
 import { showGame } from "./game.js";
 import { link, listen, order } from "./link.js";
 import { setNotices } from "./notices.js";
+import { showOpening } from "./opening.js";
 import { showPhone } from "./phone.js";
 import { keepPictureFresh, showPicture } from "./picture.js";
 import { showQuestion } from "./question.js";
@@ -31,7 +32,7 @@ function showNotices({ notices, unfinished }) {
 function draw() {
   showControls();
   showCommandButtons();
-  const parts = [showPhone, showSources, showSeats, showGame, showQuestion, showPicture, showNotices];
+  const parts = [showPhone, showSources, showSeats, showGame, showQuestion, showPicture, showOpening, showNotices];
   if (link.state) for (const show of parts) show(link.state);
   if (link.state || link.trouble) showBanner();
 }

@@ -34,6 +34,7 @@ const SIGNS = {
   paused: "pause",
   drawn: "draw",
   hint: "hint",
+  film: "film",
   trouble: "blind",
 };
 
@@ -72,7 +73,8 @@ export function bannerWords() {
     const detail = (kind !== "foul" && rule) || later.join(" ");
     return { kind, player, lead: headline, title: steps[0].message, detail, stepping: true };
   }
-  if (kind === "coach") return { kind, title: headline, detail: rule };
+  if (kind === "coach" || kind === "film") return { kind, title: headline, detail: rule };
+  if (kind === "set-check") return { kind, lead: "Check my set", ...split(headline) };
   const last = history.findLast((line) => !["win", "draw"].includes(line.event))?.message ?? "";
   if (["won", "drawn"].includes(kind))
     return {
@@ -130,9 +132,10 @@ export function showBanner() {
   const words = bannerWords();
   const { status, board, review } = connectedState() ?? {};
   const { done, steps: left } = words.stepping && status ? status : { done: [], steps: [] };
-  $("again").hidden = !words.stepping && !["pending", "unclear", "coach"].includes(words.kind);
+  $("again").hidden = !words.stepping && !["pending", "unclear", "coach", "set-check"].includes(words.kind);
   $("why").hidden = words.kind !== "foul";
   $("show-me").hidden = !["won", "drawn"].includes(words.kind) || !review?.turning_point;
+  $("send-game").hidden = !["won", "drawn"].includes(words.kind);
   if (link.trouble) for (const answer of $("answers").querySelectorAll("button")) answer.hidden = true;
   whenChanged("banner", [words, done.length, left.length, board?.players, board?.round], () => {
     document.body.dataset.kind = words.kind;

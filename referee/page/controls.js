@@ -5,10 +5,12 @@ import { reportWrongCall } from "./editor.js";
 import { openRules } from "./lesson.js";
 import { openLibrary } from "./library.js";
 import { connectedState, latestState, link, order } from "./link.js";
+import { offerToOpen } from "./opening.js";
 import { openReplay } from "./replay.js";
+import { sendToFriend } from "./sending.js";
 import { openSettings } from "./settings.js";
 import { chooseSource } from "./sources.js";
-import { playReferee, startAgain, teach } from "./starting.js";
+import { checkSet, playReferee, startAgain, teach } from "./starting.js";
 import { sayAgain } from "./voice.js";
 import { stayAwake } from "./wake.js";
 import { explainFoul } from "./why.js";
@@ -31,6 +33,12 @@ const ACTIONS = [
   [$("play-referee"), playReferee],
   [$("show-me"), () => openReplay({ turningPoint: true })],
   [$("open-replay"), () => openReplay({})],
+  [$("send-game"), () => sendToFriend({})],
+  [$("open-game"), offerToOpen],
+  [$("welcome-open"), offerToOpen],
+  [$("check-set"), checkSet],
+  [$("welcome-check"), checkSet],
+  [$("start-check"), checkSet],
   [$("open-library"), openLibrary],
   [$("wrong"), reportWrongCall],
   [$("moves"), openHistory],
@@ -46,8 +54,10 @@ export function showControls() {
   const state = connectedState();
   for (const [button] of ACTIONS) button.disabled = !state;
   if (!state) return;
-  $("wrong").disabled = !state.picture;
-  $("pause").disabled = !state.source || state.source.ended;
+  const isFilm = state.status.kind === "film";
+  $("wrong").disabled = !state.picture || isFilm;
+  $("pause").disabled = !state.source || state.source.ended || isFilm;
+  $("new-game").disabled = $("open-settings").disabled = isFilm;
   if (isPaused(state)) label($("pause"), "play", "Carry on");
   else label($("pause"), "pause", "Pause");
 }

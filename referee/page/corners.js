@@ -3,8 +3,9 @@
 import { $, openDialog, replace, shape } from "./dom.js";
 import { frame } from "./framing.js";
 import { byAxis } from "./geometry.js";
-import { latestState, order } from "./link.js";
-import { fetchPicture, setPicture } from "./picture.js";
+import { fetchPicture, latestState, order } from "./link.js";
+import { magnify } from "./magnifier.js";
+import { setPicture } from "./picture.js";
 
 /** @import { Complain } from "./dom.js" */
 /** @import { Framing } from "./framing.js" */
@@ -21,6 +22,8 @@ const panel = $("corners-view");
 let corners = []; // as shares of the picture
 /** @type {number | null} */
 let held = null; // the corner that the pointer or the arrow keys move
+/** @type {Point} */
+let grip = [0, 0]; // from the pointer to that corner, so that taking hold doesn't move it
 /** @type {Server.Geometry} */
 let picture;
 /** @type {Framing} */
@@ -56,6 +59,8 @@ function move(corner, point) {
   corners[corner] = framed.toShares(point);
   complain("");
   draw();
+  magnify($("magnifier"), $("corners-picture"), framed, corners[corner]);
+  $("magnifier").hidden = false;
 }
 
 /**
@@ -74,11 +79,20 @@ panel.onpointerdown = (press) => {
   const nearest = Math.min(...distances);
   const corner = nearest < GRIP_PX || corners.length === 4 ? distances.indexOf(nearest) : corners.length;
   panel.setPointerCapture(press.pointerId);
-  move(corner, [x, y]);
+  const at = nearest < GRIP_PX ? framed.toPanel(corners[corner]) : /** @type {Point} */ ([x, y]);
+  grip = [at[0] - x, at[1] - y];
+  move(corner, at);
 };
 panel.onpointermove = (drag) => {
-  if (held !== null && panel.hasPointerCapture(drag.pointerId)) move(held, pointed(drag));
+  const point = byAxis((axis) => pointed(drag)[axis] + grip[axis]);
+  if (held !== null && panel.hasPointerCapture(drag.pointerId)) move(held, point);
 };
+panel.onpointerup =
+  panel.onpointercancel =
+  panel.onblur =
+    () => {
+      $("magnifier").hidden = true;
+    };
 panel.onkeydown = (press) => {
   const direction = ARROWS[press.key];
   if (press.key !== "Enter" && !direction) return;
@@ -105,13 +119,14 @@ new ResizeObserver(() => $("corners").open && draw()).observe(panel);
 
 export async function markCorners() {
   const still = latestState().picture;
-  const blob = await fetchPicture("live");
+  const blob = await fetchPicture("pictures/live");
   if (!blob || !still) return;
   await setPicture($("corners-picture"), blob);
   const { marks } = still;
   picture = still;
   corners = marks ? CORNER_SQUARES.map((n) => marks[n]) : [];
   held = null;
+  $("magnifier").hidden = true;
   complain = openDialog("corners");
   draw();
 }

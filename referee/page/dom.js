@@ -61,6 +61,15 @@ export const icon = (name) =>
 export const button = (words, onclick, attributes = {}) =>
   element("button", { type: "button", onclick, ...attributes }, words);
 
+const SAVING_MS = 60000; // Safari reads the file only once its question has been answered
+
+/** @param {File} file */
+export function save(file) {
+  const href = URL.createObjectURL(file);
+  element("a", { href, download: file.name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), SAVING_MS);
+}
+
 // The answer to the first tap can arrive before the second, so the game's moment alone wouldn't catch it.
 const DOUBLE_TAP_MS = 700;
 

@@ -1,16 +1,16 @@
 // Correcting the stacks, and labelling a wrong call. Each acts on the moment at which its dialog was opened.
 
-import { drawDiagram } from "./diagram.js";
-import { $, openDialog, replace } from "./dom.js";
+import { $, openDialog } from "./dom.js";
 import { latestState, momentOf, order } from "./link.js";
 import { tell } from "./notices.js";
-import { PLAYERS, token } from "./tiles.js";
+import { loadPicture } from "./picture.js";
+import { editStacks } from "./stack-editor.js";
+import { PLAYERS } from "./tiles.js";
 
 /** @import { Complain } from "./dom.js" */
 
 /** @typedef {(stacks: string[], toMove: Server.Player, complain: Complain) => Promise<object | null>} Apply */
 
-const TALLEST = 7; // a foul can be taller than five
 const SAVED_MS = 20000;
 
 /**
@@ -24,29 +24,14 @@ const SAVED_MS = 20000;
  * @param {Apply} form.apply
  */
 function edit({ title, action, board, chosen, asksTurn, apply }) {
-  const stacks = board.stacks.map((tiles) => (tiles === "*" ? "" : tiles));
+  const seen = { ...board, stacks: board.stacks.map((tiles) => (tiles === "*" ? "" : tiles)) };
+  const { stacks } = editStacks($("draft"), $("editor-tools"), seen, chosen);
   const turn = $("editor-form").elements.turn;
-  const draw = (square = chosen) => {
-    chosen = square;
-    drawDiagram($("draft"), board, { stacks, chosen, onSquare: draw, active: null, counts: false });
-  };
-  /** @param {string} tiles */
-  const change = (tiles) => {
-    stacks[chosen] = tiles.slice(0, TALLEST);
-    draw();
-  };
-  for (const letter of PLAYERS) {
-    const { name, colour } = board.players[letter];
-    replace($(`add-${letter}`), token(letter, board), `Add ${colour}`);
-    $(`add-${letter}`).onclick = () => change(stacks[chosen] + letter);
-    $(`turn-${letter}`).textContent = name;
-  }
-  $("take-off").onclick = () => change(stacks[chosen].slice(0, -1));
+  for (const letter of PLAYERS) $(`turn-${letter}`).textContent = board.players[letter].name;
   $("editor-title").textContent = title;
   $("editor-apply").textContent = action;
   $("editor-turn").hidden = !asksTurn;
   turn.value = board.toMove ?? "A";
-  draw();
   const complain = openDialog("editor");
   $("editor-form").onsubmit = async (submit) => {
     submit.preventDefault();
@@ -81,10 +66,9 @@ export function correct(chosen) {
 function offerWholePicture(clip) {
   const save = $("whole-clip-save");
   save.disabled = true;
-  $("whole-clip-picture").onload = () => {
-    save.disabled = false;
-  };
-  $("whole-clip-picture").src = `pictures/${clip}`;
+  loadPicture($("whole-clip-picture"), `pictures/${clip}`).then((isShown) => {
+    save.disabled = !isShown;
+  });
   const complain = openDialog("whole-clip");
   save.onclick = async () => {
     const saved = await order("save-whole-clip", { clip }, complain);

@@ -18,7 +18,23 @@ const SIGNS = {
  * @param {Server.Row} row
  * @param {Server.Board} board
  */
-export function historyLine({ event: kind, player, message: text }, board) {
+export function historySign({ event: kind, player }, board) {
   const sign = kind === "move" && player ? token(player, board) : icon(SIGNS[kind] ?? "edit");
-  return [element("span", { class: `mark ${kind}` }, sign), element("span", {}, text)];
+  return element("span", { class: `mark ${kind}` }, sign);
+}
+
+/**
+ * A move has the number by which the review speaks of it.
+ * @param {Server.Row} row
+ * @param {Server.Board} board
+ * @param {Server.ReviewPage["marks"]} marks
+ */
+export function historyLine(row, board, marks) {
+  const { ply, message } = row;
+  const mark = ply && marks[ply];
+  const words = [ply ? element("b", { class: "ply" }, `${ply}. `) : null, message];
+  return [
+    historySign(row, board),
+    element("span", {}, words, mark ? [" ", element("strong", { class: "mistake" }, mark)] : null),
+  ];
 }

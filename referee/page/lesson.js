@@ -2,7 +2,7 @@
 
 import { drawDiagram, edgePoint, spot } from "./diagram.js";
 import { $, button, element, label, openDialog, replace, shape, sleep } from "./dom.js";
-import { latestState } from "./link.js";
+import { download, latestState } from "./link.js";
 import { hush } from "./speech.js";
 import { stack } from "./tiles.js";
 import { recite } from "./voice.js";
@@ -142,7 +142,11 @@ export function openRules() {
     $("rules"),
     cards.map(({ card }) => card),
   );
-  openDialog("lesson");
+  const complain = openDialog("lesson");
+  $("mat-form").onsubmit = (submit) => {
+    submit.preventDefault();
+    download(`mat?${new URLSearchParams({ tile_mm: $("mat-form").elements.tile_mm.value })}`, complain);
+  };
 }
 
 $("read-rules").onclick = readAll;

@@ -2,8 +2,9 @@
 
 import { confirmThat } from "./confirm.js";
 import { $, button, element, openDialog, replace } from "./dom.js";
-import { latestState, order, request } from "./link.js";
-import { gameAddress, openReplay, when } from "./replay.js";
+import { gameAddress, latestState, order, request } from "./link.js";
+import { openReplay, when } from "./replay.js";
+import { sendToFriend } from "./sending.js";
 
 /** @import { Complain } from "./dom.js" */
 
@@ -33,7 +34,8 @@ function resume(game, title) {
  * @param {string} title
  */
 function remove(game, title) {
-  const go = async () => (await request(gameAddress("delete", game.id), { method: "POST" }, complain)) && list();
+  const address = gameAddress("delete", { game: game.id });
+  const go = async () => (await request(address, { method: "POST" }, complain)) && list();
   confirmThat(`Delete ${title}?`, "Its record and its pictures will be gone for good.", "Delete it", go);
 }
 
@@ -57,9 +59,9 @@ function row(game, playing) {
       "div",
       { class: "row" },
       !game.unreadable && [
-        button("Open", () => openReplay({ game: game.id, complain })),
+        button("Open", () => openReplay({ which: { game: game.id }, complain })),
         game.resumable && !playing && button("Resume", () => resume(game, title)),
-        element("a", { class: "button plain", href: gameAddress("record", game.id), download: true }, "Download"),
+        button("Send to a friend", () => sendToFriend({ game: game.id })),
       ],
       !playing && button("Delete", () => remove(game, title), { class: "plain" }),
     ),

@@ -1,12 +1,13 @@
-// Talking to the referee. No request is held for long, so any number of tabs can share the browser's connections.
+// Talking to the referee. Every request that the page makes is made here.
+// No poll is held for long, so any number of tabs can share the browser's connections.
 
-import "./browser.js";
-import { $, sleep } from "./dom.js";
+import { save, sleep } from "./dom.js";
 import { tell } from "./notices.js";
 
 /** @import { Complain } from "./dom.js" */
 
 /** @typedef {"refused" | "stopped" | "stuck" | "offline" | "unreachable"} Trouble */
+/** @typedef {{ game?: string, opened?: string }} Which one in the library, or on the desk, or else on the screen */
 
 const ANSWER_MS = 4000; // the referee answers within a second, news or not
 const POLL_MS = 200;
@@ -85,26 +86,76 @@ export const order = (command, { screen, ...details }, complain = tell) =>
  */
 export const momentOf = ({ screen, moment }) => ({ screen, moment });
 
-/** @param {string} words */
-const caption = (words) => $("upload").firstChild?.replaceWith(words);
+/**
+ * @param {string} what
+ * @param {Which} which
+ * @param {Record<string, string>} more
+ */
+export const gameAddress = (what, which, more = {}) => `games/${what}?${new URLSearchParams({ ...which, ...more })}`;
+
+/** @param {string} address */
+export const fetchPicture = (address) =>
+  fetch(address, { signal: AbortSignal.timeout(ANSWER_MS) })
+    .then((response) => (response.status === 200 ? response.blob() : null))
+    .catch(() => null);
 
 /**
- * Returns the request, to abort. `done` gets a complaint, or "" for success. `fetch` can't report progress.
+ * Returns a file under the name that the referee gives it, or null after passing its complaint on.
+ * @param {string} address
+ * @param {Complain} complain
+ */
+export async function fetchFile(address, complain) {
+  try {
+    const response = await fetch(address);
+    const name = response.headers.get("content-disposition")?.split("UTF-8''")[1];
+    const type = response.headers.get("content-type")?.split(";")[0];
+    if (name) return new File([await response.blob()], decodeURIComponent(name), { type });
+    complain((await response.json()).error);
+  } catch {
+    complain(NO_ANSWER);
+  }
+  return null;
+}
+
+/**
+ * @param {string} address
+ * @param {Complain} complain
+ */
+export async function download(address, complain) {
+  const file = await fetchFile(address, complain);
+  if (file) save(file);
+}
+
+/**
+ * @param {string} sender
+ * @param {Blob | null} body
+ */
+export const postFrame = (sender, body) =>
+  fetch(`frame?sender=${sender}`, { method: "POST", body, signal: AbortSignal.timeout(ANSWER_MS) });
+
+/**
+ * Returns what is in the file, or null if it is refused or aborted. `fetch` can't report progress.
  * @param {File} file
  * @param {(share: number) => void} progress
- * @param {Complain} done
+ * @param {AbortSignal} signal
+ * @param {Complain} complain
+ * @returns {Promise<Server.OpenedFile | null>}
  */
-export function upload(file, progress, done) {
+export function upload(file, progress, signal, complain) {
   const request = new XMLHttpRequest();
-  request.open("POST", `recording?name=${encodeURIComponent(file.name)}`);
+  request.open("POST", `file?name=${encodeURIComponent(file.name)}`);
   request.responseType = "json";
-  request.upload.onprogress = ({ loaded, total }) => progress(loaded / total);
-  caption("Copying it");
-  request.upload.onload = () => caption("Opening it. An HDR film takes several seconds.");
-  request.onload = () => done(request.response?.error ?? "");
-  request.onerror = () => done(`${file.name} didn't get through.`);
+  request.upload.onprogress = ({ loaded, total }) => progress(total ? loaded / total : 1);
+  request.upload.onload = () => progress(1);
+  signal.onabort = () => request.abort();
   request.send(file);
-  return request;
+  return new Promise((done) => {
+    request.onloadend = () => {
+      const isOpened = request.status === 200;
+      if (!isOpened && !signal.aborted) complain(request.response?.error ?? `${file.name} didn't get through.`);
+      done(isOpened ? request.response : null);
+    };
+  });
 }
 
 /** @returns {Trouble} */

@@ -1,14 +1,13 @@
 // The phone as the camera. Frames are posted one by one, as iOS may refuse WebSockets on this certificate.
 
 import { $, sleep } from "./dom.js";
-import { link, order } from "./link.js";
+import { link, order, postFrame } from "./link.js";
 import { setNotices, tell } from "./notices.js";
 import { stayAwake } from "./wake.js";
 
 const LONGEST_SIDE = 1280;
 const FRAME_MS = 70;
 const REOPEN_MS = 1500;
-const SEND_MS = 4000;
 const CONSTRAINTS = { video: { facingMode: "environment", width: 1280, height: 720, resizeMode: "none" } };
 /** @type {Partial<Record<string, string>>} */
 const ADVICE = {
@@ -54,7 +53,7 @@ async function sendFrame(canvas) {
   canvas.getContext("2d")?.drawImage(video, 0, 0, canvas.width, canvas.height);
   /** @type {Blob | null} */
   const body = await new Promise((done) => canvas.toBlob(done, "image/jpeg", 0.85));
-  await fetch(`frame?sender=${sender}`, { method: "POST", body, signal: AbortSignal.timeout(SEND_MS) });
+  await postFrame(sender, body);
 }
 
 /**

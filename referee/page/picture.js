@@ -2,7 +2,7 @@
 
 import { $, sleep, whenChanged } from "./dom.js";
 import { frame } from "./framing.js";
-import { link } from "./link.js";
+import { fetchPicture, link } from "./link.js";
 import { drawOverlay } from "./overlay.js";
 import { isFilming, isPhone } from "./phone.js";
 import { seatChooser } from "./seats.js";
@@ -26,10 +26,11 @@ export function showPicture(state) {
   $("camera").hidden = !showsOwnCamera();
   $("played").hidden = source?.played == null;
   $("played").value = source?.played ?? 0;
+  $("check-set").hidden = !shown || !source?.live || !status.canCheckSet || status.hasMoves || !picture?.marks;
   $("back").hidden = !source || source.live;
   document.body.classList.toggle("no-picture", !shown && !status.hasMoves && !isFilming());
   if (pairing) {
-    whenChanged("qr", phone.url, () => $("qr").setAttribute("src", `qr?${Date.now()}`));
+    whenChanged("qr", phone.url, () => loadPicture($("qr"), "qr"));
     $("phone-url").textContent = phone.url;
     $("phone-overdue").hidden = !phone.overdue;
   }
@@ -39,12 +40,6 @@ export function showPicture(state) {
   const framing = frame($("viewport"), $(showsOwnCamera() ? "camera" : "live"), picture, closeUp);
   drawOverlay(state, picture, framing, seatChooser());
 }
-
-/** @param {string} name */
-export const fetchPicture = (name) =>
-  fetch(`pictures/${name}`, { signal: AbortSignal.timeout(4000) })
-    .then((response) => (response.status === 200 ? response.blob() : null))
-    .catch(() => null);
 
 /**
  * @param {HTMLImageElement} image
@@ -57,13 +52,35 @@ export async function setPicture(image, blob) {
   URL.revokeObjectURL(old);
 }
 
+/** @type {WeakMap<HTMLImageElement, object>} */
+const latestLoads = new WeakMap();
+
+/**
+ * Shows the picture at this address, if there is one, and never an earlier one. Returns whether it is shown.
+ * @param {HTMLImageElement} image
+ * @param {string | null} address
+ */
+export async function loadPicture(image, address) {
+  const mine = {};
+  latestLoads.set(image, mine);
+  image.hidden = true;
+  image.ariaBusy = "true";
+  const blob = address && (await fetchPicture(address));
+  if (blob && latestLoads.get(image) === mine) await setPicture(image, blob);
+  if (latestLoads.get(image) !== mine) return false;
+  image.hidden = !blob;
+  image.ariaBusy = "false";
+  return Boolean(blob);
+}
+
 // One picture at a time, so that a slow tab falls behind by frames and never by seconds.
 export async function keepPictureFresh() {
   new ResizeObserver(() => link.state && showPicture(link.state)).observe($("viewport"));
   for (;;) {
     const { source, picture } = link.state ?? {};
     const due = sleep(source?.ended || source?.paused ? STILL_MS : PICTURE_MS);
-    const blob = picture && !link.trouble && !document.hidden && !showsOwnCamera() && (await fetchPicture("live"));
+    const blob =
+      picture && !link.trouble && !document.hidden && !showsOwnCamera() && (await fetchPicture("pictures/live"));
     if (blob) await setPicture($("live"), blob);
     await due;
   }

@@ -1,20 +1,26 @@
-// Stepping through a game, saved or live. It only reads, so play goes on meanwhile.
+// Stepping through a game and its review: live, saved or opened. It only reads, so play goes on meanwhile.
 
 import { drawDiagram } from "./diagram.js";
-import { $, openDialog, replace } from "./dom.js";
-import { historyLine } from "./history.js";
-import { latestState, request } from "./link.js";
+import { $, button, element, openDialog, replace } from "./dom.js";
+import { historyLine, historySign } from "./history.js";
+import { download, gameAddress, latestState, order, request } from "./link.js";
 import { tell } from "./notices.js";
+import { loadPicture } from "./picture.js";
+import { sendToFriend } from "./sending.js";
 
 /** @import { Options } from "./diagram.js" */
 /** @import { Complain } from "./dom.js" */
+/** @import { Which } from "./link.js" */
 
 /**
  * @typedef {object} Place
- * @property {string} [game] its id in the library
+ * @property {Which} which
  * @property {Server.GameReview | Server.ShortReview | null} [review]
+ * @property {Server.ReviewPage["marks"]} marks
+ * @property {string} verdict what is said of the whole game, under a call with no mistake
  * @property {number} at the call that is shown
  * @property {boolean} better whether the better move is shown in its place
+ * @property {Complain} complain
  */
 
 /** @type {Partial<Record<string, number>>} */
@@ -22,16 +28,6 @@ const KEYS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 
 /** @type {Server.ReplayPage & Place} */
 let shown;
-
-/**
- * With no `game`, it is the one on the screen.
- * @param {string} what
- * @param {string | undefined} game
- * @param {Record<string, string>} more
- */
-export function gameAddress(what, game, more = {}) {
-  return `games/${what}?${new URLSearchParams(game === undefined ? more : { game, ...more })}`;
-}
 
 /** @param {string} started */
 export const when = (started) =>
@@ -44,36 +40,48 @@ function findingAt({ ply }) {
   return [review?.turning_point, ...moves].find((each) => each?.better && each.ply === ply);
 }
 
+function drawStrip() {
+  const { board, calls, at, marks } = shown;
+  /** @type {(call: Server.ReplayRow, n: number) => HTMLElement} */
+  const stop = (call, n) => {
+    const mark = call.ply && marks[call.ply];
+    return button(call.ply ? `${call.ply}${mark ? "?" : ""}` : historySign(call, board), () => goTo(n), {
+      class: mark ? "mistaken" : null,
+      "aria-label": [call.place, call.message, mark].filter(Boolean).join(": "),
+      "aria-current": n === at && "step",
+      "data-key": n,
+    });
+  };
+  replace($("replay-strip"), calls.map(stop));
+  $("replay-strip").children[at].scrollIntoView({ block: "nearest", inline: "center" });
+}
+
 function draw() {
-  const { game, board, calls, at, better } = shown;
+  const { which, board, calls, at, marks, verdict } = shown;
   const call = calls[at];
   const finding = findingAt(call);
+  const better = shown.better && finding;
   /** @type {Options} */
-  const options =
-    better && finding
-      ? { stacks: finding.before, moves: finding.steps }
-      : {
-          stacks: call.position,
-          path: call.move ?? [],
-          step: call.move ? null : call.steps[0],
-          [call.event === "win" ? "line" : "marked"]: call.squares,
-        };
+  const options = better
+    ? { stacks: better.before, moves: better.steps }
+    : {
+        stacks: call.position,
+        path: call.move ?? [],
+        step: call.move ? null : call.steps[0],
+        [call.event === "win" ? "line" : "marked"]: call.squares,
+      };
   drawDiagram($("replay-board"), board, { ...options, active: call.player, counts: false });
-  replace($("replay-call"), historyLine(call, board));
-  $("replay-finding").textContent = finding?.message ?? "";
+  const moment = call.ply ? `${better ? "Before" : "After"} move ${call.ply}` : call.place;
+  $("replay-picture-caption").textContent = `${moment}: the mat`;
+  $("replay-board-caption").textContent = `${moment}: ${better ? "the better move" : "the stacks"}`;
+  const name = better ? call.picture_before : call.picture;
+  loadPicture($("replay-picture"), name && gameAddress("picture", which, { name }));
+  replace($("replay-call"), historyLine(call, board, marks));
+  $("replay-finding").textContent = finding?.message ?? verdict;
   $("replay-better").hidden = !finding;
   $("replay-better").textContent = better ? "Show what was played" : "Show the better move";
-  $("replay-picture").hidden = true;
-  $("replay-picture").onload = () => {
-    $("replay-picture").hidden = !call.picture;
-  };
-  if (call.picture) $("replay-picture").src = gameAddress("picture", game, { name: call.picture });
-  Object.assign($("replay-slider"), {
-    max: calls.length - 1,
-    value: at,
-    ariaValueText: `${at + 1} of ${calls.length}`,
-  });
-  $("replay-count").textContent = `${at + 1} of ${calls.length}`;
+  $("replay-count").textContent = call.place;
+  drawStrip();
 }
 
 /** @param {number} at */
@@ -90,46 +98,100 @@ function goToTurningPoint() {
   goTo(at, true);
 }
 
+/** @param {boolean} canKeep */
+function showKeep(canKeep) {
+  $("replay-keep").disabled = !canKeep;
+  $("replay-keep").textContent = canKeep ? "Keep" : "Kept";
+}
+
 /**
- * It opens at this `line` of the list, or at the turning point, or else at the start.
- * @param {{ game?: string, line?: Server.Row, turningPoint?: boolean, complain?: Complain }} where
+ * Adds the review once it has been found. One that was `awaited` shows its turning point, unless the reader has moved.
+ * @param {boolean} awaited
  */
-export async function openReplay({ game, line, turningPoint = false, complain = tell }) {
-  /** @type {Server.ReplayPage | null} */
-  const replay = await request(gameAddress("replay", game), {}, complain);
-  if (!replay) return;
-  if (!replay.calls.length) return complain("That game has no moves yet.");
-  const { players } = replay.board;
-  const live = game === undefined ? { round: latestState().board.round } : {};
-  shown = { ...replay, game, board: { ...replay.board, ...live }, at: 0, better: false };
+async function addReview(awaited) {
   const mine = shown;
-  $("replay-title").textContent = `${players.A.name} v ${players.B.name}, ${when(replay.started)}`;
-  $("replay-download").href = gameAddress("record", game);
-  $("replay-export").href = gameAddress("export", game);
-  $("replay-turning").hidden = true;
-  goTo(replay.calls.findIndex(({ index, part }) => index === line?.index && part === line.part));
-  const complainHere = openDialog("replay");
-  // The turning point is known already. The other mistakes take a while to find.
-  if (turningPoint) {
-    mine.review = latestState().review;
-    goToTurningPoint();
-  }
+  const openedAt = mine.at;
   /** @type {Server.ReviewPage | null} */
-  const whole = await request(gameAddress("review", game), {}, complainHere);
+  const whole = await request(gameAddress("review", mine.which), {}, (text) => mine === shown && mine.complain(text));
+  if (mine !== shown) return;
   mine.review = whole?.review ?? mine.review;
-  if (mine !== shown || !mine.review) return;
-  $("replay-turning").hidden = !mine.review.turning_point;
+  mine.marks = whole?.marks ?? {};
+  mine.verdict = mine.review && !mine.review.turning_point ? mine.review.message : "";
+  $("replay-turning").hidden = !mine.review?.turning_point;
   draw();
+  if (awaited && mine.at === openedAt) goToTurningPoint();
+}
+
+/**
+ * It opens at this `line` of the list, or at the turning point, or else at the start. Returns whether it did.
+ * @param {{ which?: Which, line?: Server.Row, turningPoint?: boolean, complain?: Complain }} where
+ */
+export async function openReplay({ which = {}, line, turningPoint = false, complain = tell }) {
+  /** @type {Server.ReplayPage | null} */
+  const replay = await request(gameAddress("replay", which), {}, complain);
+  if (replay && !replay.calls.length) complain("That game has no moves yet.");
+  if (!replay?.calls.length) return false;
+  const { calls, board } = replay;
+  const isOnScreen = !which.game && !which.opened;
+  const { review, board: onScreen } = latestState();
+  shown = {
+    ...replay,
+    which,
+    board: isOnScreen ? { ...board, round: onScreen.round } : board,
+    review: isOnScreen ? review : null, // its turning point is known already; the other mistakes take a while to find
+    marks: {},
+    verdict: which.opened ? "Looking for mistakes…" : "",
+    at: 0,
+    better: false,
+    complain: openDialog("replay"),
+  };
+  $("replay-title").textContent = `${board.players.A.name} v ${board.players.B.name}`;
+  $("replay-when").textContent = which.opened ? "" : when(replay.started);
+  $("replay-camera").hidden = !calls.some(({ picture }) => picture);
+  $("replay-turning").hidden = $("replay-games").hidden = true;
+  $("replay-keep").hidden = !which.opened;
+  showKeep(replay.canKeep);
+  goTo(which.opened ? Infinity : calls.findIndex(({ index, part }) => index === line?.index && part === line.part));
+  if (turningPoint) goToTurningPoint();
+  addReview(Boolean(which.opened));
+  return true;
+}
+
+/**
+ * Opens the longest of these games, unless another is asked for, with a way to reach the rest.
+ * @param {Server.Opened} opened
+ * @param {Complain} complain
+ * @param {string} [key]
+ */
+export async function openReview(opened, complain = tell, key = undefined) {
+  const { games, warnings } = opened;
+  key ??= games.reduce((longest, game) => (game.moves > longest.moves ? game : longest)).key;
+  if (!(await openReplay({ which: { opened: key }, complain }))) return false;
+  const choice = $("replay-games");
+  replace(
+    choice,
+    games.map((game, n) => element("option", { value: game.key }, `Game ${n + 1} of ${games.length}`)),
+  );
+  choice.value = key;
+  choice.hidden = games.length < 2;
+  choice.onchange = () => openReview(opened, shown.complain, choice.value);
+  shown.complain(warnings.join(" "));
+  return true;
 }
 
 $("replay-back").onclick = () => goTo(shown.at - 1);
 $("replay-on").onclick = () => goTo(shown.at + 1);
-$("replay-slider").oninput = () => goTo($("replay-slider").valueAsNumber);
 $("replay-better").onclick = () => goTo(shown.at, !shown.better);
 $("replay-turning").onclick = goToTurningPoint;
+$("replay-send").onclick = () => sendToFriend(shown.which);
+$("replay-download").onclick = () => download(gameAddress("record", shown.which), shown.complain);
+$("replay-keep").onclick = async () => {
+  const mine = shown;
+  if ((await order("keep", { opened: mine.which.opened ?? "" }, mine.complain)) && mine === shown) showKeep(false);
+};
 $("replay").onkeydown = (press) => {
   const by = KEYS[press.key];
-  if (!by) return;
+  if (!by || press.target === $("replay-games")) return;
   press.preventDefault();
   goTo(shown.at + by);
 };

@@ -2,18 +2,16 @@
 
 import { markCorners } from "./corners.js";
 import { $, button, element, icon, label, openDialog, replace, sleep, whenChanged } from "./dom.js";
-import { link, order, overNetwork, post, upload } from "./link.js";
+import { link, order, overNetwork, post } from "./link.js";
+import { offerToOpen } from "./opening.js";
 import { isFilming, isPhone, startFilming } from "./phone.js";
 
 /** @import { Complain } from "./dom.js" */
 
 const REFRESH_MS = 1500;
-const LARGEST_UPLOAD = 2e9; // as the server has it; a browser doesn't read a refusal until it has sent everything
 
 /** @type {Complain} */
 let complain = () => {};
-/** @type {XMLHttpRequest | null} */
-let uploading = null;
 let listing = false;
 
 /** @param {() => Promise<object | null>} asking */
@@ -58,7 +56,7 @@ function earlierStream(address) {
   // It goes through the field, so that a password can be put back in if it turns out to need one.
   const use = () => {
     $("address").value = address;
-    $("stream-form").requestSubmit();
+    connect(address);
   };
   const forget = () => order("forget-stream", { address }, complain);
   return element(
@@ -69,35 +67,15 @@ function earlierStream(address) {
   );
 }
 
-/** @param {File} file */
-function sendRecording(file) {
-  if (file.size > LARGEST_UPLOAD)
-    return complain(`${file.name} is larger than the limit of 2 GB. Start the referee on it: referee serve FILE.`);
-  complain("");
-  uploading?.abort();
-  $("upload").hidden = false;
-  $("upload-progress").value = 0;
-  uploading = upload(
-    file,
-    (share) => {
-      $("upload-progress").value = share;
-    },
-    (complaint) => {
-      $("upload").hidden = true;
-      if (complaint) complain(complaint);
-      else $("sources").close();
-    },
-  );
-}
-
 export function chooseSource() {
   complain = openDialog("sources");
   if (!listing) keepCamerasListed();
 }
 
 /** @param {Server.PageState} state */
-export function showSources({ source, phone, picture, streams }) {
-  const doing = source?.live ? "Watching" : source?.ended ? "Played" : source?.paused ? "Paused in" : "Playing";
+export function showSources({ source, phone, picture, streams, status }) {
+  const [during, after] = status.kind === "film" ? ["Reading", "Read"] : ["Playing", "Played"];
+  const doing = source?.live ? "Watching" : source?.ended ? after : source?.paused ? "Paused in" : during;
   label(
     $("source"),
     source?.live === false ? "film" : "camera",
@@ -107,24 +85,17 @@ export function showSources({ source, phone, picture, streams }) {
   label($("use-phone"), "phone", isPhone ? "This phone's camera" : "A phone");
   $("unpair").hidden = !phone || overNetwork;
   $("phone-hint").hidden = Boolean(phone);
-  $("mark-corners").disabled = !picture;
+  $("mark-corners").disabled = !picture || status.kind === "film";
   $("find-mat").hidden = !picture || Boolean(picture.marks) || !source?.live || Boolean(link.trouble);
   whenChanged("streams", streams, () => replace($("streams"), streams.map(earlierStream)));
 }
 
 $("sources").onclose = () => {
-  uploading?.abort();
-  $("upload").hidden = true;
   $("address").value = "";
 };
 $("stream-form").onsubmit = (submit) => {
   submit.preventDefault();
   connect($("address").value);
-};
-$("recording").onchange = () => {
-  const file = $("recording").files?.[0];
-  if (file) sendRecording(file);
-  $("recording").value = "";
 };
 $("use-phone").onclick = () => {
   if (!isPhone) return choose("phone", {});
@@ -141,4 +112,7 @@ $("mark-corners").onclick = $("find-mat").onclick = () => {
   markCorners();
 };
 $("demo").onclick = () => choose("demo", {});
-$("choose-recording").onclick = () => $("recording").click();
+$("choose-recording").onclick = () => {
+  $("sources").close();
+  offerToOpen();
+};

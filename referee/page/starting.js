@@ -15,11 +15,12 @@ function showSoloOptions() {
 
 /** @param {string} level to offer, if the referee isn't playing already */
 export function startAgain(level = "") {
-  const { status, preferences } = latestState();
+  const { status, preferences, source } = latestState();
   const opened = momentOf(latestState());
   fields.opponent.value = preferences.opponent ?? level;
   fields.starts.checked = preferences.refereeStarts;
   $("start-saved").hidden = !status.hasMoves;
+  $("start-checking").hidden = !status.canCheckSet || source?.live === false;
   showSoloOptions();
   const complain = openDialog("start");
   $("start-form").onsubmit = async (submit) => {
@@ -44,6 +45,11 @@ export function teach() {
   if (source?.live && status.hasMoves && !["won", "drawn"].includes(status.kind))
     confirmThat("Start a coached game?", "The game on the mat stays saved.", "Teach us", begin);
   else begin();
+}
+
+export async function checkSet() {
+  $("start").close();
+  if ((await order("check-set", {})) && !latestState().source) chooseSource();
 }
 
 fields.opponent.onchange = showSoloOptions;

@@ -3,9 +3,9 @@
 import { drawDiagram } from "./diagram.js";
 import { $, openDialog } from "./dom.js";
 import { frame } from "./framing.js";
-import { latestState } from "./link.js";
+import { fetchPicture, latestState } from "./link.js";
 import { drawMarks } from "./overlay.js";
-import { fetchPicture, setPicture } from "./picture.js";
+import { setPicture } from "./picture.js";
 import { recite } from "./voice.js";
 
 const MOMENTS = /** @type {const} */ (["before", "after"]);
@@ -17,7 +17,7 @@ export async function explainFoul() {
   $("why-title").textContent = status.headline;
   $("rule").textContent = status.rule;
   recite([{ text: status.rule }], false);
-  const blobs = await Promise.all(MOMENTS.map(fetchPicture));
+  const blobs = await Promise.all(MOMENTS.map((name) => fetchPicture(`pictures/${name}`)));
   const stacks = { before: board.legal, after: status.fouled ?? board.stacks };
   layOut = () => {
     for (const [n, name] of MOMENTS.entries()) {

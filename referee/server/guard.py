@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from referee.server.pairing import Pairing
 
-_MOST_BYTES = {"/frame": 4_000_000, "/recording": 2_000_000_000}
+_MOST_BYTES = {"/frame": 4_000_000, "/file": 2_000_000_000}
 _MOST_BYTES_OTHERWISE = 20_000
 _USUAL_PORTS = {"http": ":80", "https": ":443"}
 _HEADERS = {

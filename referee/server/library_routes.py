@@ -1,69 +1,34 @@
-"""Saved games on the page. `?game=` gives one's id in the library; without it, the game is the one on the screen."""
+"""Games on the page. `?game=` gives an id in the library, and `?opened=` a key on the desk.
+
+With neither, the game is the one on the screen.
+"""
 
 from __future__ import annotations
 
 import asyncio
-from dataclasses import dataclass, field, replace
-from functools import partial
-from pathlib import Path
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from referee.game.state import GameState, Sight
-from referee.server.replies import GameList, ReplayPage, ReviewPage
+from referee.server.games import ShownGame
+from referee.server.replies import GameList
 from referee.server.requests import ask, download, jpeg_or_nothing, loop_of, reply
-from referee.storage.export import export_html
-from referee.storage.library import pictures_folder, saved_picture
-from referee.storage.record import Record
-from referee.views.display import board
-from referee.views.review import GameReview, game_review
-from referee.views.seating import seated, seated_game
+from referee.views.review import GameReview
 
 
-@dataclass(frozen=True)
-class _OpenedGame:
-    record: Record
-    folder: Path | None
-    unsaved: dict[str, bytes] = field(default_factory=dict)
-    camera_turns: int = 0
-
-    def picture(self, name: str) -> bytes | None:
-        return self.unsaved.get(name) or saved_picture(self.folder, self.record, name)
-
-    def replay(self) -> ReplayPage:
-        bare = replace(GameState.under(self.record.game.setup), sight=Sight(camera_turns=self.camera_turns))
-        replay = self.record.replay
-        return ReplayPage(replay.started, board(seated(bare)), replay.calls)
-
-
-async def _opened(request: Request) -> _OpenedGame:
+async def _shown(request: Request) -> ShownGame:
     room = loop_of(request).room
-    id = request.query_params.get("game")
-
-    def on_screen() -> _OpenedGame:
-        store = room.shown.store
-        return _OpenedGame(
-            store.record, store.record_folder, store.unsaved_pictures, room.shown.state.sight.camera_turns
-        )
-
-    def saved(id: str) -> _OpenedGame:
-        return _OpenedGame(room.library.load(id), pictures_folder(room.library.path(id)))
-
-    return await (ask(request, on_screen) if id is None else run_in_threadpool(saved, id))
+    if (id := request.query_params.get("game")) is not None:
+        return await run_in_threadpool(ShownGame.saved, room.library, id)
+    key = request.query_params.get("opened")
+    return await ask(request, lambda: ShownGame.on_screen(room) if key is None else ShownGame.opened(room, key))
 
 
-async def _review_of(request: Request, opened: _OpenedGame) -> GameReview | None:
-    """The review of a game that is over."""
-    game = opened.record.game
-    if not (game.closed or game.outcome):
-        return None
-    equipment = loop_of(request).room.options.equipment
-    search = equipment.live_runner(partial(game_review, seated_game(game), equipment.budget))
-    review: GameReview = await asyncio.wrap_future(search)
-    return review
+async def _review_of(request: Request, shown: ShownGame) -> GameReview | None:
+    reviews = loop_of(request).room.reviews
+    return await asyncio.wrap_future(reviews.of(shown.record.game)) if shown.may_review else None
 
 
 def _games(request: Request) -> Response:
@@ -81,30 +46,31 @@ async def _delete(request: Request) -> Response:
 
 
 async def _replay(request: Request) -> Response:
-    return reply(await run_in_threadpool((await _opened(request)).replay))
+    return reply(await run_in_threadpool((await _shown(request)).replay))
 
 
 async def _review(request: Request) -> Response:
-    return reply(ReviewPage(await _review_of(request, await _opened(request))))
+    shown = await _shown(request)
+    return reply(await run_in_threadpool(shown.review_page, await _review_of(request, shown)))
 
 
 async def _picture(request: Request) -> Response:
-    opened = await _opened(request)
-    return jpeg_or_nothing(await run_in_threadpool(opened.picture, request.query_params.get("name", "")))
+    shown = await _shown(request)
+    return jpeg_or_nothing(await run_in_threadpool(shown.pictured.picture, request.query_params.get("name", "")))
 
 
 async def _record(request: Request) -> Response:
     if (id := request.query_params.get("game")) is None:
-        name, data = "walkabout-game.json", (await _opened(request)).record.to_bytes()
+        name, data = "walkabout-game.json", (await _shown(request)).record.to_bytes()
     else:
         name, data = await run_in_threadpool(loop_of(request).room.library.download, id)
     return download(data, "application/json", name)
 
 
 async def _export(request: Request) -> Response:
-    opened = await _opened(request)
-    data = await run_in_threadpool(export_html, opened.record, opened.picture, await _review_of(request, opened))
-    return download(data, "text/html", f"walkabout-{opened.record.started:%Y-%m-%d_%H-%M}.html")
+    shown = await _shown(request)
+    name, data = await run_in_threadpool(shown.export, await _review_of(request, shown))
+    return download(data, "text/html", name)
 
 
 ROUTES = (

@@ -9,6 +9,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from referee.api.games import listed_game
 from referee.common.errors import InputError
 from referee.common.files import checked
 from referee.demo import RECORDING
@@ -18,6 +19,7 @@ from referee.judge import commands
 from referee.rules.position import Position
 from referee.rules.rules import Rules
 from referee.rules.seats import Seat
+from referee.server.desk import Opened
 from referee.server.phone_camera import PhoneCamera
 from referee.server.replies import CameraList, CameraRow, HeldClip, SavedClip
 from referee.server.room import Room
@@ -168,6 +170,20 @@ class ForgetStream(Order, frozen=True, tag="forget-stream"):
 class PlayDemo(Order, frozen=True, tag="demo"):
     def carry_out(self, room: Room) -> None:
         room.play(Recording(RECORDING, paced=True))
+
+
+class OpenMoves(Order, frozen=True, tag="open-moves"):
+    text: str
+
+    def carry_out(self, room: Room) -> Opened:
+        return room.desk.add([listed_game(self.text, room.rules)])
+
+
+class Keep(Order, frozen=True, tag="keep"):
+    opened: str
+
+    def carry_out(self, room: Room) -> None:
+        room.desk.keep(self.opened)
 
 
 class BackToTable(Order, frozen=True, tag="back"):

@@ -5,11 +5,14 @@ from __future__ import annotations
 from msgspec import Struct, structs
 
 from referee.demo import RECORDING
+from referee.server.desk import Opened
+from referee.server.film import FilmScreen
 from referee.server.pairing import Pairing
-from referee.server.room import Room
+from referee.server.room import OpenedFile, Room
 from referee.storage.library import GameRow
 from referee.views.display import Board, Display
 from referee.views.event import Event
+from referee.views.position_hint import PositionHint
 from referee.views.replay import ReplayRow
 from referee.views.review import GameReview
 
@@ -47,6 +50,7 @@ class PageState(Display, frozen=True, kw_only=True, rename="camel"):
     phone: PhoneState | None
     notices: list[str]
     unfinished: str | None  # a game to offer for resuming
+    filmed: Opened | None  # the games of the film on the screen, once it has been read
     move_sound: bool
     streams: tuple[str, ...]
 
@@ -74,27 +78,40 @@ class GameList(Struct, frozen=True):
     playing: str | None  # the path of the one on the table
 
 
-class ReplayPage(Struct, frozen=True):
+class ReplayPage(Struct, frozen=True, rename="camel"):
     started: str
     board: Board
     calls: tuple[ReplayRow, ...]
+    can_keep: bool  # it is on the desk, and not yet in the library
 
 
 class ReviewPage(Struct, frozen=True):
     review: GameReview | None  # none of a game that may go on, so that nothing is given away
+    marks: dict[int, str]  # each mistake in a few words, by its move's number
 
 
 class NewAddress(Struct, frozen=True):
     page: str
 
 
-REPLIES = (PageState, HeldClip, SavedClip, CameraList, GameList, ReplayPage, ReviewPage, NewAddress)
+REPLIES = (
+    PageState,
+    HeldClip,
+    SavedClip,
+    CameraList,
+    GameList,
+    ReplayPage,
+    ReviewPage,
+    NewAddress,
+    OpenedFile,
+    PositionHint,
+)
 
 
 def page_state(room: Room, pairing: Pairing | None, run: str, calls: list[Utterance]) -> PageState:
     shown = room.shown
     return PageState(
-        **structs.asdict(shown.table.display()),
+        **structs.asdict(shown.display()),
         run=run,
         screen=shown.key,
         calls=calls,
@@ -102,6 +119,7 @@ def page_state(room: Room, pairing: Pairing | None, run: str, calls: list[Uttera
         phone=_phone(room, pairing) if pairing else None,
         notices=shown.notices,
         unfinished=room.unfinished.name if room.unfinished else None,
+        filmed=shown.opened if isinstance(shown, FilmScreen) else None,
         move_sound=room.settings.move_sound,
         streams=room.settings.streams,
     )
@@ -120,7 +138,7 @@ def _source(room: Room) -> SourceState | None:
         live=source.live,
         ended=not shown.playing,
         paused=source.paused,
-        played=source.seconds and round(min(1, shown.table.t / source.seconds), 2),
+        played=shown.played,
         camera=room.camera.identity if room.camera and not room.recording else None,
     )
 

@@ -6,21 +6,35 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from referee.common.errors import InputError
 from referee.game.setup import Tonight
 from referee.game.state import GameState
 from referee.host.options import Options
+from referee.rules.rules import Rules
+from referee.server.desk import Desk, Opened
+from referee.server.files import Contents
+from referee.server.film import FilmScreen
 from referee.server.phone_camera import PhoneCamera
+from referee.server.photo import PhotoReading, ReadPhoto
+from referee.server.reviews import Reviews
 from referee.server.screen import Announce, Screen
 from referee.sources.cameras import Cameras, Webcam
 from referee.sources.source import Source
-from referee.storage.library import Library
+from referee.storage.library import Library, PicturedGame
 from referee.storage.settings import Settings
 from referee.storage.store import games_folder, last_unfinished
 from referee.storage.video import VideoFile
 from referee.views.event import Event
+
+
+class OpenedFile(Struct, frozen=True):
+    """It has one of these."""
+
+    games: Opened | None = None
+    photo: PhotoReading | None = None
+    film: str | None = None  # the key of the screen on which it is being read
 
 
 class Room:
@@ -46,12 +60,20 @@ class Room:
         self.players = Screen(options, self._show_and_print, side, video)
         self.recording: Screen | None = None
         self.library = Library(options.games or games_folder())
+        self.desk = Desk(self.library)
+        self.reviews = Reviews(options.equipment)
         self.camera: Webcam | None = None  # if the players' source was chosen from the list
         self._unfinished = None if options.resume or not options.games else last_unfinished(options.games)
 
     @property
     def shown(self) -> Screen:
         return self.recording or self.players
+
+    @property
+    def rules(self) -> Rules:
+        """The players' own house rules, and not a resumed game's."""
+        state = self.players.state
+        return (state.tonight or state.setup).rules
 
     @property
     def phone(self) -> PhoneCamera | None:
@@ -94,9 +116,17 @@ class Room:
             fresh = Screen(replace(options, pictures=True), self._show_and_print, self._side, self._video)
         else:  # a script that follows the table would take its calls for the players'
             fresh = Screen(Options(reviews=True, pictures=True, equipment=self.options.equipment), self._show)
-        self._drop_recording()
-        self.recording = fresh
-        fresh.watch(recording)
+        self._put_on(fresh, recording)
+
+    def open(self, contents: Contents) -> OpenedFile:
+        if isinstance(contents, PicturedGame):
+            return OpenedFile(games=self.desk.add([contents]))
+        if isinstance(contents, ReadPhoto):
+            self.desk.photo = contents.jpeg
+            return OpenedFile(photo=contents.reading)
+        options = Options(rules=self.rules, pictures=True, hints=False, equipment=self.options.equipment)
+        self._put_on(FilmScreen(options, self.desk), contents)
+        return OpenedFile(film=self.shown.key)
 
     def back_to_table(self) -> None:
         if self.recording:
@@ -150,6 +180,11 @@ class Room:
     def _show_and_print(self, events: list[Event], state: GameState) -> None:
         self._show(events, state)
         self._print(events, state)
+
+    def _put_on(self, screen: Screen, recording: Source) -> None:
+        self._drop_recording()
+        self.recording = screen
+        screen.watch(recording)
 
     def _drop_recording(self) -> None:
         recording, self.recording = self.recording, None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from pathlib import Path
 
 import msgspec
@@ -22,6 +23,7 @@ from referee.server.orders import AnyRequest, Order, WatchPhone
 from referee.server.pairing import Pairing
 from referee.server.phone import qr_in_svg
 from referee.server.phone_camera import PhoneCamera
+from referee.server.photo import PhotoQuestion
 from referee.server.replies import NewAddress
 from referee.server.requests import ask, body_of, download, jpeg_or_nothing, loop_of, reply
 from referee.sources.addresses import without_password
@@ -104,11 +106,22 @@ async def _stream(request: Request) -> Response:
     return reply({})
 
 
-async def _recording(request: Request) -> Response:
-    name = request.query_params.get("name", "the recording")[:_LONGEST_FILE_NAME]
-    recording = await uploads.receive(request.stream(), name)
-    await ask(request, lambda: loop_of(request).room.play(recording))
-    return reply({})
+async def _file(request: Request) -> Response:
+    room = loop_of(request).room
+    name = request.query_params.get("name", "the file")[-_LONGEST_FILE_NAME:]
+    contents = await uploads.receive(request.stream(), name, room.rules)
+    return reply(await ask(request, lambda: room.open(contents)))
+
+
+def _photo(request: Request) -> Response:
+    return jpeg_or_nothing(loop_of(request).room.desk.photo)
+
+
+async def _photo_hint(request: Request) -> Response:
+    room = loop_of(request).room
+    equipment = room.options.equipment
+    search = (await body_of(request, PhotoQuestion)).search(room.rules, equipment.budget)
+    return reply(await asyncio.wrap_future(equipment.live_runner(search)))
 
 
 async def _frame(request: Request) -> Response:
@@ -166,7 +179,9 @@ def application(loop: FrameLoop) -> Starlette:
         Route("/unpair", _unpair, methods=["POST"]),
         Route("/do", _command, methods=["POST"]),
         Route("/frame", _frame, methods=["POST"]),
-        Route("/recording", _recording, methods=["POST"]),
+        Route("/file", _file, methods=["POST"]),
+        Route("/photo", _photo),
+        Route("/photo/hint", _photo_hint, methods=["POST"]),
         Route("/{name}", _page),
     ]
     handled = (RefereeError, ClientDisconnect, HTTPException)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from referee.common.errors import InputError, RefereeError
+from referee.common.frame import Frame
 from referee.game.state import GameState
 from referee.host.host import Host
 from referee.host.options import Options
@@ -19,6 +20,7 @@ from referee.sources.source import Source
 from referee.storage.clips import Clip, RecentShots, WholeClip
 from referee.storage.video import VideoFile
 from referee.table.table import Frames
+from referee.views.display import Display
 from referee.views.event import Event
 
 NOTICE_S = 20.0  # for a warning about something that is over and done
@@ -56,9 +58,17 @@ class Screen(Host):
         return self._frames is not None
 
     @property
+    def played(self) -> float | None:
+        """The share of a recording."""
+        return self.source.seconds and round(min(1, self.table.t / self.source.seconds), 2) if self.source else None
+
+    @property
     def notices(self) -> list[str]:
         self._notices = [notice for notice in self._notices if notice.is_true()]
         return [notice.text for notice in self._notices]
+
+    def display(self) -> Display:
+        return self.table.display()
 
     def watch(self, source: Source) -> None:
         """Takes frames from this source. The game carries on."""
@@ -80,7 +90,7 @@ class Screen(Host):
             self._finish(self.source)
         else:
             self.say(self.step(frames))
-            self.shots.add(frames[0], self.state, self.table.observer.outline)
+            self._keep_shot(frames[0])
 
     def obey(self, command: Command) -> None:
         self.say(self.step(command))
@@ -145,6 +155,9 @@ class Screen(Host):
                 self.say([event])
         except RefereeError as error:
             self.notice_about_source(str(error))
+
+    def _keep_shot(self, frame: Frame) -> None:
+        self.shots.add(frame, self.state, self.table.observer.outline)
 
     def _keep_foul_pictures(self) -> None:
         before, after = self.shots.last_in_order, self.table.picture

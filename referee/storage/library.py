@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import os
 import re
+import shutil
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from msgspec import UNSET, Struct, UnsetType
 
 from referee.common.errors import InputError
-from referee.common.files import blaming, read_bytes
+from referee.common.files import blaming, new_folder, read_bytes, write_whole
 from referee.rules.position import Player
 from referee.storage.record import FILE, MOST_MEGABYTES, Record, Summary, load_summary
 from referee.storage.store import LOCK_FILE, lock
@@ -126,6 +127,20 @@ class Library:
 
     def load(self, id: str) -> Record:
         return Record.load(self.path(id))
+
+    def add(self, game: PicturedGame) -> str:
+        """Saves a game from elsewhere, with the pictures that it has, and returns its id. It counts in no score."""
+        found = {name: data for name in set(game.record.pictures.values()) if (data := game.picture(name))}
+        pictures = {index: name for index, name in game.record.pictures.items() if name in found}
+        folder = new_folder(self.folder, game.record.started)
+        try:
+            for name, data in found.items():
+                write_whole(folder / name, data)
+            write_whole(folder / FILE, replace(game.record, pictures=pictures, live=False).to_bytes())
+        except InputError:
+            shutil.rmtree(folder, ignore_errors=True)
+            raise
+        return folder.name
 
     def download(self, id: str) -> tuple[str, bytes]:
         """A file name, and the record as it is stored."""

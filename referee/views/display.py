@@ -19,11 +19,13 @@ from referee.views.colour_names import colour_names
 from referee.views.lessons import Lesson
 from referee.views.obstacles import ADVICE
 from referee.views.replay import Identity, Row, rows
-from referee.views.review import ShortReview
+from referee.views.review import ShortReview, reworded
 from referee.views.seating import SeatedState, seated_game
 from referee.views.status import Status
 from referee.views.words import Words
 from referee.vision.observation import Overlay, Point
+
+_BETWEEN_GAMES = ("looking", "playing", "unclear", "clearing", "won", "drawn")
 
 
 class Sitter(Identity, frozen=True, rename="camel"):
@@ -48,17 +50,19 @@ class Board(Struct, frozen=True, rename="camel"):
 
 
 class Banner(Status, frozen=True, kw_only=True, rename="camel"):
-    player: Player | None  # whom it is about
-    rebuild: bool  # the mat is to be put back
-    fouled: Position | None
-    if_seated: bool  # the game is over if the players sit one way
-    ask_seats: bool
-    person: Player | None  # who is playing against the referee
-    can_allow: bool
-    can_undo: bool
-    can_stop_coaching: bool
+    player: Player | None = None  # whom it is about
+    rebuild: bool = False  # the mat is to be put back
+    fouled: Position | None = None
+    if_seated: bool = False  # the game is over if the players sit one way
+    ask_seats: bool = False
+    person: Player | None = None  # who is playing against the referee
+    can_allow: bool = False
+    can_undo: bool = False
+    can_stop_coaching: bool = False
+    can_check_set: bool = False
+    can_stop_checking: bool = False
     has_moves: bool
-    hand: bool  # is over the mat
+    hand: bool = False  # is over the mat
 
 
 class Geometry(Struct, frozen=True):
@@ -145,9 +149,16 @@ def banner(state: SeatedState, now: Status) -> Banner:
         can_allow=state.can_allow and not is_walking,
         can_undo=state.can_undo,
         can_stop_coaching=now.kind == "coach",
+        can_check_set=now.kind in _BETWEEN_GAMES and (not state.game.has_moves or state.game.result is not None),
+        can_stop_checking=now.kind == "set-check",
         has_moves=state.game.has_moves,
         hand=state.sight.hand,
     )
+
+
+def plain_banner(now: Status, replaced: Banner) -> Banner:
+    """One that asks nothing of the players, and offers them nothing."""
+    return Banner(**structs.asdict(now), has_moves=replaced.has_moves)
 
 
 def history(state: GameState) -> list[Row]:
@@ -177,8 +188,9 @@ def geometry(overlay: Overlay, quarters: int) -> Geometry:
 
 
 def review_beside(review: ShortReview, state: GameState) -> ShortReview:
-    """The last game's review, lying as the board does even if the seats have changed since."""
-    return rotated(review, state.setup.quarters - state.latest_game.setup.quarters)
+    """The last game's review, with any names given since, lying as the board does even if the seats have changed."""
+    game = state.latest_game
+    return rotated(reworded(review, seated_game(game)), state.setup.quarters - game.setup.quarters)
 
 
 def preferences(state: GameState, *, hints: bool) -> Preferences:

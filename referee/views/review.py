@@ -22,6 +22,7 @@ class ReviewedMove(Struct, frozen=True):
     better: Move | None = None
     message: str = ""  # empty for a move with nothing wrong
     steps: tuple[Instruction, ...] = ()  # of the better move, from `before`
+    plies: int | None = None  # as in `engine.MoveReview`
 
 
 class ShortReview(Struct, frozen=True):
@@ -43,6 +44,14 @@ def game_review(game: SeatedGame, budget: engine.Budget) -> GameReview:
 
 def short_review(game: SeatedGame, budget: engine.Budget) -> ShortReview:
     return _short(game, engine.turning_point(_played(game), game.setup.rules, budget=budget))
+
+
+def reworded(review: ShortReview, game: SeatedGame) -> ShortReview:
+    """The same finding, in the names that the game has now."""
+    if not (point := review.turning_point):
+        return review
+    move = _described(game, point.ply, point.mistake, point.better, point.plies)
+    return ShortReview(move.message, move)
 
 
 def _played(game: SeatedGame) -> list[tuple[Position, Player, Move]]:
@@ -68,4 +77,4 @@ def _described(game: SeatedGame, ply: int, kind: str | None, better: Move | None
         why = endings.given_away(after, player, rules, words)
     message = joined(advice.mistake(ply, player, kind, better, plies or 0, words), why)
     steps = words.instructions(steps_of(before, player, better), player)
-    return ReviewedMove(ply, player, move, before, after, kind, better, message, steps)
+    return ReviewedMove(ply, player, move, before, after, kind, better, message, steps, plies)

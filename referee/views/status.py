@@ -34,6 +34,7 @@ Kind = Literal[
     "hint",
     "coach",
     "set-check",
+    "film",
 ]
 
 

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from referee import Position, Square
 from referee.rules.position import turned
 from referee.rules.repair import Step
-from tests.support.browser import assert_all_in_view, expect_spoken, expect_title, press, square, visit
+from tests.support.browser import assert_all_in_view, downloaded, expect_spoken, expect_title, press, square, visit
 from tests.support.evening import MISSED
 from tests.support.players import DIAGONAL, EMPTY, NEAR, OPENING, TOWER, WIN, line_of
 from tests.support.servers import fetch, state_of
@@ -22,12 +22,6 @@ MAT_WIDTH = 541  # of a saved picture, in pixels: the mat and its margin
 
 def row(page, words):
     return page.locator("#games li", has_text=words)
-
-
-def downloaded(page, link):
-    with page.expect_download() as download:
-        link.click()
-    return download.value
 
 
 def do_as_drawn(page, table):
@@ -57,11 +51,12 @@ def test_the_library_opens_downloads_resumes_and_deletes_games(page, home):
         expect(row(page, "Unfinished")).to_contain_text("2 moves · 1 foul")
         expect(row(page, "notes.txt")).to_contain_text("Unreadable")
         assert_all_in_view(page, "#games button")
-        record = downloaded(page, row(page, "Red won").get_by_role("link", name="Download"))
-        assert json.loads(record.path().read_bytes())["moves"] == 5
+        row(page, "Red won").get_by_role("button", name="Send to a friend").click()
+        assert "Red wins" in downloaded(page, "Save the page").path().read_text("utf-8")
 
         row(page, "Red won").get_by_role("button", name="Open").click()
-        expect(page.locator("#replay-count")).to_have_text("1 of 6")
+        expect(page.locator("#replay-count")).to_have_text("Move 1 of 5")
+        assert json.loads(downloaded(page, "Record").path().read_bytes())["moves"] == 5
         press(page, "Close")
 
         for answer, left in (("Cancel", 3), ("Delete it", 2)):
@@ -95,7 +90,7 @@ def test_the_live_game_is_replayed_as_it_lay_while_play_goes_on(page):
         table.play(after := ".,.,B/.,A,./ABA,.,.")
         page.keyboard.press("ArrowLeft")
         expect(square(page, Square.a1.turned(quarters).name, "replay-board")).to_have_attribute("data-stack", "ABA")
-        assert page.locator("#replay-picture").get_attribute("src") != foul_picture
+        expect(page.locator("#replay-picture")).not_to_have_attribute("src", foul_picture)
         assert table.position == after
         with fetch(f"{table.url}games/review") as answer:
             assert json.load(answer) == {"review": None}
@@ -111,22 +106,37 @@ def test_a_win_gives_the_score_then_the_turning_point_and_a_page_to_share(page, 
         expect_spoken(page, "Bo 1, Ada 0")
         expect_spoken(page, "On move 5")
         better = str(Square.a3.value)
+        before_5 = next(row.picture for row in table.host.store.record.replay.calls if row.ply == 4)
         expect(page.locator("#target .put[data-square]")).to_have_attribute("data-square", better)
-        assert_all_in_view(page, "#target", "#show-me")
-        press(page, "Replay the turning point")
+        assert_all_in_view(page, "#target", "#show-me", "#send-game")
+        expect(page.locator("#history li", has_text="Missed a win").locator(".ply")).to_have_text("5.")
+        with page.expect_request(lambda request: "games/picture" in request.url and before_5 in request.url):
+            press(page, "Replay the turning point")
+        expect(page.locator("#replay figcaption")).to_have_text(
+            ["Before move 5: the mat", "Before move 5: the better move"]
+        )
+        expect(page.locator("#replay-strip .mistaken[aria-current]")).to_have_text("5?")
         expect(page.locator("#replay-board .put[data-square]")).to_have_attribute("data-square", better)
         press(page, "Show what was played")
         expect(page.locator("#replay-board .put")).to_have_count(0)
+        expect(page.locator("#replay-picture-caption")).to_have_text("After move 5: the mat")
         press(page, "Close")
 
+        press(page, "Settings")
+        page.locator("#settings [name=A]").fill("Cy")
+        press(page, "Save")
+        expect(page.locator("#detail")).to_contain_text("On move 5 Cy could have won at once")
+        expect(page.locator("#history")).not_to_contain_text("Ada")
+        press(page, "Send to a friend")
+        downloaded(page, "Save the page").save_as(shared := tmp_path / "game.html")
+
         table.make(EMPTY, 6)
-        expect(page.locator("#score")).to_have_text("Bo 1, Ada 0")
+        expect(page.locator("#score")).to_have_text("Bo 1, Cy 0")
         expect_title(page, "Bo's turn to start")
         press(page, "Games")
-        press(page, "Open")
-        downloaded(page, page.get_by_role("link", name="Export")).save_as(shared := tmp_path / "game.html")
+        expect(page.locator("#games li")).to_contain_text("Cy v Bo")
     page.goto(shared.as_uri())
-    expect(page.locator("#turning-point")).to_contain_text("On move 5 Ada")
+    expect(page.locator("#turning-point")).to_contain_text("On move 5 Cy")
     expect(page.locator("#picture")).to_have_js_property("naturalWidth", MAT_WIDTH)
 
 

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import Error, expect
 
-from referee.server import uploads
+from referee.server import files
 from tests.support.browser import (
     PHONE,
     assert_all_in_view,
@@ -231,11 +231,10 @@ def test_the_certificate_has_no_fault_but_its_signer(browser):
 
 def test_a_film_that_is_slow_to_open_gets_a_word_and_the_table_goes_on(page, tmp_path, monkeypatch):
     prepared = threading.Event()
-    monkeypatch.setattr(uploads, "_remove", lambda path: (prepared.wait(60), path.unlink(missing_ok=True)))
+    monkeypatch.setattr(files, "remove", lambda path: (prepared.wait(60), path.unlink(missing_ok=True)))
     with tabletop() as table:
         visit(page, table.url)
-        page.locator("#source").click()
-        page.locator("#recording").set_input_files(write_video(tmp_path / "hdr.mp4", [(drawn(EMPTY), 9)], rate=2))
+        page.locator("#file").set_input_files(write_video(tmp_path / "hdr.mp4", [(drawn(EMPTY), 9)], rate=2))
         try:
             expect(page.locator("#upload")).to_contain_text("Opening it")
             table.play(*OPENING)

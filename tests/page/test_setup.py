@@ -1,9 +1,7 @@
 """Getting started on the page, with nothing read."""
 
 import json
-import tempfile
 
-import cv2
 import pypdfium2
 from playwright.sync_api import expect
 
@@ -12,6 +10,7 @@ from referee.sources.cameras import Webcam
 from referee.vision.observation import Blind, Obstacle
 from tests.support.browser import (
     LAPTOP,
+    PHONE,
     assert_all_in_view,
     expect_spoken,
     expect_title,
@@ -20,7 +19,7 @@ from tests.support.browser import (
     square,
     visit,
 )
-from tests.support.footage import POSITIONS, lines, referee, scene, write_video
+from tests.support.footage import POSITIONS, lines, referee, scene
 from tests.support.players import EMPTY, OPENING, TOWER, WIN
 from tests.support.servers import Stream, next_event, page_server, state_of
 from tests.support.tabletop import MARKS, NO_MAT_HERE, SIZE_WH, Camera, PluggedCameras, drawn, tabletop
@@ -74,26 +73,18 @@ def test_a_typed_stream_is_remembered_without_its_password(page, home):
             expect(page.locator("#streams li")).to_have_count(0)
 
 
-def test_an_upload_shows_progress_can_be_paused_and_leaves_nothing_behind(page, tmp_path, monkeypatch):
-    (scratch := tmp_path / "scratch").mkdir()
-    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
-    cv2.imwrite(str(photo := tmp_path / "holiday.jpg"), drawn(EMPTY))
-    video = write_video(tmp_path / "our game.mp4", [(drawn(EMPTY), 90)], rate=2)
+def test_a_recording_can_be_paused_and_left(page):
     with tabletop(*OPENING) as table:
         visit(page, table.url)
         page.locator("#source").click()
-        page.locator("#recording").set_input_files(photo)
-        expect(page.locator("#sources .complaint")).to_contain_text("holiday.jpg is a photo")
-        page.locator("#recording").set_input_files(video)
-        expect(page.locator("#source")).to_have_text("Playing our game.mp4")
-        expect(page.locator("#upload-progress")).to_have_js_property("value", 1)
+        press(page, "Play the demo")
+        expect(page.locator("#source")).to_have_text("Playing the demo")
         press(page, "Pause")
         expect(page.locator("#pause")).to_have_text("Carry on")
         assert table.loop.room.recording.source.paused
         assert_all_in_view(page, "#back")
         press(page, "Back to the table")
         expect(page.locator("#history li")).to_have_count(2)
-        assert not list(scratch.glob("walkabout-*"))
 
 
 def test_corners_are_checked_and_can_be_dragged_or_done_again(page):
@@ -106,15 +97,20 @@ def test_corners_are_checked_and_can_be_dragged_or_done_again(page):
         visit(page, table.url)
         expect(page.locator("#detail")).to_contain_text("7 of the nine X's")
         press(page, "Mark the corners")
-        assert_all_in_view(page, "#corners-view")
+        assert_all_in_view(page, "#corners-view", sizes=(LAPTOP, PHONE))
+        picture_box = page.locator("#corners-picture").bounding_box()
         for point in (MARKS[0], MARKS[2], MARKS[8], (60, 60)):
             page.mouse.click(*on_screen(*point))
         press(page, "Use these")
         expect(page.locator("#corners .complaint")).to_have_text(NO_MAT_HERE)
+        assert page.locator("#corners-picture").bounding_box() == picture_box
         page.mouse.move(*on_screen(60, 60))
         page.mouse.down()
         page.mouse.move(*on_screen(*MARKS[6]))
+        glass = page.locator("#magnifier").bounding_box()
+        assert glass["y"] + glass["height"] < on_screen(*MARKS[6])[1]
         page.mouse.up()
+        expect(page.locator("#magnifier")).to_be_hidden()
         press(page, "Use these")
         expect(page.locator("#corners")).to_be_hidden()
 
@@ -227,7 +223,7 @@ def test_real_pictures_reach_the_page_json_and_a_clip_for_the_benchmark(page, ho
         expect(page.locator("#overlay .height")).to_have_text("1")
         expect_true(page, "document.getElementById('live').naturalWidth === 640")
         press(page, "Wrong call")
-        page.locator("#add-A").click()
+        page.locator("#editor-tools button").first.click()
         press(page, "Save the clip")
         expect(page.locator("#notices")).to_contain_text("The clip is saved")
         press(page, "Undo")

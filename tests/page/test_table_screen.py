@@ -186,7 +186,7 @@ def test_one_list_says_who_did_what_and_can_be_downloaded(page):
         press(page, "Moves")
         press(page, "Replay")
         with page.expect_download() as download:
-            page.get_by_role("link", name="Download").click()
+            press(page, "Record")
         assert json.loads(download.value.path().read_bytes())["result"]["winner"] == "A"
 
 
@@ -213,7 +213,7 @@ def test_a_correction_never_undoes_a_move_made_while_its_dialog_was_open(page):
         visit(page, table.url)
         square(page, "b2").press("Enter")
         press(page, "Add Blue")
-        assert_all_in_view(page, "#draft", "#take-off")
+        assert_all_in_view(page, "#draft", "#editor-tools button")
         table.play(WIN[2])
         expect_title(page, "Blue's turn")
         press(page, "Correct it")

@@ -69,13 +69,13 @@ def test_only_its_own_page_is_answered(table):
 
 def test_oversized_uploads_are_refused_before_they_are_sent_and_nonsense_does_no_harm(table):
     url = table.url
-    for path, size in (("frame", 5 * 10**6), ("recording", 3 * 10**9), ("do", 10**5)):
+    for path, size in (("frame", 5 * 10**6), ("file", 3 * 10**9), ("do", 10**5)):
         assert status(url, path, "POST", content_length=str(size)) == 413
     assert status(url, "frame", "POST", transfer_encoding="chunked") == 411
     unnamed = {"text": "", "colour": None}
     nonsense = [
         ("frame", "junk"),
-        ("recording", "junk"),
+        ("file", "junk"),
         ("do", "[1]"),
         ("do", "{"),
         ("do", order("nothing")),

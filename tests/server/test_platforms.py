@@ -11,6 +11,7 @@ from cryptography import x509
 from cryptography.x509.oid import ExtendedKeyUsageOID
 from starlette.responses import Response
 
+from referee.rules.rules import Rules
 from referee.server import uploads
 from referee.server.guard import Guard
 from referee.server.phone import certificate
@@ -67,7 +68,8 @@ def test_an_upload_is_opened_with_a_films_suffix(monkeypatch, name, suffix):
         yield (DATA / "videos" / "plain.mp4").read_bytes()
 
     monkeypatch.setattr(cv2, "VideoCapture", lambda *given: (opened.extend(given[:1]), real_capture(*given))[1])
-    with ThreadPoolExecutor() as pool, pool.submit(asyncio.run, uploads.receive(chunks(), name)).result() as recording:
+    receiving = uploads.receive(chunks(), name, Rules())
+    with ThreadPoolExecutor() as pool, pool.submit(asyncio.run, receiving).result() as recording:
         assert (recording.name, opened[0][-4:]) == (name, suffix)
 
 

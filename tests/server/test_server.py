@@ -170,11 +170,11 @@ def test_an_upload_that_breaks_off_or_is_no_video_leaves_no_file(tmp_path, monke
     with tabletop(plugged=False) as table:
         address = urlsplit(table.url)
         with socket.create_connection((address.hostname, address.port)) as line:
-            line.sendall(f"POST /recording HTTP/1.1\r\nHost: {address.netloc}\r\nContent-Length: 99\r\n\r\nab".encode())
+            line.sendall(f"POST /file HTTP/1.1\r\nHost: {address.netloc}\r\nContent-Length: 99\r\n\r\nab".encode())
             eventually(lambda: any(scratch.iterdir()))
         eventually(lambda: not any(scratch.iterdir()))
         with pytest.raises(HTTPError) as refusal:
-            fetch(Request(f"{table.url}recording?name=notes.txt", b"not a video"))
+            fetch(Request(f"{table.url}file?name=notes.txt", b"not a video"))
         with refusal.value as answer:
             assert b"notes.txt" in answer.read()
         assert not any(scratch.iterdir())

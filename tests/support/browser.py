@@ -85,6 +85,13 @@ def press(page, name):
     within.get_by_role("button", name=name, exact=True).click()
 
 
+def downloaded(page, name):
+    """The file that this button saves."""
+    with page.expect_download() as download:
+        press(page, name)
+    return download.value
+
+
 def square(page, name, diagram="board"):
     return page.locator(f"#{diagram} [data-square='{Square[name].value}']")
 

@@ -9,6 +9,7 @@ import { PLAYERS } from "./tiles.js";
 import { recite } from "./voice.js";
 
 const CENTRE = 4;
+const ADVICE = "Choose a square to correct it. Say where the players sit, as a line runs between them.";
 const fields = $("photo-form").elements;
 
 /**
@@ -30,20 +31,19 @@ export function openPhoto(name, { board, sure }) {
   let version = 0; // of the question, so that a late answer to an earlier one is dropped
   const changed = () => {
     version += 1;
-    A.edge = fields.seat.selectedIndex;
+    A.edge = Math.max(0, fields.seat.selectedIndex - 1);
     B.edge = (A.edge + 2) % EDGES.length;
     complain("");
     $("photo-hint").disabled = false;
-    $("photo-words").textContent = `${
-      sure ? "This is what I see." : "I'm not sure of every stack."
-    } Choose a square to correct it, and check where the players sit: a line runs between them.`;
-    editor.draw({ active: PLAYERS[fields.turn.selectedIndex] });
+    $("photo-words").textContent = `${sure ? "This is what I see." : "I'm not sure of every stack."} ${ADVICE}`;
+    editor.draw({ active: PLAYERS[fields.turn.selectedIndex], bare: !fields.seat.value });
   };
   const editor = editStacks($("photo-board"), $("photo-tools"), board, CENTRE, changed);
   $("photo-title").textContent = name;
   $("photo-sitter").textContent = `${A.name} sits`;
   for (const [n, letter] of PLAYERS.entries()) fields.turn.options[n].textContent = board.players[letter].name;
   fields.turn.value = likelyMover(board.stacks);
+  fields.seat.value = ""; // a photo doesn't show it, and a guess could give a wrong hint
   fields.turn.onchange = fields.seat.onchange = changed;
   loadPicture($("photo-picture"), "photo");
   changed();

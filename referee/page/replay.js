@@ -40,6 +40,10 @@ function findingAt({ ply }) {
   return [review?.turning_point, ...moves].find((each) => each?.better && each.ply === ply);
 }
 
+function centreStrip() {
+  $("replay-strip").querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+}
+
 function drawStrip() {
   const { board, calls, at, marks } = shown;
   /** @type {(call: Server.ReplayRow, n: number) => HTMLElement} */
@@ -53,7 +57,7 @@ function drawStrip() {
     });
   };
   replace($("replay-strip"), calls.map(stop));
-  $("replay-strip").children[at].scrollIntoView({ block: "nearest", inline: "center" });
+  centreStrip();
 }
 
 function draw() {
@@ -78,7 +82,7 @@ function draw() {
   loadPicture($("replay-picture"), name && gameAddress("picture", which, { name }));
   replace($("replay-call"), historyLine(call, board, marks));
   $("replay-finding").textContent = finding?.message ?? verdict;
-  $("replay-better").hidden = !finding;
+  $("replay-better").disabled = !finding;
   $("replay-better").textContent = better ? "Show what was played" : "Show the better move";
   $("replay-count").textContent = call.place;
   drawStrip();
@@ -150,6 +154,7 @@ export async function openReplay({ which = {}, line, turningPoint = false, compl
   $("replay-camera").hidden = !calls.some(({ picture }) => picture);
   $("replay-turning").hidden = $("replay-games").hidden = true;
   $("replay-keep").hidden = !which.opened;
+  $("replay-download").hidden = Boolean(which.opened);
   showKeep(replay.canKeep);
   goTo(which.opened ? Infinity : calls.findIndex(({ index, part }) => index === line?.index && part === line.part));
   if (turningPoint) goToTurningPoint();
@@ -179,6 +184,7 @@ export async function openReview(opened, complain = tell, key = undefined) {
   return true;
 }
 
+new ResizeObserver(centreStrip).observe($("replay-strip"));
 $("replay-back").onclick = () => goTo(shown.at - 1);
 $("replay-on").onclick = () => goTo(shown.at + 1);
 $("replay-better").onclick = () => goTo(shown.at, !shown.better);

@@ -56,7 +56,7 @@ const PAST_THE_NAME = [
 ];
 const LIFT = 9;
 const RIM = 5;
-const LONGEST_NAME = 12;
+const LONGEST_NAME = { alone: 12, besideCount: 9 };
 
 /**
  * The middle of a square's cell, once the camera has moved `turns` sides round the mat.
@@ -222,14 +222,15 @@ function seats(board, { onEdge, onName, sitter = "A", active = board.toMove, cou
   return EDGES.map((name, edge) => {
     const letter = PLAYERS.find((each) => edgeOf(each, board) === edge);
     const player = letter && board.players[letter];
-    const asked = `${shortened(board.players[sitter].name, LONGEST_NAME)} sits here`;
+    const asked = `${shortened(board.players[sitter].name, LONGEST_NAME.alone)} sits here`;
     const press = onEdge
       ? pressable(`edge ${edge}`, `${board.players[sitter].name} sits at the ${name} edge`, () => onEdge(name))
       : player && onName && pressable(`edge ${edge}`, `${player.name}, ${player.inHand} in hand. Change seats`, onName);
     if (onEdge && letter !== sitter)
       return bar(edge, { class: "seat open", ...press }, shape("text", { "font-size": 18 }, asked));
     if (!letter || !player) return null;
-    const words = onEdge ? asked : shortened(player.name, LONGEST_NAME) + (board.seated ? "" : "?");
+    const longest = LONGEST_NAME[counts ? "besideCount" : "alone"];
+    const words = onEdge ? asked : shortened(player.name, longest) + (board.seated ? "" : "?");
     return bar(
       edge,
       { class: `seat ${letter === active || onEdge ? "active" : ""}`, ...press },

@@ -93,9 +93,12 @@ export const momentOf = ({ screen, moment }) => ({ screen, moment });
  */
 export const gameAddress = (what, which, more = {}) => `games/${what}?${new URLSearchParams({ ...which, ...more })}`;
 
-/** @param {string} address */
-export const fetchPicture = (address) =>
-  fetch(address, { signal: AbortSignal.timeout(ANSWER_MS) })
+/**
+ * @param {string} address
+ * @param {boolean} patient as it won't be asked for again
+ */
+export const fetchPicture = (address, patient = false) =>
+  fetch(address, { signal: patient ? null : AbortSignal.timeout(ANSWER_MS) })
     .then((response) => (response.status === 200 ? response.blob() : null))
     .catch(() => null);
 

@@ -65,7 +65,7 @@ export async function loadPicture(image, address) {
   latestLoads.set(image, mine);
   image.hidden = true;
   image.ariaBusy = "true";
-  const blob = address && (await fetchPicture(address));
+  const blob = address && (await fetchPicture(address, true));
   if (blob && latestLoads.get(image) === mine) await setPicture(image, blob);
   if (latestLoads.get(image) !== mine) return false;
   image.hidden = !blob;

@@ -3,8 +3,11 @@
 import { EDGES, edgeOf } from "./diagram.js";
 import { $ } from "./dom.js";
 import { latestState, order } from "./link.js";
+import { shortened } from "./pointers.js";
 
 /** @import { Edge } from "./diagram.js" */
+
+const LONGEST_NAME = 10;
 
 let choosing = false;
 
@@ -34,9 +37,9 @@ export function seatChooser() {
 /** @param {Server.PageState} state */
 export function showSeats({ status, board }) {
   const tapping = Boolean(seatChooser());
-  const sits = status.person ? "you sit" : `${board.players.A.name} sits`;
+  const sits = status.person ? "you sit" : `${shortened(board.players.A.name, LONGEST_NAME)} sits`;
   const there = status.person
-    ? `Do you sit where ${board.players[status.person].name} is shown?`
+    ? `Do you sit where ${shortened(board.players[status.person].name, LONGEST_NAME)} is shown?`
     : `Is that where ${sits}?`;
   $("seat-question").hidden = !(tapping || status.askSeats);
   $("seat-words").textContent = tapping ? `Tap the edge where ${sits}` : there;

@@ -93,7 +93,7 @@ def test_the_live_game_is_replayed_as_it_lay_while_play_goes_on(page):
         expect(page.locator("#replay-picture")).not_to_have_attribute("src", foul_picture)
         assert table.position == after
         with fetch(f"{table.url}games/review") as answer:
-            assert json.load(answer) == {"review": None}
+            assert json.load(answer) == {"review": None, "marks": {}}
 
 
 def test_a_win_gives_the_score_then_the_turning_point_and_a_page_to_share(page, tmp_path):
@@ -111,7 +111,7 @@ def test_a_win_gives_the_score_then_the_turning_point_and_a_page_to_share(page, 
         assert_all_in_view(page, "#target", "#show-me", "#send-game")
         expect(page.locator("#history li", has_text="Missed a win").locator(".ply")).to_have_text("5.")
         with page.expect_request(lambda request: "games/picture" in request.url and before_5 in request.url):
-            press(page, "Replay the turning point")
+            press(page, "Turning point")
         expect(page.locator("#replay figcaption")).to_have_text(
             ["Before move 5: the mat", "Before move 5: the better move"]
         )

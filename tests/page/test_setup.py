@@ -114,6 +114,7 @@ def test_corners_are_checked_and_can_be_dragged_or_done_again(page):
         press(page, "Use these")
         expect(page.locator("#corners")).to_be_hidden()
 
+        page.set_viewport_size(LAPTOP)
         table.make(EMPTY)
         table.play(*OPENING)
         page.locator("#source").click()

@@ -223,7 +223,7 @@ def test_a_correction_never_undoes_a_move_made_while_its_dialog_was_open(page):
         square(page, "c3", "draft").click()
         press(page, "Take the top off")
         press(page, "Add Red")
-        page.get_by_label("To move").select_option("A")
+        page.locator("#editor").get_by_label("To move").select_option("A")
         press(page, "Correct it")
         expect(square(page, "c3")).to_have_attribute("data-stack", "A")
         expect_title(page, "Red's turn")

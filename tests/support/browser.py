@@ -35,6 +35,7 @@ speechSynthesis.speak = (utterance) => {
 };
 """
 # Whatever is shown but lies outside the window, is cut off by a parent, or has something else on top of it.
+# A button must also hold its label.
 _OUT_OF_SIGHT = """(selector) => [...document.querySelectorAll(selector)].filter((each) => {
   const box = each.getBoundingClientRect();
   if (!each.checkVisibility() || !box.width) return false;
@@ -42,7 +43,8 @@ _OUT_OF_SIGHT = """(selector) => [...document.querySelectorAll(selector)].filter
   const outside = holders.filter(Boolean).map((holder) => holder.getBoundingClientRect()).some((room) =>
     box.left < room.left - 2 || box.top < room.top - 2 || box.right > room.right + 2 || box.bottom > room.bottom + 2);
   const top = document.elementFromPoint(box.left + box.width / 2, box.top + box.height / 2);
-  return outside || (each.matches("button") && !each.contains(top)) || box.bottom > innerHeight + 1;
+  const isSpoilt = each.matches("button") && (!each.contains(top) || each.scrollWidth > each.clientWidth + 1);
+  return outside || isSpoilt || box.bottom > innerHeight + 1;
 }).map((each) => each.id || each.outerHTML.slice(0, 80))"""
 _NEEDED = (  # the list of moves alone may scroll
     ":is(header, main, footer) button:not(li *), #banner :is(button, h2, p, li), #viewport, .panel > svg, .pill"

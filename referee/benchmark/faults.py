@@ -48,7 +48,7 @@ def _miscounted(move: _Move, random: Random) -> _Views:
         heights, differs = (seen.heights[0], *_shifted(seen.heights[1:], error)), _shifted(seen.differs, error)
         since = seen.comparison
         if since and since.untouched < 0:
-            since = Comparison(since.untouched, _shifted(since.rises, error), _shifted(since.growths, error))
+            since = Comparison(since.untouched, _shifted(since.rises, error))
         return replace(seen, heights=heights, differs=differs, comparison=since)
 
     return dict.fromkeys(move.while_untouched(square), _changing({square: miscount}))

@@ -24,7 +24,7 @@ def features(seen: Evidence, was: str, stack: str, config: JudgeConfig) -> dict[
     if not (since := seen.comparison) or was == UNSEEN:
         return looks | {"height_alone": height}
     rise = max(-MOST_RISE, min(len(stack) - len(was), MOST_RISE)) + MOST_RISE
-    looks |= {"rise": since.rises[rise], "growth": since.growths[rise]}
+    looks["rise"] = since.rises[rise]
     if not same_stack(was, stack):
         return looks | {"height": height, "untouched": _softplus(since.untouched)}
     # A camera's errors repeat, so a stack's looks count again only so far as it has been touched.
@@ -37,7 +37,7 @@ def features(seen: Evidence, was: str, stack: str, config: JudgeConfig) -> dict[
 def _cost(seen: Evidence, was: str, stack: str, config: JudgeConfig, *, reached: bool) -> float:
     """The features, weighed. However plain it looks, a stack may be a tile out or its side misread."""
     costs = {name: config.weights[name] * amount for name, amount in features(seen, was, stack, config).items()}
-    counting = costs.pop("rise", 0.0) + costs.pop("growth", 0.0)
+    counting = costs.pop("rise", 0.0)
     if len(stack) < len(was):  # a stack that was miscounted seems to fall by the wrong amount too
         counting = min(counting, config.wrong_fall)
     counting += sum(costs.pop(name, 0.0) for name in _COUNTING)

@@ -1,14 +1,13 @@
 """What each kind of evidence is worth, in nats for each of vision's. Written by `python -m training.judge`."""
 
 WEIGHTS = {
-    "presence": 1.45,
-    "height": 1.66,
-    "top": 2.31,
-    "buried": 1.42,
-    "rise": 0.26,
-    "growth": 1.53,
-    "untouched": 0.63,
-    "touched": 0.59,
-    "height_again": 0.15,
-    "height_alone": 2.1,
+    "presence": 1.05,
+    "height": 1.03,
+    "top": 2.07,
+    "buried": 1.08,
+    "rise": 2.07,
+    "untouched": 0.27,
+    "touched": 0.28,
+    "height_again": 1.86,
+    "height_alone": 1.02,
 }

@@ -94,19 +94,9 @@ class VisionConfig:
     strange: float = 2.5
     strange_colour: float = 0.4  # this far from both colours, even odds will do
     unknown_set: float = 0.5  # the weight of heights and buried colours, until both colours and the thickness are known
-    thin_edge_px: tuple[float, float] = (5.5, 7.0)  # a tile's edge is thin up to the first, and plain from the second
-    thin_weights: tuple[float, float] = (
-        0.6,
-        0.3,
-    )  # against fewer thin tiles than were counted; and more, as seams get lost
     unpainted_weight: float = 0.3  # of a photo's buried colours, in a set that seems not to show them
     most_odds: float = 14.0  # the networks learned from renderings, so their extremes are not to be believed
-
-    # Comparing a stack with its last settled picture. Lengths here are in tiles.
     still_bare: float = 8.0  # how much it counts that a square looks just as it does in a calibration
-    same_pile: float = 0.16  # the scatter between two measurements of one stack
-    each_rise: float = 0.25  # and what each tile put on or taken off adds to that
-    usual_pile_doubt: float = 0.1  # the reader's own, as a logarithm; with more, the scatter grows
 
     # Learning the set.
     recent_samples: int = 14  # of each colour, so that learning follows the light

@@ -54,13 +54,12 @@ class Comparison:
     """How a square differs from the last settled picture that showed it. Rises run from -MOST_RISE up."""
 
     untouched: float  # log odds
-    rises: tuple[float, ...] = (0.0,) * (2 * MOST_RISE + 1)  # the cost of each, by the look of the two stacks
-    growths: tuple[float, ...] = (0.0,) * (2 * MOST_RISE + 1)  # the same, by measuring them
+    rises: tuple[float, ...] = (0.0,) * (2 * MOST_RISE + 1)  # the cost of each
 
     def joined(self, other: Comparison) -> Comparison:
         """With a second camera's. One that saw a touch is believed, as the other may have had a poor view of it."""
         untouched = min(self.untouched, other.untouched)
-        return Comparison(untouched, _summed(self.rises, other.rises), _summed(self.growths, other.growths))
+        return Comparison(untouched, _summed(self.rises, other.rises))
 
 
 @dataclass(frozen=True)

@@ -114,7 +114,7 @@ class Scenes:
         if now[0] and before[0]:
             rise = max(-MOST_RISE, min(now[0] - before[0], MOST_RISE))
             costs = tuple(sureness / 3 * abs(each - rise) for each in range(-MOST_RISE, MOST_RISE + 1))
-            comparison = replace(comparison, rises=costs, growths=costs)
+            comparison = replace(comparison, rises=costs)
         return replace(seen, comparison=comparison)
 
 

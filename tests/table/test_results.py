@@ -5,7 +5,6 @@ from itertools import pairwise
 import pytest
 
 from referee import Player, Rules
-from referee.game.setup import Name
 from referee.judge import commands
 from referee.storage.record import Record
 from tests.support.players import EMPTY, OPENING, WIN, Party, Players, line_of, sighting
@@ -53,9 +52,8 @@ def test_a_loser_may_change_the_move_that_lost():
         commands.ChooseSeat("left"),
         commands.ChooseSeat("far"),
         commands.ChooseRules(Rules(both_lines="draw", line="bent")),
-        commands.Rename((Name("Ann"), Name("Bo"))),
     ],
-    ids=["other axis", "other end", "rules", "names"],
+    ids=["other axis", "other end", "rules"],
 )
 def test_what_is_changed_after_a_win_belongs_to_the_next_game(tmp_path, command):
     table = Party(*WIN, games=tmp_path)

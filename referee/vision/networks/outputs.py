@@ -103,7 +103,7 @@ class ReaderOutput:
         return cls.of(np.mean([each.values for each in several], axis=0))
 
     def with_stack_of(self, close_up: ReaderOutput) -> ReaderOutput:
-        """With a close-up's answers about the stack. It sees too little to say whether there is one, or what is near."""
+        """With a close-up's answers about the stack. It sees too little to say if there is one, or what is near."""
         values = self.values.copy()
         for part in _OF_THE_STACK:
             values[part] = close_up.values[part]

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,14 +9,13 @@ import numpy as np
 from referee.common.arrays import Array
 from referee.rules.position import SQUARES
 from referee.vision.networks.outputs import TALLEST, chances
-from referee.vision.observation import MOST_RISE, Comparison, Evidence, Sighting
+from referee.vision.observation import Comparison, Evidence, Sighting
 from referee.vision.stacks.look import Look
 from referee.vision.stacks.square_reading import SquareReading
 from referee.vision.tiles import colours
 from referee.vision.tiles.tile_set import TileSet
 
 _HEIGHTS = np.arange(TALLEST + 1)
-_RISES = np.arange(-MOST_RISE, MOST_RISE + 1)
 
 
 def sighting(look: Look, known: TileSet, *, buried_weight: float = 1.0) -> Sighting:
@@ -34,38 +31,19 @@ def sighting(look: Look, known: TileSet, *, buried_weight: float = 1.0) -> Sight
 
 
 def live_sighting(look: Look, known: TileSet) -> Sighting:
-    """The evidence, with timid counts where they are often wrong: until the set is known, and if its tiles are thin."""
-    config = look.config
-    if not known.is_known:  # one tile is easily taken for two thin ones
-        seen = sighting(look, known, buried_weight=config.unknown_set)
-        return replace(
-            seen, squares=tuple(_timid(each, config.unknown_set, config.unknown_set) for each in seen.squares)
-        )
-    thinnest = known.thickness.spacings / math.exp(known.thickness.doubt)  # a lone thin tile measures too thick
-    edge_px = look.crop.pose.edge_px(thinnest)
-    fewer, more = (float(np.interp(edge_px, config.thin_edge_px, (weight, 1))) for weight in config.thin_weights)
-    seen = sighting(look, known, buried_weight=fewer)
-    return replace(
-        seen, squares=tuple(_with_timid_growth(_timid(each, fewer, more), fewer, more) for each in seen.squares)
-    )
+    """The evidence, with timid counts until the set is known: a wrong thickness would mislead on every stack alike."""
+    if known.is_known:
+        return sighting(look, known)
+    weight = look.config.unknown_set
+    seen = sighting(look, known, buried_weight=weight)
+    return replace(seen, squares=tuple(_timid(each, weight) for each in seen.squares))
 
 
-def _timid(seen: Evidence, fewer: float, more: float) -> Evidence:
-    """The evidence with less said against `fewer` or `more` tiles, and as much of whether there is a stack."""
+def _timid(seen: Evidence, weight: float) -> Evidence:
+    """The evidence with less said of how many tiles a stack has, and as much of whether there is one."""
     bare, *stacks = seen.heights
-    return replace(seen, heights=(bare, *_drawn_in(stacks, fewer, more)))
-
-
-def _with_timid_growth(seen: Evidence, fewer: float, more: float) -> Evidence:
-    since = seen.comparison
-    return replace(seen, comparison=since and replace(since, growths=_drawn_in(since.growths, fewer, more)))
-
-
-def _drawn_in(costs: Sequence[float], before: float, after: float) -> tuple[float, ...]:
-    """The costs, brought nearer to the least of them by a weight for each side of it."""
-    least = min(costs)
-    best = costs.index(least)
-    return tuple(round(least + (after if n > best else before) * (cost - least), 2) for n, cost in enumerate(costs))
+    least = min(stacks)
+    return replace(seen, heights=(bare, *(round(least + weight * (cost - least), 2) for cost in stacks)))
 
 
 class _Assessor:
@@ -127,9 +105,7 @@ class _Assessor:
         top_then, top_now = self._top_odds(then), self._top_odds(now)
         if top_then * top_now < 0:
             untouched -= min(abs(top_then), abs(top_now))
-        rises = self._costs(now.output.rises)
-        growths = self._growth_costs(then, now)
-        return Comparison(untouched, tuple(rises.tolist()), tuple(growths.tolist()))
+        return Comparison(untouched, tuple(self._costs(now.output.rises).tolist()))
 
     def _cover_comparison(self) -> Comparison | None:
         """Untouched, for a scrap of paper that lies flat on a bare X and never moves: nothing is played under that."""
@@ -142,14 +118,6 @@ class _Assessor:
     def _top_odds(self, reading: SquareReading) -> float:
         """Log odds that the top is A's; 0 unless the reader was told both colours."""
         return 0.0 if reading.tiles.palette is None else float(self._tempered(reading.output.first_colour_odds))
-
-    def _growth_costs(self, then: SquareReading, now: SquareReading) -> Array:
-        """The cost of each rise, by measuring the stack twice. Its old tiles mislead both measurements alike."""
-        config = self._config
-        blur = max(1.0, np.exp(now.output.log_pile_doubt) / config.usual_pile_doubt)
-        scatter = blur * np.sqrt(config.same_pile**2 + config.each_rise**2 * abs(_RISES))
-        grown = np.clip((now.pile - then.pile) / now.tiles.thickness.spacings, -MOST_RISE, MOST_RISE)
-        return self._costs(-2.5 * np.log1p(((grown - _RISES) / scatter) ** 2 / 4) - np.log(scatter))  # Student's t
 
     def _costs(self, fits: Array) -> Array:
         """Costs from log likelihoods, with the best at 0."""

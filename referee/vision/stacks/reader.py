@@ -21,6 +21,7 @@ from referee.vision.stacks.square_reading import Baseline, SquareReading
 from referee.vision.tiles.thickness import Thickness
 from referee.vision.tiles.tile_set import TileSet
 
+_MOST_BARE_CHANCE = 0.05  # with more, the whole square is looked at again, as only that shows if it is bare
 _LEAST_FACE_PX = 40  # of a top face that a close-up can be aimed at
 _FURTHEST_AIM = 0.45  # spacings from the X
 
@@ -132,7 +133,7 @@ class Reader:
 
 def _close_up(query: _Query, first: ReaderOutput) -> _Aim | None:
     """The aim for a close-up of the stack that a first answer shows. None if no top face is plain to see."""
-    if first.bare_chance > 0.5 or first.face_area < _LEAST_FACE_PX:
+    if first.bare_chance > _MOST_BARE_CHANCE or first.face_area < _LEAST_FACE_PX:
         return None
     pose = query.crop.pose
     framing = Framing.of_square(pose, query.square, query.thickness)

@@ -7,8 +7,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-import numpy as np
-
 from referee.common.arrays import Picture
 from referee.vision.config import VisionConfig
 from referee.vision.mat import light
@@ -62,11 +60,6 @@ class SquareReading:
     @property
     def height_chance(self) -> float:
         return float(chances(self.output.heights).max())
-
-    @property
-    def pile(self) -> float:
-        """How tall the stack measures, in spacings."""
-        return math.exp(self.output.log_pile) * self.tiles.thickness.spacings
 
     @property
     def is_plainly_bare(self) -> bool:

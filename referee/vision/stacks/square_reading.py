@@ -7,19 +7,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-import numpy as np
-
 from referee.common.arrays import Picture
 from referee.vision.config import VisionConfig
 from referee.vision.mat import light
 from referee.vision.mat.backdrop import Backdrop
 from referee.vision.mat.crop import Crop
-from referee.vision.networks.outputs import TALLEST, ReaderOutput, chances
+from referee.vision.networks.outputs import ReaderOutput, chances
 from referee.vision.stacks.portraits import Framing
-from referee.vision.tiles.thickness import Thickness
+from referee.vision.tiles.thickness import Measurement
 from referee.vision.tiles.tile_set import TileSet
 
-_STACK_HEIGHTS = np.arange(1, TALLEST + 1)
 _PLAINLY_BARE = 0.999
 
 
@@ -65,11 +62,6 @@ class SquareReading:
         return float(chances(self.output.heights).max())
 
     @property
-    def pile(self) -> float:
-        """How tall the stack measures, in spacings."""
-        return math.exp(self.output.log_pile) * self.tiles.thickness.spacings
-
-    @property
     def is_plainly_bare(self) -> bool:
         """Whether it would be read as bare whatever the tiles were like."""
         return bool(self.output.bare_chance > _PLAINLY_BARE)
@@ -94,20 +86,12 @@ class SquareReading:
         enough = self.config.faintly_changed if reached and self.height else self.config.changed_pixels
         return self._changes[crop] < enough
 
-    def thickness(self, height: int | None) -> Thickness:
-        """A tile's thickness as this stack measures, given its probable height if there is one."""
-        config = self.config
+    @property
+    def measurement(self) -> Measurement:
+        """How tall the stack is, and how many tiles it seems to have whatever their thickness."""
         output = self._unprompted
-        if height:
-            priors = np.where(height == _STACK_HEIGHTS, config.known_height, 0.0)
-        else:
-            priors = -config.each_tile * _STACK_HEIGHTS
-        weights = chances(output.heights[1:] + priors)
-        logs = output.log_pile - np.log(_STACK_HEIGHTS)
-        mean = float(weights @ logs)
-        own_doubt = config.pile_doubt * math.exp(output.log_pile_doubt)
-        doubt = math.sqrt(weights @ (own_doubt**2 + (logs - mean) ** 2))
-        return Thickness(self.tiles.thickness.spacings * math.exp(mean), doubt)
+        pile = self.tiles.thickness.spacings * math.exp(output.log_pile)
+        return Measurement.of(pile, math.exp(output.log_pile_doubt), output.heights[1:], self.tiles.thickness)
 
     @cached_property
     def _unprompted(self) -> ReaderOutput:

@@ -44,7 +44,7 @@ from referee.vision.observer import Observer
 
 Frames = tuple[Frame, ...]  # one from each camera, the main one first
 
-_SQUARES_HIDDEN = (Obstacle.COVERED, Obstacle.UNSURE)  # in any other, the whole mat is out of sight
+_MAT_IN_SIGHT = (Obstacle.COVERED, Obstacle.UNSURE, Obstacle.ALIKE)  # in any other, the whole mat is out of sight
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -281,7 +281,7 @@ class Table:
 
 def _is_blind(state: GameState) -> bool:
     """Whether the players have been told that the mat is out of sight."""
-    return state.sight.unclear is not None and state.sight.unclear.reason not in _SQUARES_HIDDEN
+    return state.sight.unclear is not None and state.sight.unclear.reason not in _MAT_IN_SIGHT
 
 
 def _colours_awaited(state: GameState) -> Colours | None:

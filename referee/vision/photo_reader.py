@@ -15,6 +15,7 @@ from referee.vision.mat.backdrop import Backdrop
 from referee.vision.mat.crop import Crop
 from referee.vision.mat.finder import Finder
 from referee.vision.mat.locator import Locator
+from referee.vision.mat.marks import overlap
 from referee.vision.mat.pose import Pose
 from referee.vision.mat.scale import size_of
 from referee.vision.networks import Networks
@@ -29,6 +30,7 @@ from referee.vision.tiles.spares import SpareReader
 from referee.vision.tiles.tile_set import TileSet
 
 _FITTING_ROUNDS = 3  # knowing the colours helps with the thickness, and the other way round
+_TILE_RADIUS, _MARK_RADIUS = 0.27, 0.05  # spacings
 _CANNOT_TELL = 0.4  # nats between a bare X and a tile
 
 
@@ -103,7 +105,7 @@ class PhotoReader:
         position = _without_hidden(likeliest, seen)
         # A guessed thickness may be out by a whole tile in every stack alike, which only a close picture would show.
         is_measured = calibrated or (crop.pose.spacing_px >= config.smallest_spacing_px and tiles.thickness.is_sure)
-        is_all_seen = UNSEEN not in position.stacks and not seen.strays
+        is_all_seen = UNSEEN not in position.stacks and not seen.strays and not _may_hide_a_tile(position, look)
         strange = sum(each.strange for each in seen.squares)
         return PhotoReading(
             position,
@@ -143,3 +145,12 @@ def _without_hidden(position: Position, seen: Sighting) -> Position:
         may_be_either = max(bare, one_tile) < _CANNOT_TELL and (any_left or stack != "")
         stacks.append(UNSEEN if evidence.hidden or may_be_either else stack)
     return Position(tuple(stacks))
+
+
+def _may_hide_a_tile(position: Position, look: Look) -> bool:
+    """Whether a tile is unaccounted for, and a stack stands in front of an X that seems bare."""
+    pose = look.crop.pose
+    thickness = look.readings[0].tiles.thickness.spacings
+    stacks = [pose.outline(n, len(stack) * thickness, _TILE_RADIUS) for n, stack in enumerate(position.stacks) if stack]
+    marks = [pose.outline(n, 0, _MARK_RADIUS) for n, stack in enumerate(position.stacks) if not stack]
+    return tile_count(position) < 2 * TILES_EACH and any(overlap(stack, mark) for stack in stacks for mark in marks)

@@ -42,10 +42,9 @@ class SetTrial:
         config = self._look.config
         edge_px = self._look.crop.pose.edge_px(self.tiles.thickness.spacings)
         is_read_well = bool(self._chances) and np.mean(self._chances) >= config.good_set_chance
-        is_plain = edge_px >= config.good_edge_px and self.tiles.colours_apart >= config.other_colour
-        if is_read_well and is_plain:
-            return None
-        return next(iter(aim.advice(self._look, self.tiles)), None) or aim.for_taller_edges(self._look)
+        if faults := aim.advice(self._look, self.tiles):
+            return faults[0]
+        return None if is_read_well and edge_px >= config.good_edge_px else aim.for_taller_edges(self._look)
 
 
 def _two_stacks(look: Look, so_far: TileSet) -> Position:

@@ -130,7 +130,7 @@ def test_check_between_photos():
 def test_heic_without_its_extra_names_it(tmp_path, monkeypatch):
     (tmp_path / "a.heic").write_bytes(b"\0\0\0\x18ftypheic" + bytes(50))
     monkeypatch.setitem(sys.modules, "pillow_heif", None)
-    with pytest.raises(InputError, match="'heic' extra"):
+    with pytest.raises(InputError, match="pip install pillow-heif"):
         read(tmp_path / "a.heic", calibration_of(BEADS))
 
 

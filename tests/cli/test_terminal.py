@@ -88,7 +88,9 @@ def test_ctrl_s_holds_only_the_printing():
 
 @posix_only
 @pytest.mark.slow
-def test_closing_the_terminal_cleans_up(tmp_path):
+def test_closing_the_terminal_cleans_up(tmp_path, request):
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # under nohup, the referee would rightly ignore it
+    request.addfinalizer(lambda: signal.signal(signal.SIGHUP, before))
     terminal, other_end = os.openpty()
     kept = ("--record", tmp_path / "game.mp4", "--trace", tmp_path / "game.trace")
     with Stream(scene(0)) as stream, started("watch", stream.url, *kept, terminal=other_end) as referee:

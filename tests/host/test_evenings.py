@@ -170,7 +170,7 @@ class Evening(RuleBasedStateMachine):
         said = [kind for n in range(int(2 * seconds)) for kind in self.table.wait(views[n % len(views)], 0.5)]
         excused = Busy() in views and isinstance(self.state.phase, Astray | Over)
         assert excused or "unclear" in said or self.before.sight.unclear
-        assert set(said) <= {"unclear"}
+        assert set(said) <= {"unclear", "visible"}
 
     @rule(command=any_command)
     def press(self, command):

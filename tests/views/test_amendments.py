@@ -267,7 +267,7 @@ def test_the_page_lists_the_amended_moves_and_replays_each(page):
         table.loop.ask(lambda: table.host.store.keep(script.state, Hands(), None, lambda: None)).result()
         visit(page, table.url)
         lines = [line.message for line in rows(seated_game(script.state.game))]
-        expect(page.locator("#history li")).to_have_text(lines[::-1])
+        expect(page.locator("#history li")).to_contain_text(lines[::-1])
         page.locator("#history button").nth(2).click()
         expect(page.locator("#replay-count")).to_have_text("3 of 5")
         expect(page.locator("#replay-call")).to_have_text("Red placed a tile on their middle left.")

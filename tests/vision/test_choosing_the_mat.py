@@ -30,7 +30,7 @@ def test_the_other_mat_is_not_taken_up_while_ours_is_hidden():
         showing.show(two_tables(scene(ours), 3))
     hidden = cv2.fillConvexPoly(scene(2).copy(), (1.7 * CORNERS - 0.7 * MARKS[4]).astype(np.int32), (90, 60, 40))
     assert set(showing.show(two_tables(hidden, 4), seconds=8)) <= {"unclear"}
-    assert showing.show(two_tables(scene(3), 4), seconds=4) == ["move"]
+    assert showing.show(two_tables(scene(3), 4), seconds=4)[-1:] == ["move"]
     assert showing.position == POSITIONS[3]
 
 

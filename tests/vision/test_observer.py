@@ -63,7 +63,7 @@ def test_black_or_blurred_frames_are_said_and_survived(spoil, word):
     showing = Showing(0, 1, 2)
     assert showing.show(spoil(scene(3)), seconds=6) == ["unclear"]
     assert word in showing.events[-1].message
-    assert showing.show(scene(4)) == ["move", "move"]
+    assert showing.show(scene(4)) == ["visible", "move", "move"]
 
 
 def test_a_still_hand_is_not_an_absent_hand():

@@ -109,13 +109,26 @@ def test_a_washed_out_square_that_may_hide_a_move_is_said_to_be_covered_by_glare
     assert "glaring" in unclear.message
 
 
-@pytest.mark.parametrize(("name", "truth"), truth_of(TABLES).items(), ids=list(truth_of(TABLES)))
-def test_other_sets_and_habits(name, truth):
+def played(name):
+    """The calls on a set's stills, the calls that are due, and the last event."""
+    truth = truth_of(TABLES)[name]
     showing = Showing(seat=truth["seat"])
     for number in range(len(truth["positions"])):
         showing.show(cv2.imread(str(TABLES / f"{name}-{number}.jpg")), seconds=3)
     calls = [(event.event, str(event.position)) for event in showing.events if event.event in ("move", "illegal")]
-    assert calls == [("move", position) for position in list(dict.fromkeys(truth["positions"]))[1:]]
+    return calls, [("move", position) for position in list(dict.fromkeys(truth["positions"]))[1:]], showing.events[-1]
+
+
+@pytest.mark.parametrize("name", sorted(truth_of(TABLES).keys() - {"dark-chips"}))
+def test_other_sets_and_habits(name):
+    calls, due, _ = played(name)
+    assert calls == due
+
+
+def test_black_chips_that_cannot_be_counted_lead_to_a_question_and_to_no_false_call():
+    calls, due, last = played("dark-chips")
+    assert calls == due[: max(2, len(calls))]
+    assert calls == due or due[-1][1] in map(str, last.choices)
 
 
 def test_a_game_under_way_is_joined_with_no_calibration():

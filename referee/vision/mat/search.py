@@ -28,6 +28,7 @@ class MatSearch:
 
     def restart(self) -> None:
         self._tries = 0
+        self._misses = 0
         self._due_at = -math.inf
         self._last_found: Pose | None = None
 
@@ -41,7 +42,7 @@ class MatSearch:
         """
         config = self._config
         usual, *rarer = config.search_sides_px
-        grids = self._finder.find(picture, (usual, rarer[self._tries % len(rarer)]))
+        grids = self._finder.find(picture, (usual, rarer[self._misses % len(rarer)]))
         grids = [each for each in grids if not self._is_other(each.marks)]
         grid = grids[0] if grids else None
         self._tries += 1
@@ -53,6 +54,7 @@ class MatSearch:
         last = self._last_found
         is_confirmed = not twice or bool(pose and last and _are_same_marks(last.marks, pose.marks))
         self._last_found = pose
+        self._misses += pose is None  # a size that has found it is tried again, or it could never be confirmed
         if pose is None or self.is_cut_off or not is_confirmed:
             return None
         self.others += [each.marks for each in grids[1:]]

@@ -69,7 +69,7 @@ class SquareReading:
     @property
     def shows_thing(self) -> bool:
         """Whether something that is neither a tile nor a hand lies on the square."""
-        is_like_a_move = self.was_bare and self.height == 1 and self.tiles.palette is not None
+        is_like_a_move = self.was_bare and self.height > 0 and self.tiles.palette is not None
         enough = self.config.thing_like_tile if is_like_a_move else self.config.under_thing
         return bool(self.output.under_thing > enough)
 

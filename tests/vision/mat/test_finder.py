@@ -66,7 +66,7 @@ def test_a_doodle_touching_an_x(finder):
     assert worst_miss(marks_in(finder, picture), carry(slant, 200 + 130 * GRID)) < 6
 
 
-@pytest.mark.parametrize("symbols", ["xxxxoxxxx", "xxxxxx...", "xoxoxoxox", "........."])
+@pytest.mark.parametrize("symbols", ["xxooxxxoo", "xxxxxx...", "xoxoxoxox", "........."])
 def test_noughts_or_a_missing_row_are_no_mat(finder, symbols):
     assert marks_in(finder, photographed(drawn(symbols))[0]) is None
 

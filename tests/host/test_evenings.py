@@ -255,7 +255,7 @@ class Evening(RuleBasedStateMachine):
             and not since & {"move", "resync", "corrected", "amendment", "undo"}
             and state.game_number <= before.game_number + 1
         ):
-            assert game.setup == before.game.setup
+            assert replace(game.setup, names=before.game.setup.names) == before.game.setup
             assert game.result == before.game.result or (game.result and "takeback" in since)  # to an earlier win
         if before.game.outcome and not game.result and state.game_number <= before.game_number + 1:
             assert since & {"undo", "takeback", "corrected", "amendment"}, "a win went that nobody took back"

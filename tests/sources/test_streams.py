@@ -15,7 +15,7 @@ import pytest
 from referee import InputError
 from referee.sources.config import SourceConfig
 from referee.sources.factory import open_source
-from tests.support.footage import DATA, POSITIONS, referee, scene
+from tests.support.footage import DATA, POSITIONS, out_of_turn, referee, scene
 from tests.support.servers import Stream, next_event, started
 
 pytestmark = pytest.mark.slow
@@ -124,10 +124,10 @@ def test_keys_and_the_bell_in_a_real_terminal():
         expect(b"Step 1 of 1")
         stream.picture = scene(0)
         expect(b"right again")
-        for number in (1, 2):
+        for number in (1, 2, 3):
             stream.picture = scene(number)
             expect(b"placed")
-        stream.picture = scene(5)  # Black has placed again
+        stream.picture = out_of_turn()
         expect(b"FOUL")
         expect(b"\a")
         os.write(terminal, b"\x1bOQa")  # F2 is no Q

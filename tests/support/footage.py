@@ -48,6 +48,14 @@ def scene(number):
     return frame_at(TRUTH["events"][number - 1]["clear"] + 0.5 if number else 1)
 
 
+def out_of_turn():
+    """Scene 3, with one more of Red's tiles on a bare X."""
+    rows, columns = np.indices(scene(3).shape[:2])
+    x, y = TRUTH["marks"]["c3"]
+    near = np.hypot(columns - x, 1.3 * (rows - y)) < 0.4 * np.linalg.norm(MARKS[5] - MARKS[3]) / 2
+    return np.where(near[..., None], scene(7), scene(3))
+
+
 def nudged(picture, degrees=0, right=0, down=0, zoom=1):
     rows, columns = picture.shape[:2]
     move = cv2.getRotationMatrix2D((columns / 2, rows / 2), degrees, zoom) + np.array([[0, 0, right], [0, 0, down]])

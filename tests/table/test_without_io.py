@@ -24,6 +24,7 @@ from referee.storage.networks import load_networks
 from referee.table.table import Table
 from referee.vision.observer import Observer
 
+cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)
 film = cv2.VideoCapture(sys.argv[1])
 frames = []
 while (picture := film.read()[1]) is not None and film.get(cv2.CAP_PROP_POS_MSEC) < 30_000:

@@ -269,5 +269,5 @@ def test_the_page_lists_the_amended_moves_and_replays_each(page):
         lines = [line.message for line in rows(seated_game(script.state.game))]
         expect(page.locator("#history li")).to_contain_text(lines[::-1])
         page.locator("#history button").nth(2).click()
-        expect(page.locator("#replay-count")).to_have_text("3 of 5")
-        expect(page.locator("#replay-call")).to_have_text("Red placed a tile on their middle left.")
+        expect(page.locator("#replay-count")).to_have_text("Move 3 of 4")
+        expect(page.locator("#replay-call")).to_have_text("3. Red placed a tile on their middle left.")

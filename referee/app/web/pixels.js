@@ -12,7 +12,8 @@ function drawn(bitmap) {
   const height = Math.round(bitmap.height * scale);
   context ??= new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true, alpha: false });
   if (!context) throw new Error("There is no canvas to read a frame with.");
-  if (context.canvas.width !== width || context.canvas.height !== height) Object.assign(context.canvas, { width, height });
+  if (context.canvas.width !== width || context.canvas.height !== height)
+    Object.assign(context.canvas, { width, height });
   context.drawImage(bitmap, 0, 0, width, height);
   return context.getImageData(0, 0, width, height);
 }

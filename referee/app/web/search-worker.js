@@ -8,7 +8,7 @@ const report = (error) => postMessage({ fault: String(error) });
 python(["referee.zip"])
   .then((pyodide) => {
     const { work } = pyodide.pyimport("referee.app.worker.searches");
-    onmessage = ({ data }) => postMessage({ reply: work(data) });
+    self.onmessage = ({ data }) => postMessage({ reply: work(data) });
     postMessage({});
   })
   .catch(report);

@@ -82,7 +82,7 @@ async function start() {
     return inTurn(() => ({ status, headers, body: reply }));
   }
 
-  onmessage = async (/** @type {MessageEvent<Asked>} */ { data }) => {
+  self.onmessage = async (/** @type {MessageEvent<Asked>} */ { data }) => {
     try {
       const result = await (data.kind === "frame"
         ? inTurn(() => see(data.t, data.picture))

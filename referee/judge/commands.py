@@ -64,6 +64,14 @@ class StopCoaching(PlayersCommand, frozen=True, tag="stop-coaching"):
     """The game goes on."""
 
 
+class CheckSet(PlayersCommand, frozen=True, tag="check-set"):
+    """Starts Check my set, between games."""
+
+
+class StopChecking(PlayersCommand, frozen=True, tag="stop-checking"):
+    """Leaves Check my set."""
+
+
 class Pause(PlayersCommand, frozen=True, tag="pause-game"):
     paused: bool = True
 
@@ -106,10 +114,6 @@ class AskMove(Command, frozen=True):
 
     player: Player
     move: Move
-
-
-class ConfirmStep(Command, frozen=True):
-    """The mat shows a step of a walk that was asked for or suggested, so nobody has played on from a slip."""
 
 
 class Resume(Command, frozen=True):

@@ -33,6 +33,7 @@ TERM_CRITERIA_COUNT, TERM_CRITERIA_EPS = 1, 2
 
 # What `sources` names as it is imported. A worker opens no camera, and reads and writes no video.
 CAP_V4L2, CAP_DSHOW, CAP_AVFOUNDATION, CAP_FFMPEG = 200, 700, 1200, 1900
+CAP_PROP_FORMAT = 8
 VideoWriter = SimpleNamespace(fourcc=lambda *letters: int.from_bytes("".join(letters).encode(), "little"))
 videoio_registry = SimpleNamespace(hasBackend=lambda _: False)
 utils = SimpleNamespace(logging=SimpleNamespace(LOG_LEVEL_SILENT=0, setLogLevel=lambda _: None))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
-from dataclasses import replace
+from contextlib import nullcontext
 from functools import reduce
 from operator import or_
 from typing import Any, NamedTuple
@@ -37,10 +37,10 @@ class Service:
 
     def __init__(self, search_worker: SearchWorker) -> None:
         self.searches = Searches(search_worker)
-        equipment = Equipment(live_runner=self.searches, pictures_megabytes=_PICTURES_MEGABYTES)
+        equipment = Equipment(live_runner=self.searches, awake=nullcontext, pictures_megabytes=_PICTURES_MEGABYTES)
         games = games_folder()
-        options = Options(games=games, live=True, reviews=True, equipment=equipment)
-        self._host = Host(replace(options, resume=last_unfinished(games)))
+        resume = last_unfinished(games)
+        self._host = Host(Options(games=games, resume=resume, live=True, reviews=True, equipment=equipment))
         self._camera = SentFrames("the camera", live=True)
         self._frames = self._host.frames(self._camera)
         self._events: list[Event] = []

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import click
 
-from referee.app.build.preview import previewing
-from referee.app.build.site import build
+from referee.app.builder.preview import previewing
+from referee.app.builder.site import build
 from referee.cli import options
 from referee.server.phone import certificate, lan_address, qr_in_text
 

@@ -3,7 +3,7 @@ import os
 import pytest
 from filelock import FileLock
 
-from referee.app.build.site import RELEASE, build
+from referee.app.builder.site import RELEASE, build
 
 
 @pytest.fixture(scope="session")

@@ -10,7 +10,7 @@ import numpy as np
 import pypdfium2
 import pytest
 
-from referee.app.build.runtime import PACKAGE
+from referee.app.builder.runtime import PACKAGE
 from referee.common.frame import Frame
 from referee.host.host import Host
 from referee.host.options import Options

@@ -10,9 +10,9 @@ import pytest
 from PIL import Image
 
 from referee import InputError
-from referee.app.build.parts import JPEG, PARTS, download, fetched
-from referee.app.build.preview import previewing
-from referee.app.build.site import RELEASE, build, write_site
+from referee.app.builder.parts import JPEG, PARTS, download, fetched
+from referee.app.builder.preview import previewing
+from referee.app.builder.site import RELEASE, build, write_site
 from referee.server.phone import certificate
 
 PART = replace(JPEG, sha256=hashlib.sha256(b"right").hexdigest())

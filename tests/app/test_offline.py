@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from referee.app.build.site import page_files, write_site
+from referee.app.builder.site import page_files, write_site
 from tests.app.hosting import hosting
 
 _UPDATE = "async () => { window.latest = await (await import('./app/install.js')).update(); return !!latest; }"

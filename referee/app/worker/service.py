@@ -18,6 +18,7 @@ from referee.common.errors import InputError, RefereeError
 from referee.host.host import Host
 from referee.host.options import Equipment, Options
 from referee.judge import commands
+from referee.storage.checked_set import checked_set_file
 from referee.storage.store import games_folder, last_unfinished
 from referee.views.encoding import for_page, from_page
 from referee.views.event import Event
@@ -39,8 +40,15 @@ class Service:
         self.searches = Searches(search_worker)
         equipment = Equipment(live_runner=self.searches, awake=nullcontext, pictures_megabytes=_PICTURES_MEGABYTES)
         games = games_folder()
-        resume = last_unfinished(games)
-        self._host = Host(Options(games=games, resume=resume, live=True, reviews=True, equipment=equipment))
+        options = Options(
+            games=games,
+            resume=last_unfinished(games),
+            checked_set=checked_set_file(),
+            live=True,
+            reviews=True,
+            equipment=equipment,
+        )
+        self._host = Host(options)
         self._camera = SentFrames("the camera", live=True)
         self._frames = self._host.frames(self._camera)
         self._events: list[Event] = []

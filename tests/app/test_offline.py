@@ -7,11 +7,12 @@ from referee.app.builder.site import page_files, write_site
 from tests.app.hosting import hosting
 
 _UPDATE = "async () => { window.latest = await (await import('./app/install.js')).update(); return !!latest; }"
+_MAIN = "alone/main.js"
 _PIECES = [f"parts/{number}.bin" for number in range(8)]
 
 
 def publish(folder, version):
-    own = {"app.js": f"document.title = 'Version {version}';".encode(), "demo.mp4": b"film"}
+    own = {_MAIN: f"export const start = () => document.title = 'Version {version}';".encode(), "demo.mp4": b"film"}
     write_site(folder, page_files() | own | {name: name.encode() * 20_000 for name in _PIECES})
 
 
@@ -48,9 +49,9 @@ def test_an_update_is_taken_whole_and_only_when_told(page, host, tmp_path):
     visit(page, host, 1)
     assert not page.evaluate(_UPDATE)
     publish(tmp_path, 2)
-    host.extras["app.js"] = b"document.title = 'Half published';"
+    host.extras[_MAIN] = b"document.title = 'Half published';"
     assert not page.evaluate(_UPDATE)
-    del host.extras["app.js"]
+    del host.extras[_MAIN]
     assert page.evaluate(_UPDATE)
     assert [host.asked.count(name) for name in _PIECES] == [1] * 8
 

@@ -2,16 +2,19 @@
 
 /** @typedef {ImageBitmap | ImageData | string} Picture or a sentence that says why there is none */
 /**
- * @typedef {{ kind: "frame", t: number, picture: Picture }
+ * @typedef {{ kind: "frame", screen: string, t: number, picture: Picture }
  *   | { kind: "request", method: string, address: string, body: ArrayBuffer }} Question
  * @typedef {Question & { id: number }} Asked
  * @typedef {{ kind: "waiting" | "ready" } | { kind: "failed", fault: string } | { kind: "news", news: string }
  *   | { kind: "done", id: number, result?: unknown, fault?: string }} Told
  */
 
+/** @typedef {{ state: Server.PageState, events: object[] }} News the events are as `--json` prints them */
+/** @typedef {Awaited<ReturnType<typeof startReferee>>} Referee */
+
 /**
  * Resolves once the referee is ready. `onWait` is called if another tab has it; this one starts when that closes.
- * @param {{ onNews: (news: any) => void, onWait: () => void }} listeners
+ * @param {{ onNews: (news: News) => void, onWait: () => void }} listeners
  */
 export async function startReferee({ onNews, onWait }) {
   const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
@@ -19,7 +22,7 @@ export async function startReferee({ onNews, onWait }) {
   const awaited = new Map();
   let lastId = 0;
   let isBusy = false;
-  let restUntil = -Infinity;
+  let rest = { screen: "", until: 0 };
 
   await new Promise((resolve, reject) => {
     /** @param {string} cause */
@@ -52,17 +55,19 @@ export async function startReferee({ onNews, onWait }) {
 
   return {
     /**
-     * Offers the frame at `t` seconds, on a clock that never goes back. Resolves once it has been refereed, or at once
-     * with false if it is dropped, as another is under way or none is due. Only a frame that is sent is taken.
+     * Offers a screen's frame at `t` seconds, on a clock that never goes back for that screen. Resolves once it has been
+     * refereed, or at once with false if it is dropped, as another is under way or none is due. It is taken only if sent.
+     * @param {string} screen
      * @param {number} t
      * @param {() => Picture | Promise<Picture>} take
      */
-    async offer(t, take) {
-      if (isBusy || t <= restUntil) return false;
+    async offer(screen, t, take) {
+      if (isBusy || (screen === rest.screen && t <= rest.until)) return false;
       isBusy = true;
       try {
         const picture = await take();
-        restUntil = await ask({ kind: "frame", t, picture }, picture instanceof ImageBitmap ? [picture] : []);
+        const transfer = picture instanceof ImageBitmap ? [picture] : [];
+        rest = { screen, until: await ask({ kind: "frame", screen, t, picture }, transfer) };
         return true;
       } finally {
         isBusy = false;

@@ -1,6 +1,7 @@
 // The site's first script: it checks the browser, installs the app on a first visit, and then starts the page.
 
-import { canInstall, download, install, installed } from "./install.js";
+import { startReferee } from "./client.js";
+import { canInstall, download, install, installed, optionalFile, update } from "./install.js";
 
 const RETRY_MS = 2000;
 const NEEDED = ["WebAssembly", "Worker", "OffscreenCanvas", "DecompressionStream", "indexedDB", "caches"];
@@ -51,7 +52,10 @@ async function start() {
     if ((await installed()) || (await installFirst())) return location.reload();
     document.getElementById("installing")?.remove();
   }
-  await import(new URL("../app.js", import.meta.url).href);
+  document.documentElement.classList.add("app");
+  /** @type {typeof import("../../page/alone/main.js")} */
+  const page = await import(new URL("../alone/main.js", import.meta.url).href);
+  await page.start({ startReferee, install, installed, optionalFile, update });
 }
 
 start();

@@ -46,18 +46,19 @@ async function start() {
 
   /**
    * A time before which no frame is wanted, so that the page needn't take one.
+   * @param {string} screen
    * @param {number} t
    */
-  function restUntil(t) {
+  function restUntil(screen, t) {
     let until = t;
-    while (until < t + LOOK_AHEAD_S && !service.wants(until + LOOK_AHEAD_STEP_S)) until += LOOK_AHEAD_STEP_S;
+    while (until < t + LOOK_AHEAD_S && !service.wants(screen, until + LOOK_AHEAD_STEP_S)) until += LOOK_AHEAD_STEP_S;
     return until;
   }
 
-  /** @type {(t: number, picture: ImageBitmap | ImageData | string) => number} */
-  function see(t, picture) {
+  /** @type {(screen: string, t: number, picture: ImageBitmap | ImageData | string) => number} */
+  function see(screen, t, picture) {
     try {
-      if (!service.wants(t)) return restUntil(t);
+      if (!service.wants(screen, t)) return restUntil(screen, t);
       if (typeof picture === "string") {
         service.miss(t, picture);
       } else {
@@ -65,7 +66,7 @@ async function start() {
         const fill = (/** @type {number} */ address) => writeBgr(pixels, heap().subarray(address));
         service.see(t, pixels.width, pixels.height, fill);
       }
-      return restUntil(t);
+      return restUntil(screen, t);
     } finally {
       if (picture instanceof ImageBitmap) picture.close();
     }
@@ -85,13 +86,14 @@ async function start() {
   self.onmessage = async (/** @type {MessageEvent<Asked>} */ { data }) => {
     try {
       const result = await (data.kind === "frame"
-        ? inTurn(() => see(data.t, data.picture))
+        ? inTurn(() => see(data.screen, data.t, data.picture))
         : answer(data.method, data.address, data.body));
       tell({ kind: "done", id: data.id, result });
     } catch (error) {
       tell({ kind: "done", id: data.id, fault: String(error) });
     }
   };
+  await inTurn(() => {}); // for the first state
   tell({ kind: "ready" });
 }
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from referee.common.arrays import Picture
 from referee.common.frame import Frame
 from referee.sources.source import FrameFilter, Source
 
@@ -12,30 +12,36 @@ from referee.sources.source import FrameFilter, Source
 class SentFrames(Source):
     """A worker can't wait for a frame. So `put` one, and only then ask `frames` for its next.
 
-    The page's clock may start anywhere: this source's starts with its first frame.
+    The page's clock may start anywhere: that of `frames` starts with its first frame.
     """
 
-    def __init__(self, name: str, *, live: bool) -> None:
+    def __init__(self, name: str, *, live: bool = False, seconds: float | None = None, paced: bool = False) -> None:
         self.name = name
         self.live = live
-        self._began: float | None = None
+        self.seconds = seconds
+        self.can_pause = paced
         self._frame: Frame | None = None
         self._wanted: FrameFilter = lambda _: True
 
     def wants(self, t: float) -> bool:
-        return self._began is None or self._wanted(t - self._began)
+        return self._wanted(t)
 
-    def put(self, t: float, picture: Picture | None, trouble: str = "") -> None:
-        if self._began is None:
-            self._began = t
-        self._frame = Frame(t - self._began, picture, trouble)
+    def put(self, frame: Frame) -> None:
+        self._frame = frame
 
     def frames(self, wanted: FrameFilter = lambda _: True) -> Iterator[Frame]:
         """They end if the next is asked for when none has been put."""
-        self._wanted = wanted
+        began = self._frame.t if self._frame else 0.0
+        self._wanted = lambda t: wanted(t - began)
         while frame := self._frame:
             self._frame = None
-            yield frame
+            yield replace(frame, t=frame.t - began)
+
+    def pause(self) -> None:
+        """The page sees this in the state, and holds its player."""
+        if not self.can_pause:
+            super().pause()
+        self.paused = True
 
     def close(self) -> None:
         self._frame = None

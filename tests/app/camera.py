@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.support.footage import RECORDING
 
 RATE = 15
-CAMERA = """{
+CAMERA = """if (location.protocol === "http:") { // and not a new tab's blank page
   const canvas = Object.assign(document.createElement("canvas"), { width: 64, height: 48 });
   const pen = canvas.getContext("2d");
   const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

@@ -58,7 +58,7 @@ export async function poll() {
   if (!unread) {
     await new Promise((resolve) => {
       const timer = setTimeout(() => {
-        if (beatsOnFrame !== null && ++beatsOnFrame > STUCK_BEATS) trouble = "broken";
+        if (beatsOnFrame !== null && ++beatsOnFrame > STUCK_BEATS) trouble = "stuck";
         resolve(undefined);
       }, HEARTBEAT_MS);
       wake = () => resolve(clearTimeout(timer));

@@ -23,6 +23,7 @@ _MODULES = {
     "library": ("games", "replay", "review", "export"),
     "hint": ("hint",),
     "tools": ("cameras", "mat"),
+    "app": ("app",),
     "benchmark": ("benchmark",),
     "benchmark_library": ("benchmark-games",),
     "benchmark_search": ("benchmark-search",),

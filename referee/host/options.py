@@ -7,8 +7,10 @@ from concurrent.futures import Future
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
+from referee.common.arrays import Array
+from referee.common.frame import Frame
 from referee.engine import Budget
 from referee.engine.levels import Level
 from referee.game.setup import Name, Tonight
@@ -19,9 +21,21 @@ from referee.judge.judge import Judge
 from referee.rules.rules import Rules
 from referee.rules.seats import Seat
 from referee.storage.calibration import Calibration
+from referee.storage.clips import Clip, RecentShots, Shot, WholeClip
 from referee.storage.store import PICTURES_MEGABYTES
 from referee.table.job import Immediate, Runner
 from referee.vision.observer import Observer
+
+
+class Shots(Protocol):
+    """What a screen keeps of the latest frames."""
+
+    @property
+    def latest(self) -> Shot | None: ...
+    @property
+    def last_in_order(self) -> Shot | None: ...
+    def add(self, frame: Frame, state: GameState, outline: Array | None) -> None: ...
+    def clip(self, state: GameState, learned: Calibration | None) -> Clip | WholeClip: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +47,7 @@ class Equipment:
     live_runner: Callable[[Callable[[], Any]], Future[Any]] = in_background
     recording_runner: Runner = Immediate
     awake: Callable[[], AbstractContextManager[object]] = awake
+    shots: Callable[[], Shots] = RecentShots
     budget: Budget = field(default_factory=Budget)
     pictures_megabytes: float = PICTURES_MEGABYTES
 

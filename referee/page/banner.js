@@ -22,6 +22,10 @@ const TROUBLES = {
   offline: "This device has lost its Wi-Fi. I'll carry on as soon as it is back.",
   unreachable: "I can't reach the referee. Check the Wi-Fi, and that the computer is awake and still running it.",
   refused: "This page is no longer paired. Scan the referee's QR code, or open the address that it printed.",
+  elsewhere: "The referee is open in another tab. Close that one, and I'll carry on here.",
+  unstarted:
+    "The referee couldn't start in this browser. Close other tabs, and reload this one; or try another browser.",
+  broken: "The referee has stopped. Reload this page, and your game will carry on.",
 };
 /** @type {Partial<Record<BannerWords["kind"], string>>} */
 const SIGNS = {

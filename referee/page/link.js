@@ -6,7 +6,8 @@ import { tell } from "./notices.js";
 
 /** @import { Complain } from "./dom.js" */
 
-/** @typedef {"refused" | "stopped" | "stuck" | "offline" | "unreachable"} Trouble */
+/** @typedef {"refused" | "stopped" | "stuck" | "offline" | "unreachable" | "elsewhere" | "unstarted" | "broken"} Trouble */
+/** @typedef {{ state?: Server.PageState, version?: string | null, trouble?: Trouble }} Polled */
 /** @typedef {{ game?: string, opened?: string }} Which one in the library, or on the desk, or else on the screen */
 
 const ANSWER_MS = 4000; // the referee answers within a second, news or not
@@ -28,7 +29,23 @@ AbortSignal.timeout ??= (ms) => {
  * @type {{ state: Server.PageState | null, trouble: Trouble | null }}
  */
 export const link = { state: null, trouble: null };
-export const overNetwork = location.protocol === "https:";
+export const isApp = document.documentElement.classList.contains("app");
+export const overNetwork = location.protocol === "https:" && !isApp;
+
+/**
+ * @typedef {{ [Command in keyof Sent.Commands]?: (details: Sent.Commands[Command]["details"], complain: Complain)
+ *   => Promise<Sent.Commands[Command]["reply"] | null> }} OwnOrders those that the page carries out by itself
+ */
+
+/** The way to the referee: to a computer, unless alone/main.js puts the app's worker in its place. */
+export const transport = {
+  /** @type {(address: string, options?: RequestInit) => Promise<Response>} */
+  fetch: (address, options) => fetch(address, options),
+  poll,
+  upload,
+  /** @type {OwnOrders} */
+  orders: {},
+};
 
 /** The state, unless it may be out of date. */
 export const connectedState = () => (link.trouble ? null : link.state);
@@ -49,7 +66,7 @@ export function latestState() {
  */
 export async function request(address, options, complain = tell) {
   try {
-    const response = await fetch(address, options);
+    const response = await transport.fetch(address, options);
     const answer = await response.json();
     if (response.ok) return answer;
     complain(answer.error);
@@ -78,6 +95,7 @@ export const post = (address, body, complain = tell) =>
  * @returns {Promise<Sent.Commands[Command]["reply"] | null>}
  */
 export const order = (command, { screen, ...details }, complain = tell) =>
+  transport.orders[command]?.(/** @type {Sent.Commands[Command]["details"]} */ (details), complain) ??
   post(screen ? `do?screen=${screen}` : "do", { command, ...details }, complain);
 
 /**
@@ -98,7 +116,8 @@ export const gameAddress = (what, which, more = {}) => `games/${what}?${new URLS
  * @param {boolean} patient as it won't be asked for again
  */
 export const fetchPicture = (address, patient = false) =>
-  fetch(address, { signal: patient ? null : AbortSignal.timeout(ANSWER_MS) })
+  transport
+    .fetch(address, { signal: patient ? null : AbortSignal.timeout(ANSWER_MS) })
     .then((response) => (response.status === 200 ? response.blob() : null))
     .catch(() => null);
 
@@ -109,7 +128,7 @@ export const fetchPicture = (address, patient = false) =>
  */
 export async function fetchFile(address, complain) {
   try {
-    const response = await fetch(address);
+    const response = await transport.fetch(address);
     const name = response.headers.get("content-disposition")?.split("UTF-8''")[1];
     const type = response.headers.get("content-type")?.split(";")[0];
     if (name) return new File([await response.blob()], decodeURIComponent(name), { type });
@@ -144,7 +163,7 @@ export const postFrame = (sender, body) =>
  * @param {Complain} complain
  * @returns {Promise<Server.OpenedFile | null>}
  */
-export function upload(file, progress, signal, complain) {
+function upload(file, progress, signal, complain) {
   const request = new XMLHttpRequest();
   request.open("POST", `file?name=${encodeURIComponent(file.name)}`);
   request.responseType = "json";
@@ -170,7 +189,7 @@ function silence() {
 
 /**
  * @param {string} version
- * @returns {Promise<{ state?: Server.PageState, version?: string | null, trouble?: Trouble }>}
+ * @returns {Promise<Polled>}
  */
 async function poll(version) {
   const signal = AbortSignal.timeout(ANSWER_MS);
@@ -193,7 +212,7 @@ export async function listen(show) {
   let version = "";
   for (;;) {
     const pause = sleep(POLL_MS);
-    const { state, trouble = null, version: latest } = await poll(version);
+    const { state, trouble = null, version: latest } = await transport.poll(version);
     const before = link.state;
     const heard = before?.run === state?.run ? (before?.calls.at(-1)?.id ?? 0) : Infinity;
     // What was missed during trouble is on the screen, and is no longer news.
@@ -207,6 +226,6 @@ export async function listen(show) {
     } catch (error) {
       reportError(error);
     }
-    if (!state) await (trouble ? sleep(RETRY_MS) : pause);
+    if (!state && !isApp) await (trouble ? sleep(RETRY_MS) : pause);
   }
 }

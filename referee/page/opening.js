@@ -1,7 +1,7 @@
 // Opening a game in whatever form people have it: a film, a photo, a record, or moves that they type.
 
 import { $, openDialog } from "./dom.js";
-import { connectedState, latestState, order, upload } from "./link.js";
+import { connectedState, isApp, latestState, order, transport } from "./link.js";
 import { openPhoto } from "./photo.js";
 import { openReview } from "./replay.js";
 
@@ -30,13 +30,13 @@ function showProgress(share) {
 /** @param {File} file */
 async function openFile(file) {
   offerToOpen();
-  if (file.size > LARGEST_UPLOAD)
+  if (!isApp && file.size > LARGEST_UPLOAD)
     return complain(`${file.name} is larger than the limit of 2 GB. Review it in a terminal: referee review FILE.`);
   uploading?.abort();
   const mine = new AbortController();
   uploading = mine;
   showProgress(0);
-  const opened = await upload(file, showProgress, mine.signal, complain);
+  const opened = await transport.upload(file, showProgress, mine.signal, complain);
   if (mine.signal.aborted) return;
   $("upload").hidden = true;
   if (!opened) return;

@@ -1,5 +1,6 @@
 // The phone as the camera. Frames are posted one by one, as iOS may refuse WebSockets on this certificate.
 
+import { cameraState, closeCamera, openCamera, whyNoCamera } from "./camera.js";
 import { $, sleep } from "./dom.js";
 import { link, order, postFrame } from "./link.js";
 import { setNotices, tell } from "./notices.js";
@@ -8,40 +9,19 @@ import { stayAwake } from "./wake.js";
 const LONGEST_SIDE = 1280;
 const FRAME_MS = 70;
 const REOPEN_MS = 1500;
-const CONSTRAINTS = { video: { facingMode: "environment", width: 1280, height: 720, resizeMode: "none" } };
-/** @type {Partial<Record<string, string>>} */
-const ADVICE = {
-  NotAllowedError: "The browser isn't allowed to use the camera. Allow it in the site's settings, then try again.",
-  NotFoundError: "This device has no camera.",
-  NotReadableError: "Another app is using the camera. Close it, then try again.",
-};
+const CONSTRAINTS = { facingMode: "environment", width: 1280, height: 720 };
 
 export const isPhone = location.pathname.endsWith("/phone");
 const sender = Math.random().toString(36).slice(2);
 const video = $("camera");
 /** @type {{ claimed: boolean } | null} */
 let filming = null; // a new object each time, so that an earlier run of `sendFrames` knows to end
-/** @type {MediaStreamTrack | null} */
-let track = null;
 
 export const isFilming = () => filming !== null;
 
-async function openCamera() {
-  track?.stop();
-  const stream = await navigator.mediaDevices.getUserMedia(CONSTRAINTS);
-  const [opened] = stream.getVideoTracks();
-  // After a phone call, iOS may give the track back unmuted but dead. Only a new one is sure to work.
-  opened.onmute = () => {
-    opened.onunmute = () => opened.stop();
-  };
-  track = opened;
-  video.srcObject = stream;
-  await video.play();
-}
-
 function stopFilming() {
   filming = null;
-  track?.stop();
+  closeCamera();
   setNotices("camera", []);
 }
 
@@ -64,8 +44,8 @@ async function sendFrames(run) {
   const canvas = document.createElement("canvas");
   for (; filming === run; await sleep(0)) {
     const due = sleep(FRAME_MS);
-    const ended = track?.readyState === "ended";
-    const stopped = ended || track?.muted;
+    const ended = cameraState() === "ended";
+    const stopped = cameraState() !== "running";
     setNotices(
       "camera",
       stopped
@@ -76,7 +56,7 @@ async function sendFrames(run) {
       if (document.hidden || link.trouble) await sleep(FRAME_MS);
       else if (ended) {
         await sleep(REOPEN_MS);
-        if (filming === run) await openCamera();
+        if (filming === run) await openCamera(CONSTRAINTS);
       } else if (video.paused) await video.play();
       else if (!stopped && video.videoWidth) await sendFrame(canvas);
     } catch {
@@ -90,10 +70,9 @@ export async function startFilming() {
   const awake = stayAwake(); // before the camera's question, which outlasts the tap
   stopFilming();
   try {
-    await openCamera();
+    await openCamera(CONSTRAINTS);
   } catch (error) {
-    const { name, message } = /** @type {Error} */ (error);
-    return tell(ADVICE[name] ?? `The camera didn't start: ${message}`);
+    return tell(whyNoCamera(error));
   }
   if (!(await order("phone", { sender }))) return stopFilming();
   filming = { claimed: false };

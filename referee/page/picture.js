@@ -2,7 +2,7 @@
 
 import { $, sleep, whenChanged } from "./dom.js";
 import { frame } from "./framing.js";
-import { fetchPicture, link } from "./link.js";
+import { fetchPicture, isApp, link } from "./link.js";
 import { drawOverlay } from "./overlay.js";
 import { isFilming, isPhone } from "./phone.js";
 import { seatChooser } from "./seats.js";
@@ -10,7 +10,12 @@ import { seatChooser } from "./seats.js";
 const PICTURE_MS = 70;
 const STILL_MS = 500;
 
-const showsOwnCamera = () => isFilming() && Boolean(link.state?.phone?.chosen);
+/** The element with the picture. Frames that start on this device needn't be fetched back. */
+function medium() {
+  const { source, phone } = link.state ?? {};
+  if (isApp && source) return source.live ? "camera" : "film";
+  return isFilming() && phone?.chosen ? "camera" : "live";
+}
 
 /** @param {Server.PageState} state */
 export function showPicture(state) {
@@ -22,8 +27,9 @@ export function showPicture(state) {
   $("phone-start").hidden = !isPhone || shown || isFilming();
   $("no-signal").hidden = shown || !source || source.ended || Boolean(pairing) || isPhone || isFilming();
   $("hand").hidden = !shown || !status.hand;
-  $("live").hidden = !shown || showsOwnCamera();
-  $("camera").hidden = !showsOwnCamera();
+  $("live").hidden = !shown || medium() !== "live";
+  $("camera").hidden = medium() !== "camera";
+  $("film").hidden = medium() !== "film";
   $("played").hidden = source?.played == null;
   $("played").value = source?.played ?? 0;
   $("check-set").hidden = !shown || !source?.live || !status.canCheckSet || status.hasMoves || !picture?.marks;
@@ -37,7 +43,7 @@ export function showPicture(state) {
   if (!picture || pairing) return $("overlay").replaceChildren();
   // The whole picture is what helps in aiming the camera.
   const closeUp = status.steps.length > 0 || (status.hasMoves && !["looking", "unclear"].includes(status.kind));
-  const framing = frame($("viewport"), $(showsOwnCamera() ? "camera" : "live"), picture, closeUp);
+  const framing = frame($("viewport"), $(medium()), picture, closeUp);
   drawOverlay(state, picture, framing, seatChooser());
 }
 
@@ -80,7 +86,7 @@ export async function keepPictureFresh() {
     const { source, picture } = link.state ?? {};
     const due = sleep(source?.ended || source?.paused ? STILL_MS : PICTURE_MS);
     const blob =
-      picture && !link.trouble && !document.hidden && !showsOwnCamera() && (await fetchPicture("pictures/live"));
+      picture && !link.trouble && !document.hidden && medium() === "live" && (await fetchPicture("pictures/live"));
     if (blob) await setPicture($("live"), blob);
     await due;
   }

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import queue
 import time
-from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
@@ -14,10 +13,12 @@ from referee.common.errors import RefereeError
 from referee.game.state import GameState
 from referee.host.options import Options
 from referee.judge.commands import Collect
+from referee.server.calls import with_events
 from referee.server.feed import StateFeed
 from referee.server.pairing import Pairing
 from referee.server.phone_camera import PhoneCamera
-from referee.server.replies import Utterance, page_state, utterance
+from referee.server.replies import Utterance, page_state
+from referee.server.requests import OWN_FAULT
 from referee.server.room import Room
 from referee.server.screen import Announce
 from referee.sources.cameras import Cameras
@@ -26,7 +27,6 @@ from referee.storage.settings import Settings
 from referee.storage.video import VideoFile
 from referee.views.event import Event
 
-_CALLS_KEPT = 20
 _PUBLISH_S = 0.1  # between states, unless there is a call
 _AFTER_FAULT_S = 0.1
 
@@ -49,8 +49,7 @@ class FrameLoop:
         self.feed = StateFeed()
         self.pairing = pairing
         self._requests: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = queue.SimpleQueue()
-        self._calls: deque[Utterance] = deque(maxlen=_CALLS_KEPT)
-        self._call_count = 0
+        self._calls: list[Utterance] = []
         self._publish_at = 0.0
         self._running = True
 
@@ -107,7 +106,7 @@ class FrameLoop:
                 except RefereeError as error:
                     answer.set_exception(error)
                 except Exception:
-                    answer.set_exception(RefereeError("I hit a fault of my own, and couldn't do that."))
+                    answer.set_exception(RefereeError(OWN_FAULT))
                     raise
 
     def _step(self) -> None:
@@ -120,9 +119,7 @@ class FrameLoop:
         self._guarded(lambda: self._tell_page(events))
 
     def _tell_page(self, events: list[Event]) -> None:
-        for event in events:
-            self._call_count += 1
-            self._calls.append(utterance(event, self._call_count))
+        self._calls = with_events(self._calls, events)
         self._publish()
         if any(event.event == "players" for event in events):
             self.room.remember_colours()
@@ -133,4 +130,4 @@ class FrameLoop:
 
     def _publish(self) -> None:
         self._publish_at = time.monotonic() + _PUBLISH_S
-        self.feed.publish(page_state(self.room, self.pairing, self.feed.run, list(self._calls)))
+        self.feed.publish(page_state(self.room, self.pairing, self.feed.run, self._calls))

@@ -1,49 +1,70 @@
-"""What the routes have in common."""
+"""A request and its answer, whether they travel by HTTP or to a browser's worker."""
 
 from __future__ import annotations
 
-import asyncio
 import json
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol, TypeVar
 from urllib.parse import quote
 
 import msgspec
-from starlette.requests import Request
-from starlette.responses import Response
 
 from referee.common.errors import InputError
-from referee.server.loop import FrameLoop
+from referee.server.room import Room
 from referee.views.encoding import for_page, from_page
+
+OWN_FAULT = "I hit a fault of my own, and couldn't do that."
+NO_PAIRING = "To use a phone, start the referee with `referee --phone`."
+_LONGEST_FILE_NAME = 200
 
 _T = TypeVar("_T")
 
 
-def loop_of(request: Request) -> FrameLoop:
-    loop: FrameLoop = request.app.state.loop
-    return loop
+class Doer(Protocol):
+    def __call__(self, work: Callable[[], _T], /) -> Awaitable[_T]: ...
 
 
-async def ask(request: Request, work: Callable[[], _T]) -> _T:
-    """The result of some work that is done on the frame loop's thread."""
-    return await asyncio.wrap_future(loop_of(request).ask(work))
+@dataclass(frozen=True)
+class Request:
+    room: Room
+    query: Mapping[str, str]
+    body: bytes
+    at_table: Doer  # between two frames, so that the work may change the room
+    aside: Doer  # where it holds up no frame, if there is such a place
+    is_paired: bool = False  # with phones
 
 
-def reply(view: object) -> Response:
-    return Response(json.dumps(for_page(view)), media_type="application/json")  # ASCII, whatever a file is called
+class Answer(NamedTuple):
+    status: int
+    headers: dict[str, str]
+    body: bytes
 
 
-async def body_of(request: Request, shape: type[_T]) -> _T:
+Handler = Callable[[Request], Awaitable[Answer]]
+Routes = Mapping[tuple[str, str], Handler]  # by method and path
+
+
+def decoded(body: bytes, shape: type[_T]) -> _T:
     try:
-        return msgspec.json.decode(await request.body() or b"{}", type=shape, dec_hook=from_page)
+        return msgspec.json.decode(body or b"{}", type=shape, dec_hook=from_page)
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
         raise InputError(f"I didn't understand that request: {error}.") from None
 
 
-def download(data: bytes, media_type: str, name: str) -> Response:
+def file_name(query: Mapping[str, str]) -> str:
+    return query.get("name", "the file")[-_LONGEST_FILE_NAME:]
+
+
+def reply(view: object, status: int = 200) -> Answer:
+    text = json.dumps(for_page(view))  # ASCII, whatever a file is called
+    return Answer(status, {"content-type": "application/json"}, text.encode())
+
+
+def download(data: bytes, media_type: str, name: str) -> Answer:
     disposition = f"attachment; filename*=UTF-8''{quote(name, safe='', errors='replace')}"
-    return Response(data, media_type=media_type, headers={"content-disposition": disposition})
+    return Answer(200, {"content-type": media_type, "content-disposition": disposition}, data)
 
 
-def jpeg_or_nothing(data: bytes | None) -> Response:
-    return Response(data, media_type="image/jpeg") if data else Response(status_code=204)
+def jpeg_or_nothing(data: bytes | None) -> Answer:
+    return Answer(200, {"content-type": "image/jpeg"}, data) if data else Answer(204, {}, b"")

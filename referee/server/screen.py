@@ -17,7 +17,7 @@ from referee.judge.commands import Command
 from referee.rules.position import Position
 from referee.sources.photos import jpeg
 from referee.sources.source import Source
-from referee.storage.clips import Clip, RecentShots, WholeClip
+from referee.storage.clips import Clip, WholeClip
 from referee.storage.video import VideoFile
 from referee.table.table import Frames
 from referee.views.display import Display
@@ -44,7 +44,7 @@ class Screen(Host):
         super().__init__(options, two_cameras=side is not None, video=video)
         self.key = secrets.token_hex(4)  # so that a button pressed for one table never reaches another
         self.source: Source | None = None
-        self.shots = RecentShots()
+        self.shots = options.equipment.shots()
         self.foul_pictures: dict[str, bytes] = {}
         self._announce = announce
         self._side = side

@@ -16,7 +16,7 @@ from referee.common.errors import InputError
 from referee.server.guard import Guard
 from referee.server.loop import FrameLoop
 from referee.server.phone import certificate
-from referee.server.routes import application
+from referee.server.web import application
 
 USUAL_PORT = 8642
 _LOOPBACK = "127.0.0.1"

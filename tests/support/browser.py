@@ -70,7 +70,7 @@ def device(browser, size=LAPTOP):
     context.on("request", lambda request: hosts.update(re.findall(r"^(?:blob:)?\w+://([^/:]+)", request.url)))
     try:
         yield (page := context.new_page())
-        assert (errors, hosts, page.evaluate("sentAway")) == ([], {"127.0.0.1"}, [])
+        assert (errors, hosts, page.evaluate("sentAway")) == ([], {"127.0.0.1"}, []), (errors, hosts)
     finally:
         context.close()
 

@@ -1,0 +1,1 @@
+"""Writing the static site, and serving it for a try. This runs on a computer."""

@@ -1,0 +1,34 @@
+// A frame from the page, as the blue, green and red that vision takes.
+
+const LONGEST_SIDE = 1280; // more only costs time
+
+/** @type {OffscreenCanvasRenderingContext2D | null} */
+let context = null;
+
+/** @param {ImageBitmap} bitmap */
+function drawn(bitmap) {
+  const scale = Math.min(1, LONGEST_SIDE / Math.max(bitmap.width, bitmap.height));
+  const width = Math.round(bitmap.width * scale);
+  const height = Math.round(bitmap.height * scale);
+  context ??= new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true, alpha: false });
+  if (!context) throw new Error("There is no canvas to read a frame with.");
+  if (context.canvas.width !== width || context.canvas.height !== height)
+    Object.assign(context.canvas, { width, height });
+  context.drawImage(bitmap, 0, 0, width, height);
+  return context.getImageData(0, 0, width, height);
+}
+
+/** @param {ImageBitmap | ImageData} picture */
+export const pixelsOf = (picture) => (picture instanceof ImageBitmap ? drawn(picture) : picture);
+
+/**
+ * @param {ImageData} pixels
+ * @param {Uint8Array} target
+ */
+export function writeBgr({ data }, target) {
+  for (let from = 0, to = 0; from < data.length; from += 4, to += 3) {
+    target[to] = data[from + 2];
+    target[to + 1] = data[from + 1];
+    target[to + 2] = data[from];
+  }
+}

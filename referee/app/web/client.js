@@ -1,6 +1,6 @@
 // The page's end of the worker that referees.
 
-/** @typedef {ImageBitmap | ImageData | string} Picture or a sentence that says why there is none */
+/** @typedef {VideoFrame | ImageBitmap | string} Picture or a sentence that says why there is none */
 /**
  * @typedef {{ kind: "frame", screen: string, t: number, picture: Picture }
  *   | { kind: "request", method: string, address: string, body: ArrayBuffer }} Question
@@ -66,7 +66,7 @@ export async function startReferee({ onNews, onWait }) {
       isBusy = true;
       try {
         const picture = await take();
-        const transfer = picture instanceof ImageBitmap ? [picture] : [];
+        const transfer = typeof picture === "string" ? [] : [picture];
         rest = { screen, until: await ask({ kind: "frame", screen, t, picture }, transfer) };
         return true;
       } finally {

@@ -4,6 +4,8 @@ const LONGEST_SIDE = 1280; // more only costs time
 
 /** @type {OffscreenCanvasRenderingContext2D | null} */
 let context = null;
+/** @type {ImageData | undefined} */
+let copy;
 
 /** @param {ImageBitmap} bitmap */
 function drawn(bitmap) {
@@ -18,8 +20,25 @@ function drawn(bitmap) {
   return context.getImageData(0, 0, width, height);
 }
 
-/** @param {ImageBitmap | ImageData} picture */
-export const pixelsOf = (picture) => (picture instanceof ImageBitmap ? drawn(picture) : picture);
+/** @param {VideoFrame} frame */
+async function copied(frame) {
+  const { displayWidth: width, displayHeight: height } = frame;
+  if (copy?.width !== width || copy.height !== height) copy = new ImageData(width, height);
+  await frame.copyTo(copy.data, { format: "RGBX" });
+  return copy;
+}
+
+/**
+ * The pixels, which last until the next call. The picture is closed.
+ * @param {VideoFrame | ImageBitmap} picture
+ */
+export async function pixelsOf(picture) {
+  try {
+    return picture instanceof ImageBitmap ? drawn(picture) : await copied(picture);
+  } finally {
+    picture.close();
+  }
+}
 
 /**
  * @param {ImageData} pixels

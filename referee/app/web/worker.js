@@ -5,7 +5,7 @@ import { HOME, lock, mount } from "./disk.js";
 import { pixelsOf, writeBgr } from "./pixels.js";
 import { searchWorker } from "./searches.js";
 
-/** @import { Asked, Told } from "./client.js" */
+/** @import { Asked, Picture, Told } from "./client.js" */
 
 const LOOK_AHEAD_S = 0.3;
 const LOOK_AHEAD_STEP_S = 0.01;
@@ -55,21 +55,19 @@ async function start() {
     return until;
   }
 
-  /** @type {(screen: string, t: number, picture: ImageBitmap | ImageData | string) => number} */
-  function see(screen, t, picture) {
-    try {
+  /** @type {(screen: string, t: number, picture: Picture) => Promise<number>} */
+  async function see(screen, t, picture) {
+    const pixels = typeof picture === "string" ? picture : await pixelsOf(picture);
+    return inTurn(() => {
       if (!service.wants(screen, t)) return restUntil(screen, t);
-      if (typeof picture === "string") {
-        service.miss(t, picture);
+      if (typeof pixels === "string") {
+        service.miss(t, pixels);
       } else {
-        const pixels = pixelsOf(picture);
         const fill = (/** @type {number} */ address) => writeBgr(pixels, heap().subarray(address));
         service.see(t, pixels.width, pixels.height, fill);
       }
       return restUntil(screen, t);
-    } finally {
-      if (picture instanceof ImageBitmap) picture.close();
-    }
+    });
   }
 
   /** @type {(method: string, address: string, body: ArrayBuffer) => Promise<object>} */
@@ -86,7 +84,7 @@ async function start() {
   self.onmessage = async (/** @type {MessageEvent<Asked>} */ { data }) => {
     try {
       const result = await (data.kind === "frame"
-        ? inTurn(() => see(data.screen, data.t, data.picture))
+        ? see(data.screen, data.t, data.picture)
         : answer(data.method, data.address, data.body));
       tell({ kind: "done", id: data.id, result });
     } catch (error) {

@@ -5,6 +5,7 @@ import { $ } from "../dom.js";
 import { link, post } from "../link.js";
 import { setNotices } from "../notices.js";
 import { stayAwake } from "../wake.js";
+import { frameOf } from "./frames.js";
 import { offer } from "./worker-link.js";
 
 /** @import { Complain } from "../dom.js" */
@@ -121,6 +122,6 @@ export async function offerCameraFrame({ screen }) {
   revive();
   const isRunning = cameraState() === "running" && !video.paused && !document.hidden;
   const canSee = isRunning && !openings && now() - offeredAt < UNWATCHED_S;
-  await offer(screen, now(), async () => (canSee ? createImageBitmap(video).catch(() => STOPPED) : STOPPED));
+  await offer(screen, now(), async () => (canSee ? frameOf(video).catch(() => STOPPED) : STOPPED));
   offeredAt = now();
 }

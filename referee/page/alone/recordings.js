@@ -3,6 +3,7 @@
 import { $ } from "../dom.js";
 import { post } from "../link.js";
 import { tell } from "../notices.js";
+import { frameOf } from "./frames.js";
 import { offer } from "./worker-link.js";
 
 /** @import { Complain } from "../dom.js" */
@@ -80,7 +81,7 @@ export async function playDemo(fetchDemo, complain) {
   return null;
 }
 
-const picture = () => createImageBitmap(video).catch(() => UNREADABLE);
+const picture = () => frameOf(video).catch(() => UNREADABLE);
 
 /** @param {number} t */
 async function pictureAt(t) {

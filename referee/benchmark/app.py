@@ -22,7 +22,7 @@ from referee.sources.recording import Recording
 from referee.storage.record import FILE
 
 if TYPE_CHECKING:
-    from playwright.sync_api import Browser
+    from playwright.sync_api import BrowserType, Page
 
 _START_MS = 300_000
 _SAMPLE_S = 0.25
@@ -60,10 +60,10 @@ _INPUT = "() => Object.assign(document.createElement('input'), { type: 'file' })
 
 
 class App:
-    """One build and one browser, with a fresh profile for each recording."""
+    """One build, with a fresh profile for each recording."""
 
-    def __init__(self, browser: Browser, url: str, slowed: float) -> None:
-        self._browser = browser
+    def __init__(self, chromium: BrowserType, url: str, slowed: float) -> None:
+        self._chromium = chromium
         self._url = url
         self._slowed = slowed
 
@@ -74,19 +74,16 @@ class App:
         video = videos_of(folder, truth)[0]
         with Recording(video) as recording:
             showings = math.ceil(60 * minutes / recording.seconds) if minutes and recording.seconds else 1
-        with self._browser.new_context(viewport={"width": 390, "height": 750}) as context:
-            context.add_init_script(_CAMERA)
-            page = context.new_page()
-            page.goto(self._url)
-            page.wait_for_selector("html.app", timeout=_START_MS)  # it has been installed, and opened again
+        with self._second_opening() as page:
             chooser = page.evaluate_handle(_INPUT).as_element()
             assert chooser
             chooser.set_input_files(video)
             chooser.evaluate("(input, seat) => giveRecording(input.files[0], seat)", None if untold else truth["seat"])
             page.wait_for_selector("#camera:visible, body[data-kind=trouble], .notice", timeout=_START_MS)
-            tab = self._tab()
+            tab = _tab(page)
             began, cpu_before = time.monotonic(), _cpu_s(tab)
             megabytes: dict[int, list[float]] = {}
+            private_mb = 0.0
             troubles: set[str] = set()
             with _slowing(tab, self._slowed):
                 while (run := page.evaluate("progress()"))["showings"] < showings:
@@ -94,7 +91,9 @@ class App:
                         troubles.add(page.locator("#title").inner_text())
                     if run["trouble"] or (troubles and not page.locator("#camera").is_visible()):  # it never began
                         raise InputError(run["trouble"] or troubles.pop())
-                    megabytes.setdefault(run["showings"], []).append(tab.memory_info().rss / 1e6)
+                    memory = tab.memory_full_info()
+                    megabytes.setdefault(run["showings"], []).append(memory.rss / 1e6)
+                    private_mb = max(private_mb, memory.uss / 1e6)
                     time.sleep(_SAMPLE_S)
             cores = (_cpu_s(tab) - cpu_before) / (time.monotonic() - began)
         calls = [call | {"t": round(call["t"], 3)} for call in run["calls"]]
@@ -103,16 +102,32 @@ class App:
         marks.mistakes += [f"the page said: {trouble}" for trouble in sorted(troubles)]
         marks.measures["cores"].append(cores)
         marks.measures["peak_mb"].append(max(map(max, megabytes.values())))
+        marks.measures["private_peak_mb"].append(private_mb)
         if found := next((call for call in calls if call["event"] == "ready"), None):
             marks.measures["opening_to_mat_s"].append(found["since"])
         if showings > 2:
             marks.measures["growth_mb"].append(max(megabytes[showings - 1]) - max(megabytes[1]))
         return marks
 
-    def _tab(self) -> psutil.Process:
-        """The process of the page and its workers. Any other renderer is an empty spare."""
-        listed = self._browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
-        return psutil.Process(max((each for each in listed if each["type"] == "renderer"), key=_time_used)["id"])
+    @contextmanager
+    def _second_opening(self) -> Iterator[Page]:
+        with tempfile.TemporaryDirectory() as profile:
+            with self._opening(profile):
+                pass  # the first visit installs it
+            with self._opening(profile) as page:
+                yield page
+
+    @contextmanager
+    def _opening(self, profile: str) -> Iterator[Page]:
+        installed = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+        with self._chromium.launch_persistent_context(
+            profile, executable_path=installed, args=["--no-proxy-server"], viewport={"width": 390, "height": 750}
+        ) as context:
+            context.add_init_script(_CAMERA)
+            page = context.new_page()
+            page.goto(self._url)
+            page.wait_for_selector("html.app", timeout=_START_MS)
+            yield page
 
 
 @contextmanager
@@ -121,17 +136,20 @@ def running(slowed: float) -> Iterator[App]:
         from playwright.sync_api import Error, sync_playwright  # noqa: PLC0415 - it is only in the test extra
     except ImportError:
         raise InputError("--app needs Playwright and Chromium; see CONTRIBUTING.md.") from None
-    installed = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     with tempfile.TemporaryDirectory() as site, sync_playwright() as playwright:
         build(Path(site))
         try:
-            with (
-                previewing(Path(site), "127.0.0.1", 0) as url,
-                playwright.chromium.launch(executable_path=installed, args=["--no-proxy-server"]) as browser,
-            ):
-                yield App(browser, url, slowed)
+            with previewing(Path(site), "127.0.0.1", 0) as url:
+                yield App(playwright.chromium, url, slowed)
         except Error as error:
             raise InputError(f"Chromium failed: {error.message.splitlines()[0]}") from None
+
+
+def _tab(page: Page) -> psutil.Process:
+    """The process of the page and its workers. Any other renderer is empty."""
+    assert page.context.browser
+    listed = page.context.browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+    return psutil.Process(max((each for each in listed if each["type"] == "renderer"), key=_time_used)["id"])
 
 
 def _time_used(listed: dict[str, Any]) -> float:

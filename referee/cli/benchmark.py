@@ -54,8 +54,8 @@ def benchmark(
 
     if slowed and not app:
         raise InputError("--slowed is only for --app.")
-    if fault and app:
-        raise InputError("--fault spoils a trace, and --app plays a video; give one of them.")
+    if fault and (app or real_time or evening):
+        raise InputError("--fault spoils a trace, and --app, --real-time and --evening play a video; give one of them.")
     labelled = [path.parent for path in sorted(folder.glob("*/truth.json")) if path.parent.match(only or "*")]
     labelled += [folder] if (folder / "truth.json").exists() else []
     if not labelled:

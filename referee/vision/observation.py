@@ -15,6 +15,7 @@ MOST_RISE = 3  # tiles, up or down; it stands for any more
 _CLEAR_BURIED = 0.6  # the odds at which a photo's buried tile counts as seen
 _EXTRA_TILE = 4.0  # a sixth tile of one colour is rare
 _EACH_STACK = 1.5  # so a square that can't be seen is taken for empty
+_WHOLE_SET = 2.3  # once all ten tiles are on the mat they stay there, for most of a game
 _WORTH_TRYING = 7.0
 _CONTRADICTION = 6.0
 _OUT_OF_THE_QUESTION = 12.0
@@ -260,4 +261,5 @@ def _rarity(stacks: tuple[str, ...]) -> float:
     """A set has ten tiles, so a square is more often empty than not."""
     tiles = "".join(stacks).replace(UNSEEN, "")
     extra = max(0, tiles.count("A") - TILES_EACH, tiles.count("B") - TILES_EACH, len(tiles) - 2 * TILES_EACH)
-    return _EXTRA_TILE * extra + _EACH_STACK * sum(map(bool, stacks))
+    is_whole_set = len(stacks) == len(SQUARES) and len(tiles) == 2 * TILES_EACH and not extra
+    return _EXTRA_TILE * extra + _EACH_STACK * sum(map(bool, stacks)) - _WHOLE_SET * is_whole_set

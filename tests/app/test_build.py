@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 
 from referee import InputError
+from referee.app.builder.bytecode import compiled
 from referee.app.builder.parts import JPEG, PARTS, download, fetched
 from referee.app.builder.preview import previewing
 from referee.app.builder.site import RELEASE, build, write_site
@@ -98,3 +99,8 @@ def test_the_site_has_its_licences_and_icons(site):
     for icon in json.loads((site / "manifest.webmanifest").read_text())["icons"]:
         with Image.open(site / icon["src"]) as image:
             assert icon["sizes"] == f"{image.width}x{image.height}"
+
+
+def test_a_node_that_cant_run_pyodide_is_named():
+    with pytest.raises(InputError, match=r"(?s)Node.js couldn't run.*no such thing"):
+        compiled({"a.zip": {"a.py": b""}}, {"pyodide.mjs": b"console.error('no such thing'); process.exit(1)"})

@@ -122,9 +122,9 @@ def contents(part: Part, archive: Path, wanted: Callable[[str], object]) -> File
 
 def _command(part: Part, folder: str) -> list[str]:
     if part.registry == "npm":
-        npm = _program("npm", "Node.js")
+        npm = program("npm", "Node.js")
         return [npm, "pack", "--ignore-scripts", "--pack-destination", folder, f"{part.name}@{part.version}"]
-    pip = [sys.executable, "-m", "pip"] if find_spec("pip") else [_program("pip3", "pip")]
+    pip = [sys.executable, "-m", "pip"] if find_spec("pip") else [program("pip3", "pip")]
     return [
         *pip,
         "download",
@@ -137,7 +137,7 @@ def _command(part: Part, folder: str) -> list[str]:
     ]
 
 
-def _program(name: str, package: str) -> str:
+def program(name: str, package: str) -> str:
     if (path := shutil.which(name)) is None:
         raise InputError(f"I need {name} to fetch the app's parts; install {package}, and try again.")
     return path

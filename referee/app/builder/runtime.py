@@ -11,6 +11,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from referee.app.builder import parts
+from referee.app.builder.bytecode import compiled
 from referee.app.builder.parts import Files, Part
 
 PACKAGE = Path(__file__).parents[2]
@@ -23,14 +24,17 @@ TAKEN = {
     parts.OPENCV: r"lib/opencv_js\.js",
     parts.ONNX_RUNTIME: r"dist/ort-wasm-simd-threaded\.(mjs|wasm)",
     parts.JPEG: r"lib/(en|de)coder\.js",
-    parts.NUMPY: r"numpy/(?!.*tests|f2py|fft|random|polynomial|testing|_pyinstaller).*\.(py|so)",
+    parts.NUMPY: r"numpy/(?!.*tests|conftest|f2py|fft|random|polynomial|testing|_pyinstaller).*\.(py|so)",
     parts.MSGSPEC: r"msgspec/.*\.(py|so)",
     parts.PLATFORMDIRS: r"platformdirs/.*\.py",
     parts.REPORTLAB: r"reportlab/(?!graphics|platypus).*\.py",
 }
 _UNUSED_STANDARD_LIBRARY = re.compile(
-    r"(_pyrepl|_pyio|argparse|bdb|doctest|ftplib|imaplib|mailbox|multiprocessing|optparse|pdb|pickletools|plistlib"
-    r"|poplib|pstats|pydoc|smtplib|sqlite3|tarfile|trace|unittest|wave|wsgiref|xml|xmlrpc)[./]"
+    r"(_pydatetime|_pyio|_pyrepl|argparse|bdb|cProfile|cmd|compileall|doctest|filecmp|fileinput|ftplib|getopt|getpass"
+    r"|gettext|http|imaplib|mailbox|modulefinder|multiprocessing|netrc|optparse|pdb|pickletools"
+    r"|plistlib|poplib|profile|pstats|pyclbr|pydoc|shelve|smtplib|socketserver|sqlite3|statistics|symtable|tabnanny"
+    r"|tarfile|timeit|tomllib|trace|tracemalloc|unittest|urllib/(request|robotparser)|wave|wsgiref|xml|xmlrpc|zipapp"
+    r"|zoneinfo|asyncio/(proactor|windows)_\w+|encodings/(?!__init__|aliases|ascii|cp437|latin_1|utf_)\w+)[./]"
 )
 _OWN = re.compile(r"(?!cli/|benchmark/|app/builder/|app/web/).*\.(py|json|html|css|js|svg)")
 _ESCAPES = {"n": "\n", "r": "\r"}
@@ -40,14 +44,17 @@ def runtime(taken: Mapping[Part, Files]) -> Files:
     """The files of `parts/`. The large ones are compressed here, as a host may not do it, and cut into pieces."""
     python = taken[parts.PYODIDE]
     opencv_script, opencv_wasm = _opencv(taken[parts.OPENCV]["lib/opencv_js.js"])
+    archives = {
+        "python_stdlib.zip": _standard_library(python["python_stdlib.zip"]),
+        "referee.zip": _own(_OWN) | taken[parts.MSGSPEC],  # all that a search needs
+        "libraries.zip": taken[parts.NUMPY] | taken[parts.PLATFORMDIRS] | taken[parts.REPORTLAB],
+        "networks.zip": _own(re.compile(r".*\.onnx")),
+    }
     packs = {
         "pyodide.asm.wasm": python["pyodide.asm.wasm"],
-        "python_stdlib.zip": _standard_library(python["python_stdlib.zip"]),
         "opencv.wasm": opencv_wasm,
         "onnxruntime.wasm": taken[parts.ONNX_RUNTIME]["dist/ort-wasm-simd-threaded.wasm"],
-        "referee.zip": _zipped(_own(_OWN) | taken[parts.MSGSPEC]),  # all that a search needs
-        "libraries.zip": _zipped(taken[parts.NUMPY] | taken[parts.PLATFORMDIRS] | taken[parts.REPORTLAB]),
-        "networks.zip": _zipped(_own(re.compile(r".*\.onnx"))),
+        **{name: _zipped(files) for name, files in compiled(archives, python).items()},
     }
     pieces = {name: _pieces(name, data) for name, data in packs.items()}
     index = {
@@ -92,10 +99,10 @@ def _modest(script: bytes) -> bytes:
     return before + b"maximum:8192," + after
 
 
-def _standard_library(data: bytes) -> bytes:
+def _standard_library(data: bytes) -> Files:
     with zipfile.ZipFile(io.BytesIO(data)) as whole:
         names = (name for name in whole.namelist() if not _UNUSED_STANDARD_LIBRARY.match(name))
-        return _zipped({name: whole.read(name) for name in names})
+        return {name: whole.read(name) for name in names}
 
 
 def _zipped(files: Files) -> bytes:
@@ -108,6 +115,6 @@ def _zipped(files: Files) -> bytes:
 
 
 def _pieces(name: str, data: bytes) -> Files:
-    packed = gzip.compress(data, compresslevel=7, mtime=0)
+    packed = gzip.compress(data, compresslevel=9, mtime=0)
     starts = range(0, len(packed), _PIECE_BYTES)
     return {f"{name}.{number}.bin": packed[start : start + _PIECE_BYTES] for number, start in enumerate(starts)}

@@ -21,10 +21,8 @@ export const script = (name) => import(new URL(name, PARTS).href);
  * @param {string} name
  */
 export async function unpacked(name) {
-  const pieces = await Promise.all((await index).packs[name].map(async (piece) => (await part(piece)).arrayBuffer()));
-  const stream = new ReadableStream({
-    pull: (controller) => (pieces.length ? controller.enqueue(pieces.shift()) : controller.close()),
-  });
+  const pieces = await Promise.all((await index).packs[name].map(async (piece) => (await part(piece)).blob()));
+  const stream = new Blob(pieces).stream();
   const type = name.endsWith(".wasm") ? "application/wasm" : "application/zip";
   return new Response(stream.pipeThrough(new DecompressionStream("gzip")), { headers: { "content-type": type } });
 }
@@ -68,7 +66,7 @@ export async function python(archives, env = {}) {
     packageBaseUrl: PARTS.href,
     lockFileContents: { info, packages: {} },
     createPyodideModule,
-    env: { ...env, PYTHONDONTWRITEBYTECODE: "1" },
+    env,
   });
   globalThis.fetch = nativeFetch;
   // Python's memory never shrinks, so the archives are opened from files.

@@ -122,6 +122,13 @@ def set_up_browser() -> None:
         run(PYTHON, "-m", "playwright", "install", *(["--with-deps"] if may_use_apt() else []), "chromium")
 
 
+def set_up_webkit() -> None:
+    """The app is also tested in Safari's engine, where that is installed or can be."""
+    if not (shutil.which("WebKitWebDriver") and shutil.which("Xvfb")) and may_install_from_debian():
+        plugins = ("gstreamer1.0-plugins-good", "gstreamer1.0-plugins-bad")
+        install_from_debian("--no-install-recommends", "webkit2gtk-driver", "xvfb", *plugins)
+
+
 def node_major() -> int:
     version = subprocess.check_output(["node", "--version"], text=True)
     return int(version.lstrip("v").split(".")[0])
@@ -180,6 +187,7 @@ def test(arguments: list[str]) -> int:
     if "--quick" not in arguments:
         set_up_browser()
     if not arguments:
+        set_up_webkit()
         check_python()
         check_page()
     os.chdir(ROOT)

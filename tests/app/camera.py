@@ -23,7 +23,7 @@ CAMERA = """if (location.protocol === "http:") { // and not a new tab's blank pa
   MediaDevices.prototype.getUserMedia = async ({ video }) => {
     if (window.refuses) throw new DOMException("", "NotAllowedError");
     asked.push(video);
-    const stream = canvas.captureStream();
+    const stream = canvas.captureStream(120); // with no rate, WebKit sends only the first frame
     const [track] = stream.getVideoTracks();
     track.getSettings = () => ({ deviceId: video.deviceId?.exact ?? "Back" });
     tracks.push(track);
@@ -76,6 +76,15 @@ def film(page, pictures, rate=RATE):
 
 def hold(page, picture, seconds=3):
     film(page, [picture] * (5 * seconds), rate=5)
+
+
+def calls(events):
+    kinds = ("move", "illegal", "restored", "amended", "win")
+    return [
+        [event.get(field) for field in ("event", "player", "move", "position", "reason")]
+        for event in events
+        if event["event"] in kinds
+    ]
 
 
 def expect_watching(page):

@@ -4,6 +4,9 @@ import pytest
 from filelock import FileLock
 
 from referee.app.builder.site import RELEASE, build
+from tests.app.webkit import DRIVER, XVFB
+
+collect_ignore = [] if DRIVER and XVFB else ["test_webkit.py"]  # only Linux has them
 
 
 @pytest.fixture(scope="session")

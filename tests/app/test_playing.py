@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from referee import load_game
 from referee.storage.calibration import Calibration
-from tests.app.camera import CAMERA, RATE, expect_watching, film, recorded
+from tests.app.camera import CAMERA, RATE, calls, expect_watching, film, recorded
 from tests.app.hosting import hosting
 from tests.support.browser import PHONE, assert_all_in_view, device, downloaded, expect_spoken, expect_title, press
 from tests.support.footage import POSITIONS, RECORDING, lines, referee
@@ -23,15 +23,6 @@ _STORED = """async () => {
   const text = (contents) => btoa(Array.from(new Uint8Array(contents), (byte) => String.fromCharCode(byte)).join(""));
   return paths.flatMap((path, index) => (entries[index].contents ? [[path, text(entries[index].contents)]] : []));
 }"""
-
-
-def calls(events):
-    kinds = ("move", "illegal", "restored", "amended", "win")
-    return [
-        [event.get(field) for field in ("event", "player", "move", "position", "reason")]
-        for event in events
-        if event["event"] in kinds
-    ]
 
 
 def stored_game(page, folder):

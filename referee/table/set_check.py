@@ -67,9 +67,9 @@ class SetCheck:
             return self._go_to(None, t)
         if self.stage is Stage.STACK and len(heights) == 2 and (has_waited or min(heights) >= _TALL):
             self._trial = self._observer.try_set()
-            if self._trial is None:  # the camera has moved
-                return self._go_to(Stage.CLEAR, t)
-            return self._go_to(Stage.MIX, t) if self._trial.has_two_colours else self._answer(self._trial, t)
+            if self._trial is None:  # the camera has moved, or seems to have in a poor view
+                return self._answer(view.advice, t) if view.advice else self._go_to(Stage.CLEAR, t)
+            return self._go_to(Stage.MIX, t) if self._trial.has_two_colours else self._conclude(self._trial, t)
         is_mixed = len(heights) >= _FEWEST_MIXED and self._reach_count > self._reaches_before
         if self.stage in (Stage.MIX, Stage.MIX_AGAIN) and is_mixed and (has_waited or view is not self._judged):
             self._judged = view
@@ -83,12 +83,15 @@ class SetCheck:
         assert look
         if not trial.add(look, even_if_short=has_waited):
             return None
-        return self._go_to(Stage.MIX_AGAIN, t) if self.stage is Stage.MIX else self._answer(trial, t)
+        return self._go_to(Stage.MIX_AGAIN, t) if self.stage is Stage.MIX else self._conclude(trial, t)
 
-    def _answer(self, trial: SetTrial, t: float) -> SetChecked:
-        remedy: Advice | None = trial.remedy()
+    def _conclude(self, trial: SetTrial, t: float) -> SetChecked:
+        remedy = trial.remedy()
         if remedy is None:
             self._observer.know_set(trial.tiles)
+        return self._answer(remedy, t)
+
+    def _answer(self, remedy: Advice | None, t: float) -> SetChecked:
         self.stage = Stage.PUT_AWAY
         self._said = words.verdict(remedy)
         return SetChecked(t, remedy.value if remedy else words.GOOD, self._said, is_verdict=True)

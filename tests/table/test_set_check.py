@@ -6,7 +6,7 @@ import pytest
 
 from referee import Calibration, InputError
 from referee.judge import commands
-from tests.support.footage import BEADS, Showing, lines, referee, write_video
+from tests.support.footage import BEADS, Showing, lines, nudged, referee, write_video
 
 pytestmark = pytest.mark.slow
 STEPS = ("empty", "home", "p5", "p7")
@@ -63,6 +63,15 @@ def test_a_poor_set_gets_its_own_remedy_and_is_not_kept(tmp_path, spoil, reason,
     assert verdict.reason == reason
     assert remedy in verdict.message
     assert not (tmp_path / "set.json").exists()
+
+
+@pytest.mark.parametrize(("light", "reason"), [(1, "clear"), (0.25, "dim")])
+def test_a_lost_view_of_the_bare_mat_starts_it_again_unless_the_view_is_poor(light, reason):
+    showing = Showing(rate=3, seat=None)
+    showing.host.step(commands.CheckSet())
+    for picture in (photo("empty"), nudged(photo("home"), right=120)):
+        showing.show(cv2.convertScaleAbs(picture, alpha=light), seconds=5)
+    assert reasons(showing) == ["stack", reason]
 
 
 def test_it_says_why_it_cannot_see_and_can_be_left():

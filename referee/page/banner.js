@@ -126,7 +126,7 @@ function fit() {
  */
 function progress(done, left) {
   const steps = [...done.map(() => "done"), ...left.map((_, n) => (n ? "later" : "now"))];
-  $("progress").ariaLabel = `Step ${done.length + 1} of ${steps.length}`;
+  $("progress").ariaLabel = steps.length > 1 ? `Step ${done.length + 1} of ${steps.length}` : null;
   return (
     steps.length > 1 && steps.map((kind, n) => element("li", { class: kind }, kind === "done" ? icon("tick") : n + 1))
   );

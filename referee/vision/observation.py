@@ -261,5 +261,6 @@ def _rarity(stacks: tuple[str, ...]) -> float:
     """A set has ten tiles, so a square is more often empty than not."""
     tiles = "".join(stacks).replace(UNSEEN, "")
     extra = max(0, tiles.count("A") - TILES_EACH, tiles.count("B") - TILES_EACH, len(tiles) - 2 * TILES_EACH)
-    is_whole_set = len(stacks) == len(SQUARES) and len(tiles) == 2 * TILES_EACH and not extra
+    is_all_seen = len(stacks) == len(SQUARES) and UNSEEN not in stacks
+    is_whole_set = is_all_seen and len(tiles) == 2 * TILES_EACH and not extra
     return _EXTRA_TILE * extra + _EACH_STACK * sum(map(bool, stacks)) - _WHOLE_SET * is_whole_set

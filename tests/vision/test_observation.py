@@ -23,4 +23,5 @@ def test_a_doubtful_height_is_the_one_that_makes_a_whole_set():
         return str(replace(seen, squares=(doubtful, *seen.squares[1:])).reading(guess=True)[0])
 
     assert read("AAA,.,./.,BBBBB,./A,.,.") == "AAA,.,./.,BBBBB,./AA,.,."
+    assert read("AAA,.,*/.,BBBBB,./A,.,.") == "AAA,.,*/.,BBBBB,./A,.,."
     assert read("AAA,.,./.,BBB,./A,.,.") == "AAA,.,./.,BBB,./A,.,."

@@ -132,3 +132,4 @@ class VisionConfig:
     glare_headroom: int = 12  # that the rest of the mat needs, for a burnt-out patch to mean anything
     new_glare_s: float = 1.0  # before it is taken for glare, and not for a pale hand
     glare_darkest: int = 110  # nothing under a veil is darker
+    plain_cross: int = 50  # darker than its paper, once its thin lines are averaged with that

@@ -16,8 +16,8 @@ _AROUND_TILE = (_DISTANCES > 0.33) & (_DISTANCES < 0.47)
 _ON_TILE = _DISTANCES < 0.3
 
 
-def washed_out(crop: Crop, config: VisionConfig) -> Array:
-    """For each square, whether it lies under a white veil. Mere bright light would leave the darks dark."""
+def washed_out(crop: Crop, seem_bare: Array, config: VisionConfig) -> Array:
+    """For each square, whether a white veil hides it. Mere bright light leaves the darks dark, or a bare X plain."""
     flat = crop.flat(_PER_SPACING, 1.5)[: 3 * _PER_SPACING, : 3 * _PER_SPACING]
     pixels = flat.reshape(3, _PER_SPACING, 3, _PER_SPACING, 3).swapaxes(1, 2).reshape(9, -1, 3)  # by square
     around = np.sort(pixels[:, _AROUND_TILE], axis=1)[:, _AROUND_TILE.sum() // 3].astype(int)  # the mat's colour
@@ -27,5 +27,6 @@ def washed_out(crop: Crop, config: VisionConfig) -> Array:
     has_headroom = usual.min() < BURNT_OUT - config.glare_headroom
     is_lifted = ((lift > config.glare_lift) | is_burnt).all(1)
     is_white = lift.max(1) - np.where(is_burnt, np.inf, lift).min(1) < config.glare_tint
-    has_no_darks = pixels[:, _ON_TILE].min((1, 2)) > config.glare_darkest
-    return np.asarray(has_headroom & is_lifted & is_white & has_no_darks)
+    darkest = pixels[:, _ON_TILE].min((1, 2))
+    shows_cross = seem_bare & (darkest < around.min(1) - config.plain_cross)
+    return np.asarray(has_headroom & is_lifted & is_white & (darkest > config.glare_darkest) & ~shows_cross)

@@ -52,7 +52,7 @@ class Look:
 
     @cached_property
     def glared(self) -> Array:
-        return glare.washed_out(self.crop, self.config)
+        return glare.washed_out(self.crop, np.array([each.is_plainly_bare for each in self.readings]), self.config)
 
     @cached_property
     def under_thing(self) -> Array:

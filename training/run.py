@@ -50,7 +50,7 @@ class Run:
         held_out = self._train("reader", reader, lesson, self.recipe.reader)
         figures = calibration.calibrate(reader, held_out)
         export(reader, READER_INPUTS, self.output / "reader.onnx")
-        return self._report(figures | validation.sure_bar(reader, held_out))
+        return self._report(figures | validation.mats_read(reader, held_out))
 
     def _studio(self, name: str, scenes: ModuleType) -> Studio:
         folder = self.work and self.work / name

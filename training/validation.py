@@ -17,7 +17,6 @@ from training.reader_scenes import SHOTS
 from training.shooting import Scenes
 
 Figures = dict[str, float]
-_SURE_BUT_WRONG = 0.02  # of sure readings
 _AT_ONCE, _TILES = 256, 10
 
 
@@ -27,19 +26,17 @@ def answers(reader: StackReader, batch: Batch) -> Tensor:
 
 
 @torch.no_grad()
-def sure_bar(reader: StackReader, scenes: Scenes) -> Figures:
-    """Reads whole mats, as from a calibrated photo, and finds the least chance at which a reading may be sure."""
+def mats_read(reader: StackReader, scenes: Scenes) -> Figures:
+    """Reads whole mats, as from a calibrated photo."""
     every = product(scenes["like_a_game"].nonzero()[:, 0].tolist(), range(1, SHOTS), range(9))
     scene, shot, square = torch.tensor(list(every), device=scenes["height"].device).T
     is_stack = scenes["height"][scene, shot, square] > 0
     has_earlier = ~is_stack | (scenes["before"][scene, shot] == 0)
     batch = batches.labelled(scenes, (scene, shot, square), 0 * shot, has_earlier, shot > 0, is_close_up=is_stack)
     said, height = answers(reader, batch), batch["height"]
-    chance, read = said[:, outputs.HEIGHT].softmax(1).max(1)
-    top_chance, top = said[:, outputs.TOP].softmax(1).max(1)
+    read, top = said[:, outputs.HEIGHT].argmax(1), said[:, outputs.TOP].argmax(1)
     differs = of_height(said[:, outputs.DIFFERS], read)
     buried = (torch.arange(outputs.BURIED, device=read.device) < read[:, None] - 1) & batch["sides_show"][:, None]
-    chance = chance * torch.where(read > 0, top_chance, 1) * torch.where(buried, differs.abs().sigmoid(), 1).prod(1)
     right = (read == height) & ((top == batch["top"]) | (height == 0))
     right &= ~(buried & ((differs > 0) != (batch["differs"] > 0))).any(1)
     # A calibration knows the thickness, and a set has ten tiles; these mats are more crowded than that.
@@ -47,16 +44,8 @@ def sure_bar(reader: StackReader, scenes: Scenes) -> Figures:
     counted = (batch["hidden"].sum(1) < 0.02) & (batch["top"] != STRANGE) & knows_thickness
     tiles = (height * counted).reshape(-1, 9).cumsum(1)
     counted, fair = counted.reshape(-1, 9) & (tiles <= _TILES), tiles[:, -1] >= _TILES / 3
-    chance, order = torch.where(counted, chance.reshape(-1, 9), 1).prod(1)[fair].sort(descending=True)
-    wrong = (counted & ~right.reshape(-1, 9)).any(1)[fair][order]
-    sure = torch.arange(1, len(wrong) + 1, device=wrong.device)
-    allowed = max(sure[wrong.cumsum(0) <= _SURE_BUT_WRONG * sure].tolist(), default=0)
-    return {
-        "sure_bar": chance[allowed - 1].item() if allowed else 1.0,
-        "mats": len(wrong),
-        "mats_exact": 1 - wrong.float().mean().item(),
-        "mats_sure": allowed / max(1, len(wrong)),
-    }
+    wrong = (counted & ~right.reshape(-1, 9)).any(1)[fair]
+    return {"mats": len(wrong), "mats_exact": 1 - wrong.float().mean().item()}
 
 
 @torch.no_grad()

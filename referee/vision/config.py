@@ -95,6 +95,7 @@ class VisionConfig:
     strange_colour: float = 0.4  # this far from both colours, even odds will do
     unknown_set: float = 0.5  # the weight of heights and buried colours, until both colours and the thickness are known
     unpainted_weight: float = 0.3  # of a photo's buried colours, in a set that seems not to show them
+    sure_chance: float = 0.95  # of a photo's whole position, which may be used to accuse somebody
     most_odds: float = 14.0  # the networks learned from renderings, so their extremes are not to be believed
     still_bare: float = 8.0  # how much it counts that a square looks just as it does in a calibration
 

@@ -48,7 +48,6 @@ class PhotoReader:
     """The steps of reading photos, and of learning a set from them. A `label` names a step's debug pictures."""
 
     def __init__(self, networks: Networks, config: VisionConfig, debug: DebugWriter | None = None) -> None:
-        self._networks = networks
         self._config = config
         self._debug = DebugPainter(debug, networks, config)
         self._finder = Finder(networks, config)
@@ -110,7 +109,7 @@ class PhotoReader:
         return PhotoReading(
             position,
             chance,
-            sure=chance > self._networks.sure_bar and is_all_seen and is_measured,
+            sure=chance > config.sure_chance and is_all_seen and is_measured,
             has_other_tiles=strange > max(1, look.occupied.sum()) / 2,
         )
 

@@ -24,8 +24,8 @@ def test_a_tiny_run_goes_on_from_its_work_and_gives_networks_that_the_referee_ru
     run.reader()
     replace(run, output=tmp_path / "again").finder()  # it has no steps left to take
     assert (run.output / "finder.onnx").read_bytes() == (tmp_path / "again/finder.onnx").read_bytes()
-    networks = Networks(*((run.output / name).read_bytes() for name in ("finder.onnx", "reader.onnx", "networks.json")))
-    assert 0 <= networks.sure_bar <= 1
+    networks = Networks(*((run.output / name).read_bytes() for name in ("finder.onnx", "reader.onnx")))
+    assert "mats_exact" in (run.output / "networks.json").read_text()
     picture = np.full((ROWS, COLUMNS, 3), 100, np.uint8)
     answers = networks.run_reader(picture, PortraitHints(*[0.0] * HINTS), None, None, was_bare=False)
     assert np.isfinite(answers.values).all()

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import json
-
 import cv2
 import numpy as np
 
@@ -15,20 +13,14 @@ _FINDER_STEP_PX = 32  # its pictures' sides must be multiples of this
 
 
 class Networks:
-    """The mat finder and the stack reader, made from the contents of finder.onnx, reader.onnx and networks.json.
+    """The mat finder and the stack reader, made from the contents of finder.onnx and reader.onnx.
 
     Only one thread may run them at a time, so each table has its own.
     """
 
-    def __init__(self, finder: bytes, reader: bytes, report: bytes) -> None:
+    def __init__(self, finder: bytes, reader: bytes) -> None:
         self._finder = _Network(finder)
         self._reader = _Network(reader)
-        self._report = report
-
-    @property
-    def sure_bar(self) -> float:
-        """The least chance at which a reading is sure, as training found it on its validation set."""
-        return float(json.loads(self._report)["validation"]["sure_bar"])
 
     def run_finder(self, picture: Picture) -> FinderOutput:
         below, beside = (-side % _FINDER_STEP_PX for side in picture.shape[:2])

@@ -129,6 +129,7 @@ class VisionConfig:
     thinnest_edge_px: float = 3.0
     glare_share: float = 0.04  # of the mat, burnt out
     glare_lift: int = 60  # of the mat round a tile, over the rest of the mat, in every channel
+    lasting_glare_lift: int = 25  # where the last scene had glare
     glare_tint: int = 30  # between the channels' lifts; skin has more
     glare_headroom: int = 12  # that the rest of the mat needs, for a burnt-out patch to mean anything
     new_glare_s: float = 1.0  # before it is taken for glare, and not for a pale hand

@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+import numpy as np
+
+from referee.common.arrays import Array
 from referee.vision.mat.crop import Crop
 from referee.vision.stacks.look import Look
 from referee.vision.stacks.reader import Reader
@@ -21,6 +24,7 @@ class Album:
         self._baselines = list(baselines)
         self._latest: list[SquareReading | None] = [None] * 9
         self._last_scene = tuple(self._latest)
+        self._were_glared: Array = np.zeros(9, bool)
 
     def unchanged_squares(self, crop: Crop) -> int:
         return sum(1 for reading in self._latest if reading and reading.still_holds(crop))
@@ -28,7 +32,7 @@ class Album:
     def look(self, crop: Crop, tiles: TileSet, reached: Collection[int] = ()) -> Look:
         """A reading of every square. Where a hand has `reached`, a faint change is enough for a fresh one."""
         readings = tuple(self.read(crop, square, tiles, reached=square in reached) for square in range(9))
-        return Look(crop, readings, tuple(self._baselines), self._last_scene, self._config)
+        return Look(crop, readings, tuple(self._baselines), self._last_scene, self._were_glared, self._config)
 
     def read(self, crop: Crop, square: int, tiles: TileSet, *, reached: bool = False) -> SquareReading:
         """The square's latest or settled reading if that still holds, or else a fresh one."""
@@ -44,6 +48,7 @@ class Album:
                 self._baselines[square] = self._next_baseline(look, square)
         self._last_scene = look.readings if look else (None,) * 9
         self._latest = list(self._last_scene)
+        self._were_glared = look.glared if look else self._were_glared
 
     def renewed(self, look: Look) -> Look:
         """The same look, against the pictures that are now settled."""

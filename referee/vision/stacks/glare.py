@@ -16,7 +16,7 @@ _AROUND_TILE = (_DISTANCES > 0.33) & (_DISTANCES < 0.47)
 _ON_TILE = _DISTANCES < 0.3
 
 
-def washed_out(crop: Crop, seem_bare: Array, config: VisionConfig) -> Array:
+def washed_out(crop: Crop, seem_bare: Array, were_glared: Array, config: VisionConfig) -> Array:
     """For each square, whether a white veil hides it. Mere bright light leaves the darks dark, or a bare X plain."""
     flat = crop.flat(_PER_SPACING, 1.5)[: 3 * _PER_SPACING, : 3 * _PER_SPACING]
     pixels = flat.reshape(3, _PER_SPACING, 3, _PER_SPACING, 3).swapaxes(1, 2).reshape(9, -1, 3)  # by square
@@ -27,6 +27,8 @@ def washed_out(crop: Crop, seem_bare: Array, config: VisionConfig) -> Array:
     has_headroom = usual.min() < BURNT_OUT - config.glare_headroom
     is_lifted = ((lift > config.glare_lift) | is_burnt).all(1)
     is_white = lift.max(1) - np.where(is_burnt, np.inf, lift).min(1) < config.glare_tint
+    # A dark stack and its shadow dull a veil that was plain on the bare mat.
+    is_veiled = (has_headroom & is_lifted & is_white) | (were_glared & (lift > config.lasting_glare_lift).all(1))
     darkest = pixels[:, _ON_TILE].min((1, 2))
     shows_cross = seem_bare & (darkest < around.min(1) - config.plain_cross)
-    return np.asarray(has_headroom & is_lifted & is_white & (darkest > config.glare_darkest) & ~shows_cross)
+    return np.asarray(is_veiled & (darkest > config.glare_darkest) & ~shows_cross)

@@ -26,6 +26,7 @@ class Look:
     readings: tuple[SquareReading, ...]
     baselines: tuple[Baseline | None, ...]
     last_scene: tuple[SquareReading | None, ...]  # as it ended, hidden squares included
+    were_glared: Array  # then
     config: VisionConfig
 
     @cached_property
@@ -52,7 +53,8 @@ class Look:
 
     @cached_property
     def glared(self) -> Array:
-        return glare.washed_out(self.crop, np.array([each.is_plainly_bare for each in self.readings]), self.config)
+        seem_bare = np.array([each.is_plainly_bare for each in self.readings])
+        return glare.washed_out(self.crop, seem_bare, self.were_glared, self.config)
 
     @cached_property
     def under_thing(self) -> Array:

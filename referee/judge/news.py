@@ -152,9 +152,15 @@ def _account(history: History, state: GameState, last_word: LastWord) -> Account
 
 def _turn_news(history: History) -> object:
     """The latest move, or the tops of a mat that is taken as it stands; and whatever is thought to be hidden."""
-    tops = tuple(stack[-1:] for stack in history.mat.stacks)
-    pairs = zip(history.mat.stacks, history.pictured.stacks, strict=True)
-    return history.now.move or tops, history.now.to_move, tuple(stack for stack, pictured in pairs if stack != pictured)
+    stacks = history.mat.stacks
+    tops = tuple(stack[-1:] for stack in stacks)
+    move = history.now.move
+    latest: object = move or tops
+    # Two walks may differ only in where they left a tile of unknown colour, which no picture can settle.
+    if move and len(move.path) > 1 and UNKNOWN in history.turns[-2].position[move.path[0]]:
+        latest = move.path[0], len(move.path), tops
+    hidden = tuple(stack for stack, pictured in zip(stacks, history.pictured.stacks, strict=True) if stack != pictured)
+    return latest, history.now.to_move, hidden
 
 
 def _mat_news(history: History, *, was_astray: bool, is_as_said: bool) -> object:

@@ -60,7 +60,8 @@ def _wait_s(hearing: Hearing, state: GameState, config: JudgeConfig) -> float:
     if hearing.strays and _is_asked_to_tidy(state) and not account.unsaid:
         return inf
     if share >= config.likely:
-        return 0.0 if share >= config.plain else config.likely_s
+        # A glimpse of a walk half-way may pass for a move from another position, and so amend a right call.
+        return 0.0 if share >= config.plain and not account.amends else config.likely_s
     is_harmless = hearing.consensus.guilt < 1 - config.grave or news.mat == "restored"
     return config.fair_s if share >= config.fair and is_harmless else inf
 

@@ -41,6 +41,11 @@ def test_nobody_is_accused_on_a_buried_colour_that_was_not_seen(left):
     assert players.position == walked
 
 
+def test_a_walk_is_called_though_nobody_could_say_where_it_left_the_unknown_tiles():
+    players = joined("B,.,B/B,.,BB/.,??AAA,.")
+    assert players.make("B,.,B/B,.,BB/A,?A,?A") == ["move"]
+
+
 def test_nor_on_buried_colours_that_were_misread_when_the_game_was_joined():
     players = joined(".,.,BB/.,.,./AA,.,.")
     assert players.make("A,.,BB/B,.,./.,.,.") == ["resync", "move"]

@@ -191,3 +191,9 @@ def test_two_moves_behind_one_long_spell_of_hands_are_no_foul():
     players.reach()
     players.wait(Busy(), 10)
     assert players.wait(sighting(OPENING[1]), 5) == ["move", "move"]
+
+
+def test_a_glimpse_of_a_walk_half_way_amends_nothing():
+    players = joined(".,.,BB/.,.,./AA,.,.")
+    assert players.make("A,.,BB/B,.,./.,.,.", seconds=0.3) == []
+    assert players.wait(sighting("A,.,BB/B,.,./.,.,."), 2) == ["resync", "move"]

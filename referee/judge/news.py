@@ -88,7 +88,9 @@ def consensus(belief: Belief, state: GameState, last_word: LastWord, config: Jud
     by_news: dict[News, list[_Support]] = defaultdict(list)
     for share, history in _by_mat(belief, state, config):
         account = _account(history, state, last_word)
-        by_news[account.news].append(_Support(share, account))
+        # Once play has gone on, it matters little whether an earlier move was taken back or miscalled.
+        news = account.news._replace(undone=0) if account.unsaid else account.news
+        by_news[news].append(_Support(share, account))
     ranked = sorted(by_news.values(), key=_total, reverse=True)
     leaders = ranked[0]
     loyal = [each for each in leaders if not each.account.amends]
@@ -155,10 +157,8 @@ def _turn_news(history: History) -> object:
     stacks = history.mat.stacks
     tops = tuple(stack[-1:] for stack in stacks)
     move = history.now.move
-    latest: object = move or tops
-    # Two walks may differ only in where they left a tile of unknown colour, which no picture can settle.
-    if move and len(move.path) > 1 and UNKNOWN in history.turns[-2].position[move.path[0]]:
-        latest = move.path[0], len(move.path), tops
+    # Two walks may differ only in where they buried a tile. No picture need settle that, and later play can amend it.
+    latest = (move.path[0], len(move.path), tops) if move and len(move.path) > 1 else move or tops
     hidden = tuple(stack for stack, pictured in zip(stacks, history.pictured.stacks, strict=True) if stack != pictured)
     return latest, history.now.to_move, hidden
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+from referee.rules.position import TILES_EACH
 from referee.views import set_check as words
 from referee.views.remarks import SetChecked
 from referee.views.set_check import Stage
@@ -65,7 +66,7 @@ class SetCheck:
         if self.stage is Stage.PUT_AWAY and not heights:
             self._observer.settle()
             return self._go_to(None, t)
-        if self.stage is Stage.STACK and len(heights) == 2 and (has_waited or min(heights) >= _TALL):
+        if self.stage is Stage.STACK and _shows_two_stacks(heights, has_waited=has_waited):
             self._trial = self._observer.try_set()
             if self._trial is None:  # the camera has moved, or seems to have in a poor view
                 return self._answer(view.advice, t) if view.advice else self._go_to(Stage.CLEAR, t)
@@ -112,3 +113,11 @@ class SetCheck:
     @property
     def _reach_count(self) -> int:
         return self._last.reach_count if self._last else 0
+
+
+def _shows_two_stacks(heights: list[int], *, has_waited: bool) -> bool:
+    """With all ten tiles in two stacks, any other is imagined, on a square that they hide."""
+    tallest = sorted(heights)[-2:]
+    if len(heights) == 2:
+        return has_waited or min(heights) >= _TALL
+    return has_waited and len(heights) > 2 and sum(tallest) >= 2 * TILES_EACH

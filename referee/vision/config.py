@@ -117,7 +117,7 @@ class VisionConfig:
 
     # What makes a good set.
     good_set_chance: float = 0.7  # that all ten tiles are read rightly
-    good_edge_px: float = 4.0
+    good_edge_px: float = 4.5
 
     # What makes a poor view.
     black: int = 24  # the brightest pixel

@@ -63,7 +63,7 @@ def test_names_house_rules_undo_resuming_the_opponent_and_the_lesson(browser, si
         hold(page, scene(0))
         expect(page.locator("#board .arrow")).to_be_visible(timeout=120_000)
 
-        press(page, "New game")
+        page.locator("header [data-rules]").click()
         press(page, "Teach us")
         hold(page, scene(0))
         expect_event(page, "coach")

@@ -6,6 +6,7 @@ import pytest
 
 from referee import Calibration, InputError
 from referee.judge import commands
+from referee.table.set_check import _shows_two_stacks
 from tests.support.footage import BEADS, Showing, lines, nudged, referee, write_video
 
 pytestmark = pytest.mark.slow
@@ -72,6 +73,19 @@ def test_a_lost_view_of_the_bare_mat_starts_it_again_unless_the_view_is_poor(lig
     for picture in (photo("empty"), nudged(photo("home"), right=120)):
         showing.show(cv2.convertScaleAbs(picture, alpha=light), seconds=5)
     assert reasons(showing) == ["stack", reason]
+
+
+def test_a_mat_that_is_lost_in_poor_light_asks_for_more():
+    showing = Showing(rate=3)
+    showing.host.step(commands.CheckSet())
+    showing.show(np.full_like(photo("empty"), 40), seconds=6)
+    assert showing.events[-1].message == "I can't find the mat. Add some light."
+
+
+@pytest.mark.parametrize(("heights", "shows"), [([5, 6, 1], True), ([5, 4, 1], False), ([5], False), ([3, 5], True)])
+def test_two_stacks_are_taken_once_they_hold_the_whole_set_or_stand_alone(heights, shows):
+    assert _shows_two_stacks(heights, has_waited=True) == shows
+    assert not _shows_two_stacks(heights, has_waited=False)
 
 
 def test_it_says_why_it_cannot_see_and_can_be_left():

@@ -19,7 +19,7 @@ from referee.vision.mat.crop import Crop
 from referee.vision.mat.finder import Finder
 from referee.vision.mat.scale import size_of
 from referee.vision.mat.tracker import MatTracker, Proof
-from referee.vision.observation import Blind, Busy, Colour, Obstacle, Sighting, View
+from referee.vision.observation import Advice, Blind, Busy, Colour, Obstacle, Sighting, View
 from referee.vision.stacks.evidence import live_sighting
 from referee.vision.stacks.look import Look
 from referee.vision.stacks.reader import Reader
@@ -87,7 +87,9 @@ class Watcher:
             self._find_mat(picture)
         tracker = self.mat.tracker
         if tracker is None:
-            return Blind(Obstacle.CUT_OFF if self.mat.search.is_cut_off else Obstacle.NO_MAT)
+            if self.mat.search.is_cut_off:
+                return Blind(Obstacle.CUT_OFF)
+            return Blind(Obstacle.NO_MAT, Advice.DIM if aim.is_dim(picture, self._config) else None)
         moving_arm = self._follow(picture, tracker)
         in_sight = isinstance(self.view, Sighting)
         is_restless = self._restless is not None

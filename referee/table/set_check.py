@@ -117,7 +117,6 @@ class SetCheck:
 
 def _shows_two_stacks(heights: list[int], *, has_waited: bool) -> bool:
     """With all ten tiles in two stacks, any other is imagined, on a square that they hide."""
-    tallest = sorted(heights)[-2:]
     if len(heights) == 2:
         return has_waited or min(heights) >= _TALL
-    return has_waited and len(heights) > 2 and sum(tallest) >= 2 * TILES_EACH
+    return has_waited and sum(sorted(heights)[-2:]) >= 2 * TILES_EACH

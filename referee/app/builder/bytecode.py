@@ -12,11 +12,11 @@ from referee.common.errors import InputError
 
 _UNDER_NODE = """
 const { loadPyodide } = await import("./pyodide.mjs");
-const pyodide = await loadPyodide({ env: { PYTHONNODEBUGRANGES: "1" } }); // columns, for tracebacks
+const pyodide = await loadPyodide({ env: { PYTHONNODEBUGRANGES: "1" } }); // no column numbers: smaller
 pyodide.mountNodeFS("/build", process.cwd());
 pyodide.runPython(process.argv[1]);
 """
-# The libraries lose their docstrings, which are a third of them. Pyodide's own modules read theirs.
+# The libraries lose their docstrings, to shorten the download. Pyodide's own modules read theirs.
 _UNDER_PYODIDE = """
 import importlib.util, marshal, pathlib, pickle
 path = pathlib.Path("/build/modules")

@@ -37,6 +37,8 @@ class VisionConfig:
     new_mat_belief: float = 0.6
     known_mat_belief: float = 0.35  # where a mat is expected
     fewest_crosses: int = 2  # nine stacks in a grid are no mat
+    plain_mat_crosses: int = 8
+    plain_mat_belief: float = 0.73  # in its places; a grid of noughts gets less
     mark_moved: float = 0.045  # less is the finder's own noise
     cloth_moved: float = 0.2  # the most that one X can go without the others
     mat_moved: float = 0.45  # further than this, its squares must be matched to the game afresh

@@ -22,6 +22,8 @@ from referee.vision.networks.outputs import STRIDE, sigmoid
 _CENTRES = 3  # peaks tried for a grid's middle
 _NEIGHBOURS = 11  # and round each of those
 _FEWEST_NODES = 6  # a row may be out of the picture
+_FIRST_SLACK = 0.5  # on top of the miss that a peak is allowed
+_FREEHAND_SLACK = 1.5
 _SHOWS_CROSS = 0.6  # the chance that it takes
 _ROUND_THE_MAT = np.array([(x, y) for x in range(-2, 3) for y in range(-2, 3) if 2 in (abs(x), abs(y))])
 _MOST_FURTHER = 3  # of those places, that may seem to be more of the mat
@@ -40,9 +42,14 @@ class Grid:
     centre: float  # the belief that the middle place is a mat's middle
 
     @property
+    def belief_in_places(self) -> float:
+        """It leaves out the two weakest."""
+        return float(np.sort(self.beliefs)[2:].mean())
+
+    @property
     def belief(self) -> float:
-        """The belief in the whole, which leaves out its two weakest places."""
-        return float(np.sqrt(self.centre * np.sort(self.beliefs)[2:].mean()))
+        """The belief in the whole."""
+        return float(np.sqrt(self.centre * self.belief_in_places))
 
     @property
     def weight(self) -> float:
@@ -81,8 +88,11 @@ class Finder:
     def is_mat(self, grid: Grid) -> bool:
         """Whether the grid would be believed with no mat expected there."""
         is_whole = np.count_nonzero(grid.beliefs) >= 8  # or it may be a real grid's corner
-        has_crosses = grid.crosses.sum() >= self._config.fewest_crosses
-        return bool(is_whole and has_crosses and grid.belief >= self._config.new_mat_belief)
+        config, crosses = self._config, grid.crosses.sum()
+        # The middle of an uneven grid hardly looks like one, but its X's speak for it.
+        is_plain = crosses >= config.plain_mat_crosses and grid.belief_in_places >= config.plain_mat_belief
+        least_belief = config.known_mat_belief if is_plain else config.new_mat_belief
+        return bool(is_whole and crosses >= config.fewest_crosses and grid.belief >= least_belief)
 
     def find(self, picture: Picture, sides_px: Sequence[int] = ()) -> list[Grid]:
         """Every mat in the picture, the most prominent first; or else the likeliest grid, if there is one.
@@ -184,22 +194,32 @@ class Finder:
 
     def _refined(self, to_picture: Array, xy: Array, beliefs: Array) -> _GridFit | None:
         """The grid that a first guess at its homography leads to, if enough peaks lie on it."""
-        # The first guess knows nothing of perspective, so it is allowed a wider miss.
-        for allowed in (1.5 * self._config.node_miss, self._config.node_miss):
+        # The first guess knows nothing of perspective. The second may have left out an X that was drawn far out of line.
+        for slack in (_FIRST_SLACK, _FREEHAND_SLACK * beliefs, _FIRST_SLACK * beliefs):
             distances = np.linalg.norm(carry(np.linalg.inv(to_picture), xy) - GRID[:, None], axis=2)
-            nearest = distances.argmin(1)
-            misses = distances.min(1)
-            met = misses < allowed
+            members = _matched(distances / (self._config.node_miss * (1 + slack)))
+            met = members != _NO_PEAK
             if met.sum() < _FEWEST_NODES:
                 return None
-            to_picture = cv2.findHomography(GRID[met], xy[nearest[met]])[0]
+            to_picture = cv2.findHomography(GRID[met], xy[members[met]])[0]
             if to_picture is None or abs(np.linalg.det(to_picture)) < 1e-3:
                 return None
+        misses = distances[np.arange(len(GRID)), members]
         return _GridFit(
-            marks=np.where(met[:, None], xy[nearest], carry(to_picture, GRID)),
-            members=np.where(met, nearest, _NO_PEAK),
-            score=float((beliefs[nearest] * (1 - misses))[met].sum()),
+            marks=np.where(met[:, None], xy[members], carry(to_picture, GRID)),
+            members=members,
+            score=float((beliefs[members] * (1 - misses))[met].sum()),
         )
+
+
+def _matched(misses: Array) -> Array:
+    """A peak of its own for each place, the closest pairs first. A miss of 1 is too far."""
+    members = [_NO_PEAK] * len(GRID)
+    is_near = misses < 1
+    for place, peak in np.argwhere(is_near)[misses[is_near].argsort()].tolist():
+        if members[place] == _NO_PEAK and peak not in members:
+            members[place] = peak
+    return np.array(members)
 
 
 def _prominence(marks: Array, size_wh: tuple[int, int]) -> float:

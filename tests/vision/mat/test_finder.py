@@ -29,9 +29,9 @@ def photographed(flat, size=(960, 720)):
     return cv2.GaussianBlur(cv2.warpPerspective(flat, slant, size, borderValue=(60, 90, 130)), (0, 0), 0.8), slant
 
 
-def drawn(symbols, step=130):
+def drawn(symbols, step=130, spots=GRID):
     paper = np.full((400, 400, 3), 230, np.uint8)
-    for symbol, (x, y) in zip(symbols, (200 + step * GRID).astype(int).tolist(), strict=True):
+    for symbol, (x, y) in zip(symbols, (200 + step * spots).astype(int).tolist(), strict=True):
         if symbol == "x":
             cv2.drawMarker(paper, (x, y), (40, 40, 40), cv2.MARKER_TILTED_CROSS, 30, 3, cv2.LINE_AA)
         elif symbol == "o":
@@ -64,6 +64,15 @@ def test_a_doodle_touching_an_x(finder):
     cv2.circle(paper, (228, 228), 20, (40, 40, 160), 3, cv2.LINE_AA)
     picture, slant = photographed(paper)
     assert worst_miss(marks_in(finder, picture), carry(slant, 200 + 130 * GRID)) < 6
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_rows_and_columns_drawn_unevenly(finder, seed):
+    rng = np.random.default_rng(seed)
+    columns, rows = np.arange(-1, 2) + rng.uniform(-0.17, 0.17, (2, 3))
+    spots = np.array([(x, y) for y in rows for x in columns]) + rng.uniform(-0.14, 0.14, (9, 2))
+    picture, slant = photographed(drawn("xxxxxxxxx", spots=spots))
+    assert worst_miss(marks_in(finder, picture), carry(slant, 200 + 130 * spots)) < 6
 
 
 @pytest.mark.parametrize("symbols", ["xxooxxxoo", "xxxxxx...", "xoxoxoxox", "........."])

@@ -24,6 +24,19 @@ _STORED = """async () => {
   return paths.flatMap((path, index) => (entries[index].contents ? [[path, text(entries[index].contents)]] : []));
 }"""
 
+# Chromium goes on trusting the room that it last found, for up to half a minute.
+_UNTIL_FULL = """async () => {
+  const request = indexedDB.open("probe");
+  request.onupgradeneeded = () => request.result.createObjectStore("probe");
+  await new Promise((resolve) => { request.onsuccess = request.onerror = resolve; });
+  for (let fits = !request.error, tries = 0; fits && tries < 240; tries++) {
+    const write = request.result.transaction("probe", "readwrite");
+    write.objectStore("probe").put("a byte or two", tries);
+    fits = await new Promise((resolve) => { write.oncomplete = write.onabort = () => resolve(!write.error); });
+    await new Promise((resolve) => setTimeout(resolve, 250));
+  }
+}"""
+
 
 def stored_game(page, folder):
     """The one game in the browser's storage, copied to a computer."""
@@ -66,6 +79,7 @@ def test_a_game_has_the_computers_calls_through_a_reload_with_no_network_and_ful
         expect_watching(page)
         expect(page.locator("#history li")).to_have_count(2)
         page.locator("#title").click()
+        page.evaluate(_UNTIL_FULL)
         play(13)
         expect_spoken(page, "not all the tiles are on the mat")
         expect(page.locator("#notices")).to_contain_text("no space left")

@@ -46,6 +46,7 @@ class JudgeConfig:
 
     # The limits of evidence. The networks learned from renderings, and real tiles mislead them more.
     miscount: float = 7.0  # the most that a stack one tile out can cost
+    recount: float = 8.5  # likewise, if a hand came near and yet it is as it was, as a camera's errors repeat
     wrong_fall: float = 2.0  # likewise, for a stack that has shrunk by more or less than it seems to have
     most_for_square: float = 15.0
     plain_presence: float = 5.0  # vision's odds for a bare X or a tile, beyond which a second look adds to the first

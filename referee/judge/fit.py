@@ -45,7 +45,7 @@ def _cost(seen: Evidence, was: str, stack: str, config: JudgeConfig, *, reached:
         # A tile on one of its own colour may not even show as a touch.
         if reached and stack == was + was[-1:]:
             counting += costs.pop("untouched", 0.0)
-        counting = min(counting, config.miscount)
+        counting = min(counting, config.recount if reached and seen.comparison and stack == was else config.miscount)
     return min(counting + sum(costs.values()), config.most_for_square)
 
 

@@ -109,6 +109,17 @@ def test_a_washed_out_square_that_may_hide_a_move_is_said_to_be_covered_by_glare
     assert "glaring" in unclear.message
 
 
+def test_a_change_under_glare_is_put_down_to_a_hand_that_was_not_seen():
+    def with_disc(grey):
+        middle = MARKS[Square.c2].astype(int).tolist()
+        return washed_out(cv2.circle(scene(3).copy(), middle, round(SPACING / 4), (grey,) * 3, -1))
+
+    showing = Showing(0, 1, 2, 3)
+    assert showing.show(with_disc(0), seconds=8) == []
+    assert showing.show(with_disc(200), seconds=8) == ["unclear"]
+    assert "glaring" in showing.events[-1].message
+
+
 def played(name):
     """The calls on a set's stills, the calls that are due, and the last event."""
     truth = truth_of(TABLES)[name]

@@ -12,7 +12,8 @@ BURNT_OUT = 250
 
 _PER_SPACING = 15
 _DISTANCES = np.hypot(*(np.indices((_PER_SPACING,) * 2) - _PER_SPACING // 2)).ravel() / _PER_SPACING  # from the X
-_AROUND_TILE = (_DISTANCES > 0.33) & (_DISTANCES < 0.47)
+# A small veil fades before the outer ring, and a wide tile covers the inner.
+_RINGS = ((_DISTANCES > 0.33) & (_DISTANCES < 0.47), _DISTANCES > 0.45)
 _ON_TILE = _DISTANCES < 0.3
 
 
@@ -20,7 +21,12 @@ def washed_out(crop: Crop, seem_bare: Array, were_glared: Array, config: VisionC
     """For each square, whether a white veil hides it. Mere bright light leaves the darks dark, or a bare X plain."""
     flat = crop.flat(_PER_SPACING, 1.5)[: 3 * _PER_SPACING, : 3 * _PER_SPACING]
     pixels = flat.reshape(3, _PER_SPACING, 3, _PER_SPACING, 3).swapaxes(1, 2).reshape(9, -1, 3)  # by square
-    around = np.sort(pixels[:, _AROUND_TILE], axis=1)[:, _AROUND_TILE.sum() // 3].astype(int)  # the mat's colour
+    return np.asarray(np.any([_veiled(pixels, ring, seem_bare, were_glared, config) for ring in _RINGS], axis=0))
+
+
+def _veiled(pixels: Array, ring: Array, seem_bare: Array, were_glared: Array, config: VisionConfig) -> Array:
+    """Whether each square is washed out, going by one ring of the mat round its X."""
+    around = np.sort(pixels[:, ring], axis=1)[:, ring.sum() // 3].astype(int)  # the mat's colour
     usual = np.median(around, axis=0)
     lift = around - usual
     is_burnt = around >= BURNT_OUT

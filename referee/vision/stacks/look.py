@@ -74,7 +74,7 @@ class Look:
         return bool(((self.output.hand_in_sight > 0) & (self.untouched < self.config.most_odds)).any())
 
     def touched_since(self, before: Look) -> list[Square]:
-        """The squares that have plainly been touched since an earlier look."""
+        """The squares that have plainly been touched since an earlier look, or have changed under glare."""
         is_disturbed = self.untouched < self.config.disturbed
         was_disturbed = before.untouched < self.config.disturbed
         was_untouched = before.untouched > self.config.untouched
@@ -83,4 +83,7 @@ class Look:
         touched |= (is_disturbed | was_disturbed) & new_height
         touched |= self.occupied != before.occupied
         touched &= ~(self.hidden | before.hidden)
+        # Glare hides a hand as well as a tile, so any change under it may have been a move.
+        has_changed = [now.crop is not then.crop for now, then in zip(self.readings, before.readings, strict=True)]
+        touched |= self.glared & before.glared & has_changed
         return [square for square in SQUARES if touched[square]]

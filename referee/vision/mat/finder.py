@@ -194,7 +194,7 @@ class Finder:
 
     def _refined(self, to_picture: Array, xy: Array, beliefs: Array) -> _GridFit | None:
         """The grid that a first guess at its homography leads to, if enough peaks lie on it."""
-        # The first guess knows nothing of perspective. The second may have left out an X that was drawn far out of line.
+        # The first guess knows nothing of perspective. The second may have left out an X drawn far out of line.
         for slack in (_FIRST_SLACK, _FREEHAND_SLACK * beliefs, _FIRST_SLACK * beliefs):
             distances = np.linalg.norm(carry(np.linalg.inv(to_picture), xy) - GRID[:, None], axis=2)
             members = _matched(distances / (self._config.node_miss * (1 + slack)))

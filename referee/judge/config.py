@@ -56,7 +56,7 @@ class JudgeConfig:
     unread_buried: float = 3.0  # for a stack whose buried colours are not as they look
 
     # The share that it takes to speak, and for how long.
-    plain: float = 0.99  # a move is called at once
+    plain: float = 0.99  # a move is called at once, and a foul may rest on tiles that were only read
     grave: float = 0.95  # for a foul or a win
     likely: float = 0.85
     fair: float = 0.7  # after `fair_s`, where no rival is a foul, as a later move can amend it
@@ -86,7 +86,7 @@ class JudgeConfig:
     # What may have been missed.
     missed_move_s: float = 1.0  # out of sight for long enough to miss a reach or two
     missed_moves_s: float = 4.0  # or several
-    long_reach_s: float = 8.0  # of hands over the mat without a break, which may hide a reply
+    long_reach_s: float = 5.0  # of hands over the mat without a break: two placements' worth, so it may hide a reply
     frame_gap_s: float = 2.0  # between frames, that counts as time out of sight
     many_reaches: int = 3  # enough to clear the mat and start again, or for play that is too long to follow
     few_tiles: int = 3  # so few that a new opening is likelier a take-back

@@ -12,7 +12,7 @@ from referee.judge.config import JudgeConfig
 from referee.judge.draft import Draft
 from referee.judge.history import History, Stage
 from referee.judge.news import Hearing
-from referee.rules.position import EMPTY, NO_SQUARES, Position, Squares, could_be, differences, tile_count
+from referee.rules.position import EMPTY, NO_SQUARES, UNKNOWN, Position, Squares, could_be, differences, tile_count
 from referee.rules.relations import only_lifted
 from referee.rules.repair import misplaced, plan
 from referee.rules.slips import PATIENT, Reason, Slip, blamed, explain, simplest_first
@@ -31,9 +31,14 @@ def wait_s(state: GameState, hearing: Hearing, config: JudgeConfig) -> float:
     reason = _slip(state, hearing)[0].reason
     if reason in PATIENT and not hearing.strays and not consensus.account.history.played_on:  # a prompt blames nobody
         return config.accuse_s + config.patient_s
-    if consensus.share < config.grave:
+    if consensus.share < (config.plain if _rests_on_a_reading(reason, consensus.account.history) else config.grave):
         return inf
     return config.accuse_s + config.odd_s if reason is Reason.OTHER and not hearing.strays else config.accuse_s
+
+
+def _rests_on_a_reading(reason: Reason, history: History) -> bool:
+    """Whether the foul is a tile too many, counting tiles that were never seen played and so may not be there."""
+    return reason in (Reason.NO_TILES_LEFT, Reason.TOO_TALL) and UNKNOWN in "".join(history.mat.stacks)
 
 
 def speak(draft: Draft, hearing: Hearing) -> None:

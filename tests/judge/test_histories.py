@@ -186,10 +186,11 @@ def test_the_hand_counts_where_a_colour_is_faint(position, sureness, hand, calls
     assert players.wait(Busy(), 1) + players.wait(Sighting(tuple(squares)), 3) == calls
 
 
-def test_two_moves_behind_one_long_spell_of_hands_are_no_foul():
+@pytest.mark.parametrize("seconds", [6, 10])
+def test_two_moves_behind_one_long_spell_of_hands_are_no_foul(seconds):
     players = Players()
     players.reach()
-    players.wait(Busy(), 10)
+    players.wait(Busy(), seconds)
     assert players.wait(sighting(OPENING[1]), 5) == ["move", "move"]
 
 

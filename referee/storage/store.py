@@ -75,6 +75,10 @@ def _stat(path: Path) -> tuple[float, int]:
     return found.st_mtime, found.st_size
 
 
+def _bytes_of_pictures(games: Path | None) -> int:
+    return sum(_stat(path)[1] for path in games.glob("*/*.jpg")) if games else 0
+
+
 def _is_inside(folder: Path, games: Path) -> bool:
     return folder.resolve().parent == games.resolve()
 
@@ -149,7 +153,7 @@ class GameStore:
         self._closed: list[_OpenGame] = []  # and not yet saved
         self._last: _OpenGame | None = None
         self._number = 0
-        self._pictures_bytes = sum(_stat(path)[1] for path in games.glob("*/*.jpg")) if games else 0
+        self._pictures_bytes = _bytes_of_pictures(games)
         self._warned = ""
 
     @property
@@ -220,6 +224,7 @@ class GameStore:
                 self._closed.append(self._open)
             self._open = _OpenGame(Record(Game(), _now()))
             self._number = state.game_number
+            self._pictures_bytes = _bytes_of_pictures(self._games)  # games may have been deleted, or brought in
         self._add(state.game, picture, learned)
         self._open.record = replace(self._open.record, hands=hands)
         return self.save()
@@ -229,7 +234,10 @@ class GameStore:
         kind = trouble = ""
         if self._is_full:
             kind = "pictures"
-            trouble = f"The pictures in {self._games} have reached {self._most_megabytes} MB, so I'll save no more."
+            trouble = (
+                f"The saved games' pictures have reached {self._most_megabytes} MB, so I'll save only the moves. "
+                "Delete some games to make room for the next one's."
+            )
         for game in (*self._closed, self._open):
             try:
                 if self._games and game.unsaved:

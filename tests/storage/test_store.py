@@ -118,6 +118,14 @@ def test_pictures_stop_at_their_limit_and_records_do_not(games):
     assert (len(list(games.glob("*/*.jpg"))), moves_saved(games)) == (1, [4])
 
 
+def test_deleting_pictures_makes_room_for_the_next_games(games):
+    table = Party(*TOWER, games=games, picture=PICTURE, equipment={"pictures_megabytes": 0.0001})
+    next(games.glob("*/*.jpg")).unlink()
+    assert table.make(EMPTY) == ["new-game"]
+    table.play(*OPENING)
+    assert [path.parent for path in games.glob("*/*.jpg")] == [table.host.store.folder]
+
+
 @pytest.mark.parametrize("content", [b"", b'{"format": "walkabout-calibration", "version": 1, "si', None])
 def test_a_game_is_resumed_though_its_set_is_damaged_or_missing(games, content):
     table = Party(*OPENING, games=games)

@@ -13,7 +13,7 @@ from training.losses import Losses
 from training.optimiser import Optimiser
 from training.recipe import Course
 from training.shooting import Scenes
-from training.supply import Pool, Studio, save
+from training.supply import Pool, SceneSource, save
 
 _WARMING_STEPS = 100
 _COOLING, _RENDERING = 0.65, 0.7  # shares of the run: its last, and its first
@@ -22,31 +22,31 @@ _SAVE_S = 120
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Problem:
     """What a network learns from."""
 
-    studio: Studio
+    source: SceneSource
     draw: Callable[[Scenes, int], Batch]
     losses: Callable[..., Losses]
 
 
-def fit(network: nn.Module, lesson: Lesson, course: Course, workers: int, checkpoint: Path | None) -> None:
+def fit(network: nn.Module, problem: Problem, course: Course, workers: int, checkpoint: Path | None) -> None:
     """With a `checkpoint`, a run that was stopped goes on from there."""
     optimiser, first_step = Optimiser(network), 0
     if checkpoint and checkpoint.exists():
-        first_step, weights, momenta = torch.load(checkpoint, lesson.studio.device)
+        first_step, weights, momenta = torch.load(checkpoint, problem.source.device)
         network.load_state_dict(weights)
         optimiser.load_state_dict(momenta)
     numbers = range(course.renderings_held_out, course.renderings_held_out + course.renderings)
-    renderings, pool = lesson.studio.renderings(numbers, workers), Pool(course.renderings)
+    renderings, pool = problem.source.renderings(numbers, workers), Pool(course.renderings)
     start = saved_at = time.monotonic()
     totals: dict[str, float] = {}
     for step in range(first_step + 1, course.steps + 1):
         while pool.renderings < _renderings_by(step, course):
             pool.add(next(renderings))
-        torch.manual_seed(hash((lesson.studio.seed, step, 0)))
-        with torch.autocast("cuda", torch.bfloat16, enabled=lesson.studio.device.type == "cuda"):
-            losses = lesson.losses(network, lesson.draw(pool.scenes, course.batch))
+        torch.manual_seed(hash((problem.source.seed, step, 0)))
+        with torch.autocast("cuda", torch.bfloat16, enabled=problem.source.device.type == "cuda"):
+            losses = problem.losses(network, problem.draw(pool.scenes, course.batch))
         torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
         optimiser.step(course.pace * min(step / _WARMING_STEPS, 1, (1 - (step - 1) / course.steps) / _COOLING))
         totals = {name: totals.get(name, 0) + loss.item() for name, loss in losses.items()}

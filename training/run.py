@@ -11,12 +11,12 @@ from torch import nn
 from training import batches, calibration, finder_scenes, reader_scenes, released, validation
 from training.export import FINDER_INPUTS, READER_INPUTS, export
 from training.finder import MatFinder
-from training.fitting import Lesson, fit
+from training.fitting import Problem, fit
 from training.losses import finder_losses, reader_losses
 from training.reader import StackReader
 from training.recipe import Course, Recipe
 from training.shooting import Scenes
-from training.supply import Pool, Studio
+from training.supply import Pool, SceneSource
 
 _WORTH_COMPILING = 100  # steps
 
@@ -35,8 +35,8 @@ class Run:
     def finder(self) -> validation.Figures:
         torch.manual_seed(self.recipe.seed)
         finder = MatFinder()
-        lesson = Lesson(self._studio("finder", finder_scenes), batches.pictures, finder_losses)
-        held_out = self._train("finder", finder, lesson, self.recipe.finder)
+        problem = Problem(self._source("finder", finder_scenes), batches.pictures, finder_losses)
+        held_out = self._train("finder", finder, problem, self.recipe.finder)
         export(finder, FINDER_INPUTS, self.output / "finder.onnx")
         return self._report(validation.mats_found(finder, held_out))
 
@@ -46,17 +46,17 @@ class Run:
         # On a GPU compiling gains little, and the loss of the face's attention has been seen to diverge with it.
         is_compiled = self.recipe.reader.steps > _WORTH_COMPILING and self._device.type == "cpu"
         losses = torch.compile(reader_losses) if is_compiled else reader_losses
-        lesson = Lesson(self._studio("reader", reader_scenes), batches.portraits, losses)
-        held_out = self._train("reader", reader, lesson, self.recipe.reader)
+        problem = Problem(self._source("reader", reader_scenes), batches.portraits, losses)
+        held_out = self._train("reader", reader, problem, self.recipe.reader)
         figures = calibration.calibrate(reader, held_out)
         export(reader, READER_INPUTS, self.output / "reader.onnx")
         return self._report(figures | validation.mats_read(reader, held_out))
 
-    def _studio(self, name: str, scenes: ModuleType) -> Studio:
+    def _source(self, name: str, scenes: ModuleType) -> SceneSource:
         folder = self.work and self.work / name
-        return Studio(scenes.scene, scenes.rendered, self.recipe.seed, self.recipe.rays, self._device, folder)
+        return SceneSource(scenes.scene, scenes.rendered, self.recipe.seed, self.recipe.rays, self._device, folder)
 
-    def _train(self, name: str, network: nn.Module, lesson: Lesson, course: Course) -> Scenes:
+    def _train(self, name: str, network: nn.Module, problem: Problem, course: Course) -> Scenes:
         """Trains the network, and returns the scenes that it has not seen."""
         self.output.mkdir(parents=True, exist_ok=True)
         torch.set_flush_denormal(True)
@@ -65,10 +65,10 @@ class Run:
         if self.recipe.start:
             released.restore(network.eval(), self.recipe.start, name)
         network.to(self._device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-        fit(network, lesson, course, self.workers, self.work and self.work / f"{name}.pt")
+        fit(network, problem, course, self.workers, self.work and self.work / f"{name}.pt")
         network.eval()
         held_out = Pool(course.renderings_held_out)
-        for scenes in lesson.studio.renderings(range(course.renderings_held_out), self.workers):
+        for scenes in problem.source.renderings(range(course.renderings_held_out), self.workers):
             held_out.add(scenes)
         torch.manual_seed(self.recipe.seed)
         return held_out.scenes

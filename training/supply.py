@@ -17,7 +17,7 @@ AT_ONCE = 8  # scenes in a rendering
 
 
 @dataclass(frozen=True)
-class Studio(Dataset[Scenes]):
+class SceneSource(Dataset[Scenes]):
     """The same seed and number give the same scenes. On a processor it renders them, and keeps them in `folder`."""
 
     invent: Callable[[Generator], dict[str, Array]]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import math
 import re
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -119,10 +120,17 @@ class _File1(_Mat):
         )
 
 
+@lru_cache(maxsize=1)
+def _jpeg_of(crop: Crop, tile_spacings: float, tile_doubt: float) -> bytes:
+    """A game's set is written at every call, and its picture seldom changes."""
+    outline = outline_of(crop.pose, Thickness(tile_spacings, tile_doubt))
+    return photos.jpeg(MatPicture(crop.picture, outline).blanked(), 96)
+
+
 def write(path: Path, appearance: Appearance, names: tuple[Square, ...]) -> None:
     backdrop = appearance.backdrop
     crop = backdrop.crop
-    picture = MatPicture(crop.picture, outline_of(crop.pose, appearance.tiles.thickness)).blanked()
+    thickness = appearance.tiles.thickness
     file = _File(
         size=backdrop.size_wh,
         squares=[square.name for square in names],  # type: ignore[misc]
@@ -132,7 +140,7 @@ def write(path: Path, appearance: Appearance, names: tuple[Square, ...]) -> None
         light=crop.light.tolist(),
         picture_camera=crop.pose.projection.tolist(),
         picture_marks=crop.pose.marks.round(2).tolist(),
-        picture=photos.jpeg(picture, 96),
+        picture=_jpeg_of(crop, round(thickness.spacings, 2), round(thickness.doubt, 1)),
     )
     document = {"format": "walkabout-calibration", "version": VERSION, **msgspec.to_builtins(file)}
     lines = ",\n".join(f" {json.dumps(key)}: {json.dumps(value)}" for key, value in document.items())

@@ -28,14 +28,16 @@ class MatPicture:
         cv2.fillConvexPoly(inside, self.outline, 1)
         sample = self.whole[::_SAMPLE_STEP, ::_SAMPLE_STEP][inside[::_SAMPLE_STEP, ::_SAMPLE_STEP] > 0]
         # The colour is the table's own, or vision would take the edge for a change of light.
-        blank = np.full_like(self.whole, np.median(sample, axis=0) if sample.size else 0)
-        return cv2.copyTo(self.whole, inside, blank)
+        row = np.full_like(self.whole[:1], np.median(sample, axis=0) if sample.size else 0)
+        return cv2.copyTo(self.whole, inside, row.repeat(len(inside), axis=0))
 
     def jpeg(self, quality: int, longest_side: int) -> bytes:
         """A file of the blanked picture, cut down to its outline."""
         last_pixel = np.array(self.whole.shape[1::-1], np.int32) - 1
         left, top, width, height = cv2.boundingRect(self.outline.clip(0, last_pixel))
-        data = jpeg(self.blanked()[top : top + height, left : left + width], quality, longest_side)
+        outline = self.outline - np.array([left, top], np.int32)
+        part = MatPicture(self.whole[top : top + height, left : left + width], outline)
+        data = jpeg(part.blanked(), quality, longest_side)
         return data[:_HEAD_BYTES] + _COMMENT + data[_HEAD_BYTES:]
 
 

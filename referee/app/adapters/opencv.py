@@ -79,8 +79,7 @@ def copyMakeBorder(picture: Array, top: int, bottom: int, left: int, right: int,
 
 
 def copyTo(picture: Picture, mask: Array, onto: Picture) -> Picture:
-    np.copyto(onto, picture, where=mask[..., None] > 0)
-    return onto
+    return _array("bitwise_and", picture, picture, {"out": onto}, mask)
 
 
 def cvtColor(picture: Picture, code: int) -> Array:

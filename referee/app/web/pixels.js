@@ -45,9 +45,11 @@ export async function pixelsOf(picture) {
  * @param {Uint8Array} target
  */
 export function writeBgr({ data }, target) {
-  for (let from = 0, to = 0; from < data.length; from += 4, to += 3) {
-    target[to] = data[from + 2];
-    target[to + 1] = data[from + 1];
-    target[to + 2] = data[from];
-  }
+  const pixels = new DataView(data.buffer, data.byteOffset);
+  const bytes = new DataView(target.buffer, target.byteOffset);
+  const last = data.length - 4;
+  let to = 0;
+  // A word at a time, each written over the spare byte of the one before.
+  for (let from = 0; from < last; from += 4, to += 3) bytes.setUint32(to, pixels.getUint32(from) >>> 8, true);
+  target.set([data[last + 2], data[last + 1], data[last]], to);
 }

@@ -38,6 +38,7 @@ from referee.views.event import Event
 
 _PICTURES_MEGABYTES = 30  # every stored file is also in memory
 _PUBLISH_S = 0.2  # between states, while frames bring no call
+_PUBLISHING_SHARE = 0.03  # of the time, at most, so that a slow phone's goes to its frames
 _ROUTES = {**routes.ROUTES, **own_routes.ROUTES}
 
 _T = TypeVar("_T")
@@ -97,8 +98,9 @@ class Service:
             return None
         with self._surviving():
             self._room.shown.obey(Collect())
-        self._publish_at = time.monotonic() + _PUBLISH_S
+        began = time.monotonic()
         state = json.dumps(for_page(page_state(self._room, None, self._run, self._calls)))
+        self._publish_at = began + max(_PUBLISH_S, (time.monotonic() - began) / _PUBLISHING_SHARE)
         if state == self._state:
             return None
         self._state = state

@@ -1,6 +1,6 @@
 // A video's present frame, for the worker.
 
-const LONGEST_COPIED = 1280; // a larger one is drawn smaller, by the worker
+const LONGEST_COPIED = 1920; // a larger one is drawn smaller, by the worker
 
 /**
  * Whether the frame's own pixels are the picture, and this browser can copy them out as red, green and blue.

@@ -59,7 +59,7 @@ class Judge:
             if isinstance(view, Sighting) and view.scene != memory.scene:
                 memory = replace(memory, since=memory.since.with_unheeded(view))
             return memory
-        if not isinstance(view, Sighting) or seconds > config.frame_gap_s:
+        if not isinstance(view, Sighting):
             memory = replace(memory, leading_since=None)
         if isinstance(view, Sighting) and isinstance(draft.state.phase, SettingUp):
             memory = replace(resumption.sighted(draft, memory, observation, config), watchdog=Watchdog())

@@ -21,6 +21,8 @@ class VisionConfig:
     look_again_s: float = 0.4  # while the picture is restless, or after a look that failed
     look_past_arm_s: float = 0.9  # what was taken for a moving arm may be something else
     idle_look_s: float = 1.5  # a change may come between two frames, with no movement seen
+    looking_share: float = 0.3  # of the time, at most, for looks that no pause in the movement has called for
+    slowest_look_s: float = 1.5  # the rest of a longer gap between frames is put down to the camera
     least_scene_s: float = 0.3  # a shorter glimpse may have a finger or a falling tile in it, and is not compared with
     most_scene_s: float = 2.0  # after a reach; the light may change from then on, but the stacks won't
     prove_s: float = 15.0  # between proofs of the mat, while enough of it stays as it was
@@ -87,6 +89,7 @@ class VisionConfig:
     under_hand: float = 0.0
     near_hand: float = -2.5
     plainly_under_hand: float = 2.5
+    hand_portraits: int = 3  # of those that an arm covers, tried for a plain hand before all nine are read
     hand_with_arm: float = -5.0  # where an arm reaches a changed square, it takes less to believe in a hand
     under_thing: float = 0.5
     thing_like_tile: float = -2.5  # less will do for what might pass for a move, as the set's own tiles score far lower

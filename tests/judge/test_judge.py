@@ -33,6 +33,13 @@ def test_a_glimpse_of_a_foul_is_no_accusation():
     assert players.make(DIAGONAL, 0.7) + players.make(".,.,B/A,.,./.,.,.") == ["move"]
 
 
+def test_a_foul_that_is_there_before_and_after_a_slow_look_is_called():
+    players = Players(*OPENING)
+    assert players.make(DIAGONAL, 0.1) == []
+    players.t += 2.5
+    assert players.wait(sighting(DIAGONAL), 0.1) == ["illegal"]
+
+
 def test_a_foul_may_be_put_right_by_making_a_legal_move():
     players = Players(*OPENING)
     assert players.make(DIAGONAL) + players.make(".,.,B/A,.,./.,.,.") == ["illegal", "move"]

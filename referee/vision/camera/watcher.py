@@ -40,6 +40,7 @@ class Watcher:
         self._restless: Look | None = None  # the last look past something moving
         self._keeps_set = False
         self._reaches_seen = 0  # by the last sighting
+        self._was_idle_reach = False  # which found nothing changed, so a pale hand may yet have been in the way
 
     @property
     def frame_s(self) -> float:
@@ -48,7 +49,7 @@ class Watcher:
 
     def see(self, t: float, picture: Picture, *, keeps_set: bool = False) -> View:
         """Takes the next frame. Returns the same view as before, for as long as nothing new has been seen."""
-        self._schedule.t = t
+        self._schedule.note_frame(t)
         self._keeps_set = keeps_set
         self.view = self._view_of(picture)
         return self.view
@@ -96,7 +97,7 @@ class Watcher:
         if moving_arm and in_sight and not is_restless:  # a hand has come, and that takes no look to tell
             self._schedule.note_look()
             return Busy()
-        if not self._schedule.is_look_due(in_sight=in_sight, restless=is_restless):
+        if not self._schedule.is_look_due(settled=in_sight and not self._was_idle_reach, restless=is_restless):
             return self.view
         self._schedule.note_look()
         return self._look(picture, tracker, moving_arm)
@@ -166,12 +167,12 @@ class Watcher:
         return self._accept(look, tracker, hand_near=moving_arm is not None)
 
     def _is_plainly_hand(self, crop: Crop, arm: Arm) -> bool:
-        """Whether the one portrait that the arm covers most shows a hand, which saves reading nine."""
+        """Whether a portrait that the arm covers most shows a hand, which saves reading nine."""
         knowledge = self.knowledge
-        square = self._hands.resting.furthest_in(arm)
-        if knowledge.look and knowledge.look.glared[square]:
-            return False
-        return self._hands.is_plainly_hand(knowledge.album.read(crop, square, knowledge.learner.guess))
+        look = knowledge.look
+        squares = [square for square in self._hands.resting.furthest_in(arm) if not (look and look.glared[square])]
+        readings = (knowledge.album.read(crop, square, knowledge.learner.guess) for square in squares)
+        return any(map(self._hands.is_plainly_hand, readings))
 
     def _needs_proof(self, crop: Crop, tracker: MatTracker) -> bool:
         if isinstance(self.view, Blind) or not tracker.is_locked or self._t - tracker.proved_at > self._config.prove_s:
@@ -217,7 +218,9 @@ class Watcher:
         self.reaches.end(self._t, tracker.calm(self._t))
         count = self.reaches.count
         if before and not isinstance(self.view, Blind):
-            self.reaches.explain(look.touched_since(before), self._reaches_seen)
+            touched = look.touched_since(before)
+            self._was_idle_reach = count > self._reaches_seen and not touched
+            self.reaches.explain(touched, self._reaches_seen)
         if self.reaches.count > count and isinstance(self.view, Sighting):  # that hand ended a scene, as any does
             self._schedule.look_at_once()
             return Busy()

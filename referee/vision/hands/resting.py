@@ -45,6 +45,8 @@ class RestingHand:
         is_fidget = arm and hidden.any() and not (self.covered_by(arm) & ~hidden).any()
         return None if is_fidget else arm
 
-    def furthest_in(self, arm: Arm) -> Square:
-        """Of the other squares, the one that the arm covers most."""
-        return max(SQUARES, key=lambda square: -1 if self.squares[square] else arm.cover[square])
+    def furthest_in(self, arm: Arm) -> list[Square]:
+        """Of the other squares, the few that the arm covers, the most covered first. There is at least one."""
+        first, *others = sorted(SQUARES, key=lambda square: 1 if self.squares[square] else -arm.cover[square])
+        is_covered = self.covered_by(arm) & ~self.squares
+        return [first, *(square for square in others if is_covered[square])][: self._config.hand_portraits]

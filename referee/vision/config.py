@@ -71,6 +71,7 @@ class VisionConfig:
     reply_s: float = 0.15  # of an arm from the other side, to count a new reach
     brief_reach_s: float = 0.5  # a move keeps a hand over the mat for longer
     still_hand_s: float = 4.0  # after which what is joined to no arm covers only its own squares
+    still_arm_s: float = 1.0  # after which an arm is less reason to take a new stack for a fingertip
     habit_s: tuple[float, float] = (3.0, 8.0)  # to learn where a hand rests, and to forget it
     resting_habit: tuple[float, float] = (0.15, 0.6)  # from 0 to 1: to stop resting there, and to start
     most_resting_squares: int = 4

@@ -30,7 +30,9 @@ class HandDetector:
             return False
         # The network may take a dark fingertip for a tile, but a tile is not joined to an arm.
         is_new_stack = look.occupied & (look.untouched < 0)
-        may_be_finger = is_new_stack & (look.output.under_hand > self._config.hand_with_arm)
+        # What lies quite still may be only that stack's own shadow.
+        least = self._config.hand_with_arm if still_s < self._config.still_arm_s else self._config.near_hand
+        may_be_finger = is_new_stack & (look.output.under_hand > least)
         may_be_finger &= ~self.resting.squares
         return any(may_be_finger[square] for square in arm.squares)
 

@@ -124,6 +124,10 @@ class MatTracker:
 
     def _moved_as_one(self, grid: Grid) -> Array:
         """The marks, moved if the whole mat plainly has. Otherwise they are just as they were, so portraits match."""
+        misses = np.linalg.norm(grid.marks - self.pose.marks, axis=1)[grid.crosses & (grid.beliefs > _PLAIN_CROSS)]
+        # X's that stay put pin the mat, wherever its stacks stand and whatever is printed on them.
+        if np.count_nonzero(misses <= self._noise_px / 2) > max(1, len(misses) / 2):
+            return self.pose.marks
         shifts = _shifts(self.pose, grid)
         has_crosses = grid.crosses.sum() >= self._config.fewest_crosses
         least_px = self._noise_px if has_crosses else 2.5 * self._noise_px

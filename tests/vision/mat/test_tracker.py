@@ -48,6 +48,13 @@ def test_a_bumped_mat_is_followed_whole_from_three_crosses_and_one_stray_peak(st
     assert misses.max() < 0.06 * POSE.spacing_px
 
 
+def test_two_xs_that_stay_put_outweigh_stacks_and_a_printed_face_that_seem_to_have_moved():
+    found = POSE.marks - (0, 0.12 * POSE.spacing_px)
+    found[[0, 3]] = POSE.marks[[0, 3]]
+    found[8] -= (0, 0.15 * POSE.spacing_px)
+    assert marks_after(grid(POSE.marks), grid(found, crosses=(0, 3, 8))) == pytest.approx(POSE.marks)
+
+
 def test_an_x_that_has_been_seen_does_not_jump_to_a_far_false_peak():
     assert marks_after(grid(POSE.marks), grid(with_centre_moved(0.28))) == pytest.approx(POSE.marks)
 

@@ -7,7 +7,8 @@ import { cameraIdentity } from "../camera.js";
 /** @import { Site } from "./main.js" */
 
 const HEARTBEAT_MS = 1000;
-const STUCK_BEATS = 15; // on one frame. They are counted, as the clock runs on while a tab is frozen.
+// On one frame; a slow phone takes 20 s over its first. They are counted, as the clock runs on while a tab is frozen.
+const STUCK_BEATS = 40;
 
 /** @type {Referee | null} */
 let referee = null;

@@ -95,7 +95,7 @@ class VisionConfig:
     under_thing: float = 0.5
     thing_like_tile: float = -2.5  # less will do for what might pass for a move, as the set's own tiles score far lower
     lies_flat: float = 0.8  # the chance that a thing has room for no more than one tile under it or behind it
-    same_thing: float = 0.85  # the share of its lines that a thing keeps, if it has not been moved
+    same_lines: float = 0.85  # the share of its lines that a bare X keeps, or a thing that has not been moved
     stray: float = 1.5
     strange: float = 2.5
     strange_colour: float = 0.4  # this far from both colours, even odds will do

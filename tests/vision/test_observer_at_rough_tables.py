@@ -10,6 +10,7 @@ from referee.vision.camera.watcher import Watcher
 from referee.vision.config import VisionConfig
 from referee.vision.mat.finder import Finder, Grid
 from referee.vision.observation import Busy
+from referee.vision.observer import Observer
 from referee.vision.stacks.reader import Reader
 from tests.support.footage import (
     DATA,
@@ -263,3 +264,27 @@ def test_tiles_of_one_colour_are_said_to_be_alike_and_nobody_is_accused():
     assert {event.event for event in showing.events} == {"ready", "move", "unclear"}
     assert {event.reason for event in showing.events if event.event == "unclear"} == {"alike"}
     assert "sticker" in showing.events[-1].message
+
+
+def white_on_white(networks, last, contrast=1.0):
+    """What stands on the one square in play, as vision sees it with nothing learned from the judge."""
+    observer = Observer(networks)
+    for number in range(last + 1):
+        picture = cv2.imread(str(TABLES / f"white-on-white-{number}.jpg"))
+        picture = cv2.convertScaleAbs(picture, alpha=contrast, beta=200 * (1 - contrast))
+        for frame in range(24):
+            view = observer.see(3 * number + frame / 8, [picture]).view
+    (stack,) = [evidence for evidence in view.squares if evidence.height]
+    return stack
+
+
+@pytest.mark.parametrize("contrast", [0.9, 0.6])
+def test_a_tile_of_the_mats_own_colour_is_seen(networks, contrast):
+    assert white_on_white(networks, 1, contrast).height == 1
+
+
+def test_the_first_colour_keeps_its_letter_if_its_tile_is_covered_before_it_is_called(networks):
+    assert white_on_white(networks, 1).top > 0
+    covered = white_on_white(networks, 2)
+    assert covered.height == 2
+    assert covered.top < 0

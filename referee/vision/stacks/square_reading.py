@@ -77,14 +77,17 @@ class SquareReading:
         """Whether the stack looks as it did, whatever has changed behind it.
 
         A tile on one of its own colour changes few pixels, so few are enough where a hand has `reached`.
+        So does a tile of the mat's colour, but it hides the X.
         """
         if self.output.under_hand > self.config.under_hand:  # a palm and a bare mat are both nearly blank
             return crop is self.crop
         if crop not in self._changes:
             self._changes.clear()
             self._changes[crop] = self._changed_pixels(crop)
-        enough = self.config.faintly_changed if reached and self.height else self.config.changed_pixels
-        return self._changes[crop] < enough
+        changed = self._changes[crop]
+        if self.height:
+            return changed < (self.config.faintly_changed if reached else self.config.changed_pixels)
+        return not changed or (changed < self.config.changed_pixels and self._has_same_lines(crop))
 
     @property
     def measurement(self) -> Measurement:
@@ -105,10 +108,11 @@ class SquareReading:
         gain = crop.light / self.crop.light
         changed = light.changed_pixels(now, self.portrait[first_row:], gain, self.config.pixel_change)
         # Asked again in another light, or with another neighbour, the network might take a thing for a tile.
-        if changed and self.shows_thing and self._has_same_lines(crop, framing):
+        if changed and self.shows_thing and self._has_same_lines(crop):
             return 0
         return changed
 
-    def _has_same_lines(self, crop: Crop, framing: Framing) -> bool:
+    def _has_same_lines(self, crop: Crop) -> bool:
+        framing = Framing.of_square(crop.pose, self.square, self.tiles.thickness)
         rows = framing.rows_about_mark()
-        return light.shared_lines(framing.cut(crop.picture)[rows], self.portrait[rows]) > self.config.same_thing
+        return light.shared_lines(framing.cut(crop.picture)[rows], self.portrait[rows]) > self.config.same_lines

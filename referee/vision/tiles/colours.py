@@ -7,6 +7,7 @@ import numpy as np
 from referee.common.arrays import Array
 from referee.vision.config import VisionConfig
 from referee.vision.stacks.look import Look
+from referee.vision.stacks.square_reading import SquareReading
 from referee.vision.tiles.tile_set import TileSet, apart, plain
 
 _SAME_AT_BEST = 9.0  # nats for one colour, of two tiles that look exactly alike
@@ -23,6 +24,8 @@ def top_odds(look: Look, known: TileSet) -> Array:
         return _odds_of_known_colour(look, known.colours["A"])
     if "B" in known.colours:
         return -_odds_of_known_colour(look, known.colours["B"])
+    if first := _first_tile(look):
+        return _odds_of_known_colour(look, first.output.colour)
     if look.occupied.any():
         return _odds_of_darker_colour(look, known)
     return np.full(9, _SAME_AT_BEST)  # the first colour played is A's
@@ -43,13 +46,25 @@ def are_alike(look: Look, known: TileSet) -> bool:
     config = look.config
     if known.palette is not None:
         return known.colours_apart < config.alike_colour
-    if sum(look.readings[square].height for square in np.flatnonzero(look.occupied)) < 2:
+    if _tiles_seen(look) < 2:
         return False
     seen = np.vstack([look.output.colour[look.occupied], *(each.colour for each in known.samples)])
     scatter = np.r_[_top_scatter(look)[look.occupied], _scatter([each.colour_doubt for each in known.samples], config)]
     distances = apart(seen[:, None], seen)
     is_other = (distances > config.other_colour) & (_same(distances, np.maximum(scatter[:, None], scatter)) < 0)
     return not is_other.any()
+
+
+def _first_tile(look: Look) -> SquareReading | None:
+    """The last scene's only tile, if another has joined it. It was shown as A's, whether or not it was called."""
+    match [reading for reading in look.last_scene if reading and reading.height]:
+        case [only] if only.height == 1 and look.occupied[only.square] and _tiles_seen(look) > 1:
+            return only
+    return None
+
+
+def _tiles_seen(look: Look) -> int:
+    return sum(look.readings[square].height for square in np.flatnonzero(look.occupied))
 
 
 def _odds_of_known_colour(look: Look, known: Array) -> Array:

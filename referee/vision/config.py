@@ -41,6 +41,8 @@ class VisionConfig:
     fewest_crosses: int = 2  # nine stacks in a grid are no mat
     plain_mat_crosses: int = 8
     plain_mat_belief: float = 0.73  # in its places; a grid of noughts gets less
+    lasting_mat_belief: float = 0.5  # for X's on a rough mat, such as cork, in `lasting_searches`
+    lasting_searches: int = 4
     mark_moved: float = 0.045  # less is the finder's own noise
     cloth_moved: float = 0.2  # the most that one X can go without the others
     mat_moved: float = 0.45  # further than this, its squares must be matched to the game afresh

@@ -8,7 +8,8 @@ import numpy as np
 
 from referee.common.arrays import Array, Picture
 from referee.vision.config import VisionConfig
-from referee.vision.mat.finder import Finder
+from referee.vision.mat.finder import Finder, Grid
+from referee.vision.mat.marks import as_seen_from_near
 from referee.vision.mat.pose import Pose, axes_of
 from referee.vision.mat.scale import size_of
 
@@ -31,6 +32,7 @@ class MatSearch:
         self._misses = 0
         self._due_at = -math.inf
         self._last_found: Pose | None = None
+        self._faint: list[Array] = []  # the marks of one grid of X's, each time that it was not quite believed
 
     def is_due(self, t: float) -> bool:
         return t >= self._due_at
@@ -49,7 +51,9 @@ class MatSearch:
         self._due_at = t + (config.search_s if self._tries < config.eager_searches else config.slow_search_s)
         self.glimpsed = grid.marks[grid.crosses] if grid and grid.belief > config.known_mat_belief else np.zeros((0, 2))
 
-        pose = Pose.from_marks(grid.marks, size_of(picture)) if grid and self._finder.is_mat(grid) else None
+        pose = None
+        if grid and (self._finder.is_mat(grid) or (not twice and self._has_lasted(grid))):
+            pose = Pose.from_marks(as_seen_from_near(grid.marks), size_of(picture))
         self.is_cut_off = pose is not None and not pose.is_inside(size_of(picture))
         last = self._last_found
         is_confirmed = not twice or bool(pose and last and _are_same_marks(last.marks, pose.marks))
@@ -64,6 +68,14 @@ class MatSearch:
         """Takes the mat with these marks for the right one, so that no other in this picture is ever found instead."""
         mats = filter(self._finder.is_mat, self._finder.find(picture))
         self.others = [mat.marks for mat in mats if not _are_same_marks(mat.marks, marks)]
+
+    def _has_lasted(self, grid: Grid) -> bool:
+        """Whether this is a grid of X's that has often been all but believed, with no better one in the picture."""
+        config = self._config
+        if grid.crosses.sum() < config.plain_mat_crosses or grid.belief < config.lasting_mat_belief:
+            return False
+        self._faint = [*(marks for marks in self._faint if _are_same_marks(marks, grid.marks)), grid.marks]
+        return len(self._faint) >= config.lasting_searches
 
     def _is_other(self, marks: Array) -> bool:
         return any(_are_same_marks(marks, other) for other in self.others)

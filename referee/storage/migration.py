@@ -41,6 +41,8 @@ _CAUSES: dict[str, calls.ResyncCause] = {
 _MISREAD = "I misread"
 _CERTAINTIES: dict[str, Certainty] = {"For now": "guessed", "Going by": "seen"}
 _Pictures = dict[int, str]
+_Play = Literal["move", "pending", "illegal", "restored", "takeback", "resync", "win", "draw", "new-game"]
+_Other = Literal["ready", "seats", "unclear", "warning"]
 
 
 class _Turn(Struct):
@@ -56,6 +58,17 @@ class _Document(Struct):
     calls: list[dict[str, Any]]
     seat: Seat | None = None
     finished: bool = False
+
+
+class _Event(Struct):
+    """What every event of version 1 had. One that differs is damaged, and not merely out of step with the turns."""
+
+    event: Literal[_Play, _Other]
+    t: Annotated[float, Meta(ge=-1e12, le=1e12)] = 0.0
+
+
+class _Log(Struct):
+    calls: list[_Event]
 
 
 class _Misread(Struct):
@@ -86,6 +99,7 @@ def _amendment(call: calls.Resynced, move: Move | None, game: Game) -> calls.Ame
 def from_version_1(given: dict[str, Any], path: Path) -> tuple[Game, datetime, _Pictures]:
     """A game whose log is made from the events or, if those don't lead to its turns, from the turns."""
     document = checked(given, _Document, f"The record {path}")
+    checked(given, _Log, f"The record {path}")
     turns = tuple(_turn(row, number, path) for number, row in enumerate(document.turns))
     seat = document.seat or "left"
     # The first event about the seats was never saved, so the squares may have had any names until the next.

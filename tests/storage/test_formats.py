@@ -34,6 +34,8 @@ def test_the_released_record_opens_whole_however_it_was_saved(tmp_path, encoding
         ('"version": 1', '"version": 4', "update the referee"),
         ('"version": 1', '"version": "1"', 'a whole number from 1, not "1"'),
         (".,.,AB/", ".,.,AC/", "turn 2"),
+        ('"event": "move"', '"event": "Move"', r"'Move'.*calls\[0\].event"),
+        ('"t": 2.75', '"t": NaN', r"calls\[0\].t"),
         ('"seat":', "“seat”:", "line 6, column 2"),
     ],
 )

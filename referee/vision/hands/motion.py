@@ -127,7 +127,9 @@ class Motion:
             return 0
         changed = _differs(self._calm, before, 0.9 * self._config.moved, shade=0.3)
         changed = cv2.morphologyEx(changed, cv2.MORPH_OPEN, _BOX[1:, 1:])
-        return _bearing(self._spare_bearings[(changed > 0) & swept], enough_px=_TILE_PX)
+        # A tall stack's top, and the blur round it, is seen against the table where spares lie.
+        beside_stacks = cv2.dilate(self._mat, _BOX, iterations=2) == 0
+        return _bearing(self._spare_bearings[(changed > 0) & swept & beside_stacks], enough_px=_TILE_PX)
 
     def arm(self) -> Arm | None:
         """The arm over the mat in the picture last seen, if there is one."""
